@@ -1,0 +1,10 @@
+declare module '*.wasm' {
+  /** Base64 in most builds; a compiled module in the workerd build, where bytes cannot be compiled. */
+  const source: string | WebAssembly.Module;
+  export default source;
+}
+
+declare module '*.wgsl' {
+  const source: string;
+  export default source;
+}

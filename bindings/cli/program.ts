@@ -1,0 +1,25 @@
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { EXIT_USAGE } from './failure.js';
+import { printable } from './io/text.js';
+
+/** Command files only declare their arguments, and import their work when run, so that each starts quickly. */
+export function createProgram(): Command {
+  const program = new Command('kinevox')
+    .description('Minecraft velocity packets, Beat Saber (Heck) animation and voxel scenes')
+    .version(manifest.version)
+    .configureOutput({
+      outputError: (text, write) => write(text.replace(/^error: /, 'kinevox: ').replace(/.+/g, printable)),
+    })
+    .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : EXIT_USAGE));
+
+  // Minecraft
+
+  // Beat Saber
+
+  // Voxels
+
+  // Browser
+
+  return program;
+}

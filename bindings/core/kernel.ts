@@ -1,0 +1,50 @@
+import { expectChoice, mustBe } from './arguments.js';
+import type { Heap } from './heap.js';
+import { explainRefusal } from './support.js';
+
+/** A module's place in this list picks its range of static memory. */
+export const MODULE_NAMES = ['lpvec3', 'packets', 'points', 'beatmap', 'voxel'] as const;
+export type ModuleName = (typeof MODULE_NAMES)[number];
+
+const compiledModules: (WebAssembly.Module | undefined)[] = [];
+
+/**
+ * Supplies a module compiled from `kinevox/wasm/NAME.wasm`, for hosts that forbid compiling bytes or limit
+ * synchronous compilation. Call it before the first use of that entry point. Nobody else needs it.
+ */
+export function useCompiledModule(name: ModuleName, module: WebAssembly.Module): void {
+  expectChoice('name', name, MODULE_NAMES);
+  if (!(module instanceof WebAssembly.Module)) throw new TypeError(mustBe('module', 'a WebAssembly.Module', module));
+  if (WebAssembly.Module.customSections(module, `kinevox:${name}`).length === 0) {
+    throw new RangeError(`module must be compiled from kinevox/wasm/${name}.wasm, got another module`);
+  }
+  compiledModules[MODULE_NAMES.indexOf(name)] = module;
+}
+
+function compile(source: string | WebAssembly.Module): WebAssembly.Module {
+  if (typeof source !== 'string') return source;
+  const text = atob(source);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+  return new WebAssembly.Module(bytes);
+}
+
+/**
+ * Returns a function that gives a module's exports on any heap. The module is compiled on first use and
+ * instantiated once per heap. Mark the call as pure, so that bundlers drop the bytes where nothing uses them.
+ */
+export function defineKernel<Exports>(name: ModuleName, source: string | WebAssembly.Module): (heap: Heap) => Exports {
+  const index = MODULE_NAMES.indexOf(name);
+  const instantiate = (heap: Heap): Exports => {
+    try {
+      compiledModules[index] ??= compile(source);
+      heap.instances[index] = new WebAssembly.Instance(compiledModules[index], {
+        env: { memory: heap.memory },
+      }).exports;
+    } catch (cause) {
+      throw explainRefusal(cause);
+    }
+    return heap.instances[index] as Exports;
+  };
+  return (heap) => (heap.instances[index] as Exports | undefined) ?? instantiate(heap);
+}

@@ -1,0 +1,48 @@
+import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { MODULE_NAMES } from '../../bindings/core/kernel.js';
+
+const ENTRY_POINTS = {
+  index: 'bindings/index.ts',
+  ...Object.fromEntries([...MODULE_NAMES, 'gpu'].map((name) => [name, `bindings/${name}/index.ts`])),
+};
+
+// A few files load faster than a file per module, and shared chunks keep one Arena class for all entry points.
+const COMMON = {
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'neutral',
+  target: 'es2022',
+  packages: 'external',
+  // Inlines the named constants, which bundling would leave as variables.
+  minifySyntax: true,
+  sourcemap: true,
+  sourcesContent: false,
+  chunkNames: 'chunks/[name]-[hash]',
+  loader: { '.wasm': 'base64', '.wgsl': 'text' },
+} satisfies BuildOptions;
+
+/** workerd compiles WebAssembly only from imported files. */
+const importWasmFiles: Plugin = {
+  name: 'import-wasm-files',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.wasm$/ }, ({ path }) => ({ path: `../wasm/${basename(path)}`, external: true }));
+  },
+};
+
+/** Writes the JavaScript and the raw modules of the package into dist/. */
+export async function bundlePackage(): Promise<void> {
+  await build({ ...COMMON, entryPoints: { ...ENTRY_POINTS, cli: 'bindings/cli/main.ts' }, outdir: 'dist' });
+  chmodSync('dist/cli.js', 0o755);
+  await build({
+    ...COMMON,
+    entryPoints: ENTRY_POINTS,
+    outdir: 'dist/workerd',
+    chunkNames: '[name]-[hash]',
+    plugins: [importWasmFiles],
+  });
+  mkdirSync('dist/wasm', { recursive: true });
+  for (const name of MODULE_NAMES) copyFileSync(`build/${name}.wasm`, `dist/wasm/${name}.wasm`);
+}

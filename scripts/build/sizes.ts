@@ -1,0 +1,23 @@
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+
+/** Bytes that an entry point may add to an application, bundled, minified and gzipped. */
+export const SIZE_BUDGETS: Record<string, number | undefined> = { lpvec3: 8000, points: 25000 };
+
+export async function gzippedSize(entryPoint: string): Promise<number> {
+  const { outputFiles } = await build({
+    entryPoints: [`dist/${entryPoint}.js`],
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+  });
+  return gzipSync(outputFiles[0].contents).length;
+}
+
+export async function enforceSizeBudgets(): Promise<void> {
+  for (const [entryPoint, budget = Infinity] of Object.entries(SIZE_BUDGETS)) {
+    const size = await gzippedSize(entryPoint);
+    if (size >= budget) throw new Error(`kinevox/${entryPoint} is ${size} bytes gzipped; it must stay under ${budget}`);
+  }
+}

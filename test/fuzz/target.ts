@@ -1,0 +1,13 @@
+/** One parser under test. Each file of targets/ exports one as its default; the file's name is the target's. */
+export interface FuzzTarget {
+  /** `bytes` inputs are mutated as bytes; `json` ones as values of the parsed text, and at times as bytes. */
+  format: 'bytes' | 'json';
+  /** Small valid inputs. */
+  seeds(): Uint8Array[] | Promise<Uint8Array[]>;
+  /**
+   * Parses `input`, uses the result, and returns a summary that is the same whenever the input is. It may throw a
+   * KinevoxError and nothing else. Arrays that a kernel writes come from `arena`, which is reset before each run;
+   * the fuzzer checks the padding between them and their neighbours.
+   */
+  run(input: Uint8Array, arena: import('kinevox').Arena): unknown;
+}
