@@ -1,4 +1,4 @@
-import { describe } from '../../core/arguments.js';
+import { describe, expectArray, expectObject } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
 import { findSyntaxFault } from './syntax.js';
 import { decodeText } from './text.js';
@@ -36,6 +36,17 @@ export function parseJson(input: string | Uint8Array): unknown {
     const fault = findSyntaxFault(text);
     throw fault === undefined ? error : syntaxError(text, fault.index, fault.expected);
   }
+}
+
+/** The value of an argument that may be JSON text, the bytes of such a text, or an object already parsed. */
+export function readJsonArgument(name: string, input: unknown): unknown {
+  if (typeof input === 'string') return parseJson(input);
+  if (!ArrayBuffer.isView(input) && !(input instanceof ArrayBuffer)) {
+    expectObject(name, input);
+    return input;
+  }
+  expectArray(name, input, 'Uint8Array');
+  return parseJson(input);
 }
 
 /** The index of the first bracket past the limit, or -1. It runs first because JSON.parse spends memory on every level. */

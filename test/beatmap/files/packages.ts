@@ -1,0 +1,53 @@
+import { zipSync } from 'fflate';
+
+export const INFO_V2 = {
+  _version: '2.1.0',
+  _songName: 'Sample',
+  _beatsPerMinute: 120,
+  _difficultyBeatmapSets: [
+    {
+      _beatmapCharacteristicName: 'Standard',
+      _difficultyBeatmaps: [
+        { _difficulty: 'Hard', _beatmapFilename: 'HardStandard.dat', _noteJumpMovementSpeed: 14 },
+        {
+          _difficulty: 'Expert',
+          _beatmapFilename: 'ExpertStandard.dat',
+          _noteJumpMovementSpeed: 18,
+          _noteJumpStartBeatOffset: -0.5,
+        },
+      ],
+    },
+  ],
+};
+
+export const INFO_V4 = {
+  version: '4.0.1',
+  song: { title: 'Sample' },
+  audio: { bpm: 120 },
+  difficultyBeatmaps: [
+    {
+      characteristic: 'Standard',
+      difficulty: 'Hard',
+      beatmapDataFilename: 'HardStandard.dat',
+      noteJumpMovementSpeed: 14,
+    },
+    {
+      characteristic: 'Standard',
+      difficulty: 'Expert',
+      beatmapDataFilename: 'ExpertStandard.dat',
+      noteJumpMovementSpeed: 18,
+      noteJumpStartBeatOffset: -0.5,
+    },
+  ],
+};
+
+/** Bytes stay as they are, text becomes UTF-8, and anything else JSON. */
+export function toBytes(content) {
+  if (content instanceof Uint8Array) return content;
+  return Buffer.from(typeof content === 'string' ? content : JSON.stringify(content));
+}
+
+export function zipOf(files, options = {}) {
+  const entries = Object.entries(files).map(([name, content]) => [name, toBytes(content)]);
+  return zipSync(Object.fromEntries(entries), { mtime: '2024-05-06T07:08:10', ...options });
+}
