@@ -1,0 +1,66 @@
+import type { Camera, PictureSize } from './camera.js';
+import type { Vector } from './vector.js';
+
+/** Colours are 0xRRGGBB in sRGB. */
+export interface Sun {
+  /** Towards the sun. Default: high, in front and to the left, for the camera's `up`. */
+  direction?: Vector;
+  /** Default: a warm white. */
+  color?: number;
+  /** 0 puts the sun out. Default: 1. */
+  intensity?: number;
+}
+
+/** The background, and the light that reaches every face. Colours are 0xRRGGBB in sRGB. */
+export interface Sky {
+  zenith?: number;
+  horizon?: number;
+  /** The colour below the horizon. */
+  ground?: number;
+  /** How strongly it lights the voxels. Default: 1. */
+  intensity?: number;
+}
+
+export interface Fog {
+  /** The world distance at which fog hides half of a voxel's colour. */
+  distance: number;
+  /** 0xRRGGBB. Default: that of the sky behind the voxel. */
+  color?: number;
+}
+
+/** Steps per ray as a heat map, a colour for each mip level, or lines on chunk borders. */
+export type DebugView = 'steps' | 'mips' | 'chunks';
+
+/** What to draw, for `VoxelScene.render` and `GpuScene.render` alike. */
+export interface PictureOptions {
+  camera: Camera;
+  sun?: Sun;
+  sky?: Sky;
+  /** Default: none. */
+  fog?: Fog;
+  /** Hard shadows from the sun, across grids. Default: true. */
+  shadows?: boolean;
+  /** Darkens corners. Default: true. */
+  ambientOcclusion?: boolean;
+  /**
+   * Mip m is drawn from `lodDistance * 2 ** m` voxels away; 0 keeps mip 0 everywhere. Default: the distance at which
+   * a cell of the mip is about as small as one sample.
+   */
+  lodDistance?: number;
+  /** Averages this many rays squared in each pixel, from 1 to 4. Default: 1. */
+  supersample?: number;
+  debug?: DebugView;
+  /**
+   * The column-major perspective matrix of your raster passes, for depth from 0 to 1. Depth is then written as those
+   * passes would write it, reversed or not. It does not change the picture: give `camera` the same field of view.
+   */
+  projection?: ArrayLike<number>;
+}
+
+/** Rows run from the top. */
+export interface Picture extends PictureSize {
+  /** R, G, B and A in sRGB, as `ImageData` takes them. */
+  pixels: Uint8ClampedArray<ArrayBuffer>;
+  /** The world distance from the camera, Infinity for the sky. With `projection`, what a depth buffer would hold. */
+  depth: Float32Array<ArrayBuffer>;
+}
