@@ -2,6 +2,6 @@ import wasm from '../../build/voxel.wasm';
 import { defineKernel } from '../core/kernel.js';
 
 /** The storage kernels. Arguments are addresses unless named otherwise; assembly/voxel describes each. */
-export interface StorageKernels {}
+export type StorageKernels = {};
 
 export const storageKernels = /* @__PURE__ */ defineKernel<StorageKernels>('voxel', wasm);

@@ -8,6 +8,8 @@ const ENTRY_POINTS = {
   ...Object.fromEntries([...MODULE_NAMES, 'gpu'].map((name) => [name, `bindings/${name}/index.ts`])),
 };
 
+export const ASSET_LOADERS = { '.wasm': 'base64', '.wgsl': 'text' } as const;
+
 // A few files load faster than a file per module, and shared chunks keep one Arena class for all entry points.
 const COMMON = {
   bundle: true,
@@ -21,7 +23,7 @@ const COMMON = {
   sourcemap: true,
   sourcesContent: false,
   chunkNames: 'chunks/[name]-[hash]',
-  loader: { '.wasm': 'base64', '.wgsl': 'text' },
+  loader: ASSET_LOADERS,
 } satisfies BuildOptions;
 
 /** workerd compiles WebAssembly only from imported files. */

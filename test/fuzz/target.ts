@@ -7,7 +7,7 @@ export interface FuzzTarget {
   /**
    * Parses `input`, uses the result, and returns a summary that is the same whenever the input is. It may throw a
    * KinevoxError and nothing else. Arrays that a kernel writes come from `arena`, which is reset before each run;
-   * the fuzzer checks the padding between them and their neighbours.
+   * the fuzzer checks the bytes on both sides of each.
    */
   run(input: Uint8Array, arena: import('kinevox').Arena): unknown;
 }

@@ -1,7 +1,8 @@
 import { findSwiftShader } from './chromium.js';
 
 export const NO_ADAPTER_ADVICE =
-  'no WebGPU adapter: install the npm package "webgpu" and, on a machine without a GPU, Chromium (for its SwiftShader)';
+  'no WebGPU adapter: install the npm package "webgpu" and, on a machine without a GPU, Chromium (for its SwiftShader) ' +
+  'and the Vulkan loader (Debian: apt install chromium libvulkan1)';
 
 // Dawn crashes if the object that `create` returns is collected while a device is in use.
 let gpu: Promise<GPU | undefined> | undefined;
@@ -33,6 +34,4 @@ export function findGpu(): Promise<GPU | undefined> {
   return gpu;
 }
 
-export function adapterName({ vendor, architecture, device, description }: GPUAdapterInfo): string {
-  return [...new Set([vendor, device || architecture])].filter(Boolean).join(' ') || description || 'unnamed adapter';
-}
+export { adapterName } from './adapter-name.js';

@@ -1,0 +1,31 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { adapterName, findGpu } from '../../bindings/cli/webgpu/adapter.js';
+import type { Environment } from '../harness/case.js';
+
+export const nodeEnvironment: Environment = {
+  async peer(specifier) {
+    try {
+      return await import(specifier);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw error;
+      console.warn(`${specifier} is left out: run \`npm ci --prefix bench\` to install the peers`);
+      return undefined;
+    }
+  },
+
+  async corpus(folder) {
+    const files = new Map<string, Uint8Array>();
+    if (!process.env.KINEVOX_CORPUS) return files;
+    const path = join(process.env.KINEVOX_CORPUS, folder);
+    for (const entry of await readdir(path, { withFileTypes: true })) {
+      if (entry.isFile()) files.set(entry.name, await readFile(join(path, entry.name)));
+    }
+    return files;
+  },
+
+  async device() {
+    const adapter = await (await findGpu())?.requestAdapter();
+    return adapter ? { device: await adapter.requestDevice(), name: adapterName(adapter.info) } : undefined;
+  },
+};

@@ -1,0 +1,41 @@
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { FULL_EFFORT } from './harness/measure.js';
+import type { CaseResult } from './harness/run.js';
+import { openBrowserHost } from './hosts/browser.js';
+import { nodeHost } from './hosts/node.js';
+import { caseText } from './report/terminal.js';
+import { cases } from './suites/index.js';
+
+const USAGE = `npm run bench -- [FILTER...] [flags]
+  FILTER      run only the cases whose name holds one of these
+  --check     check that the outputs agree, and time nothing
+  --no-sweep  leave out the tables of batch sizes
+  --browser   run in Chromium
+  --json      print the results as JSON
+The cases: ${cases.map(({ name }) => name).join(', ')}`;
+
+const FLAG = { type: 'boolean' } as const;
+const { values: flags, positionals: filters } = parseArgs({
+  options: { check: FLAG, 'no-sweep': FLAG, browser: FLAG, json: FLAG, help: FLAG },
+  allowPositionals: true,
+});
+const chosen = cases.filter(({ name }) => filters.length === 0 || filters.some((text) => name.includes(text)));
+if (flags.help || chosen.length === 0) {
+  console.log(USAGE);
+  process.exit(flags.help ? 0 : 1);
+}
+
+const host = flags.browser ? await openBrowserHost() : nodeHost;
+const results: CaseResult[] = [];
+try {
+  for (const { name } of chosen) {
+    const result = await host.run({ name, effort: flags.check ? undefined : FULL_EFFORT, sweep: !flags['no-sweep'] });
+    if (result === undefined) console.warn(`${name}: skipped; it needs KINEVOX_CORPUS, a peer or a GPU adapter\n`);
+    else if (flags.json) results.push(result);
+    else console.log(flags.check ? `${name}: the outputs agree. ${result.note ?? ''}` : caseText(result));
+  }
+} finally {
+  await host.close?.();
+}
+if (flags.json) console.log(JSON.stringify({ runtime: host.runtime, processor: cpus()[0].model, results }, null, 2));

@@ -1,0 +1,66 @@
+// Turns results into the rows that the terminal and the manual both show.
+import { formatCount } from '../../bindings/cli/io/text.js';
+import { type CaseResult, type Measurement, speedup } from '../harness/run.js';
+
+export function formatTime(nanoseconds: number): string {
+  if (nanoseconds >= 999_500) return `${Number((nanoseconds / 1e6).toPrecision(3))} ms`;
+  return nanoseconds >= 999.5 ? `${(nanoseconds / 1e3).toPrecision(3)} µs` : `${nanoseconds.toPrecision(3)} ns`;
+}
+
+/** Rounds down, so that a ratio just short of a target never reads as reaching it. */
+export function formatRatio(ratio: number): string {
+  const decimals = ratio >= 100 ? 0 : ratio >= 10 ? 1 : 2;
+  return `${(Math.floor(ratio * 10 ** decimals) / 10 ** decimals).toFixed(decimals)}x`;
+}
+
+export function batchText({ items, unit }: CaseResult): string {
+  return `per ${unit}, ${formatCount(items)} a batch`;
+}
+
+export function timingRows(result: CaseResult): string[][] {
+  const rows = result.timings.map((timing) => {
+    const cells = [timing.label, formatTime(timing.nanoseconds), `±${(timing.spread * 100).toFixed(1)}%`];
+    if (timing.role === 'kinevox') return [...cells, '', ''];
+    const ratio = speedup(result, timing);
+    if (timing.role === 'ordinary') return [...cells, `(${Math.floor(100 / ratio)}% of arena speed)`, ''];
+    const target = result.targets?.[timing.role];
+    const verdict = target === undefined ? '' : `${formatRatio(target)} ${ratio >= target ? 'met' : 'missed'}`;
+    return [...cells, formatRatio(ratio), verdict];
+  });
+  return [['Contender', 'Median', 'Spread', 'kinevox is', 'Target'], ...rows];
+}
+
+export function sweepRows(sweep: Measurement[]): string[][] {
+  const labels = [...new Set(sweep.flatMap(({ timings }) => timings.map(({ label }) => label)))];
+  const rows = sweep.map(({ items, timings }) => {
+    const times = new Map(timings.map(({ label, nanoseconds }) => [label, formatTime(nanoseconds)]));
+    return [formatCount(items), ...labels.map((label) => times.get(label) ?? '')];
+  });
+  return [['Batch', ...labels], ...rows];
+}
+
+/** The least size from which kinevox is ahead of tuned JS at every larger one too. */
+export function breakEvenSize(sweep: Measurement[]): number | undefined {
+  const isBehind = (step: Measurement) => step.timings.some((rival) => rival.role === 'js' && speedup(step, rival) < 1);
+  return sweep.at(sweep.findLastIndex(isBehind) + 1)?.items;
+}
+
+export function sweepSummary(sweep: Measurement[]): string {
+  const size = breakEvenSize(sweep);
+  const [smaller, larger] = sweep.slice(-2).map(({ items, timings }) => ({
+    items,
+    total: items * (timings.find(({ role }) => role === 'kinevox')?.nanoseconds ?? Number.NaN),
+  }));
+  return (
+    `${size === undefined ? 'Not ahead of tuned JS at the largest size' : `Ahead of tuned JS from batches of ${formatCount(size)}`}. ` +
+    `${formatCount(larger.items)} take ${(larger.total / smaller.total).toFixed(1)} times as long as ${formatCount(smaller.items)}.`
+  );
+}
+
+export function remarks({ note, allocatedBytesPerItem, unit }: CaseResult): string {
+  const allocation =
+    allocatedBytesPerItem === undefined
+      ? ''
+      : `kinevox allocates ${allocatedBytesPerItem.toFixed(2)} heap bytes per ${unit}.`;
+  return [note?.replace(/\.?$/, '.'), allocation].filter(Boolean).join(' ');
+}

@@ -1,0 +1,12 @@
+import { table } from '../../bindings/cli/io/text.js';
+import type { CaseResult } from '../harness/run.js';
+import { batchText, remarks, sweepRows, sweepSummary, timingRows } from './figures.js';
+
+export function caseText(result: CaseResult): string {
+  const parts = [table(timingRows(result), ['left', 'right', 'right', 'right']), `${remarks(result)}\n`];
+  if (result.sweep) {
+    const rows = sweepRows(result.sweep);
+    parts.push('\n', table(rows, Array(rows[0].length).fill('right')), `${sweepSummary(result.sweep)}\n`);
+  }
+  return `${result.name} (${batchText(result)})\n${parts.join('').replace(/^(?=.)/gm, '  ')}`;
+}

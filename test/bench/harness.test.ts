@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { checkAgreement } from '../../bench/harness/agreement.js';
+import { quantile } from '../../bench/harness/measure.js';
+import { breakEvenSize, formatRatio } from '../../bench/report/figures.js';
+
+function workload(ours, theirs, tolerance = undefined) {
+  const contender = (role, values) => ({ role, run() {}, output: () => values });
+  return { items: 1, batches: 1, tolerance, contenders: [contender('kinevox', ours), contender('js', theirs)] };
+}
+
+test('contenders must give the same output', async () => {
+  await expect(checkAgreement(workload([1, Number.NaN], [1, Number.NaN]))).resolves.toBeUndefined();
+  await expect(checkAgreement(workload([100], [100.05], 1e-3))).resolves.toBeUndefined();
+  await expect(checkAgreement(workload([1, 0], [1, -0]))).rejects.toThrow('tuned JS disagrees in batch 0: 0 at 1');
+  await expect(checkAgreement(workload([1], [Number.NaN], 1))).rejects.toThrow('NaN at 0');
+  await expect(checkAgreement(workload([1], [1, 2]))).rejects.toThrow('2 values, not 1');
+  await expect(checkAgreement(workload([], []))).rejects.toThrow('nothing was compared');
+});
+
+test('figures do not flatter', () => {
+  expect(quantile([4, 1, 3, 2], 0.5)).toBe(2.5);
+  expect(formatRatio(2.999)).toBe('2.99x');
+  const step = (items, nanoseconds) => ({
+    items,
+    timings: [
+      { role: 'kinevox', nanoseconds },
+      { role: 'js', nanoseconds: 10 },
+    ],
+  });
+  expect(breakEvenSize([step(1, 5), step(10, 20), step(100, 5)])).toBe(100);
+  expect(breakEvenSize([step(1, 5), step(10, 20)])).toBeUndefined();
+});

@@ -1,0 +1,35 @@
+import { Arena } from 'kinevox';
+import { expect, test } from 'vitest';
+import { Image } from '../../bindings/core/image.js';
+import { thrownBy } from '../support/errors.js';
+
+const MEBIBYTE = 2 ** 20;
+const bytesOf = (image, length) => [...image.heap.u8.subarray(image.address(), image.address() + length)];
+
+test('small images share one memory, and come back whole after eviction', () => {
+  const image = new Image(Uint8Array.of(1, 2, 3, 4, 5, 6, 7, 8));
+  image.write(4, Uint32Array.of(0x0c0b0a09));
+  for (let count = 0; count < 8; count++) {
+    const other = new Image(new Uint8Array(64).fill(0xff), 10 * MEBIBYTE);
+    other.address();
+    expect(other.heap).toBe(image.heap);
+  }
+  expect(bytesOf(image, 8)).toEqual([1, 2, 3, 4, 9, 10, 11, 12]);
+  expect(image.loads).toBe(2);
+});
+
+test('a large image has a memory of its own', () => {
+  const large = new Image(Uint8Array.of(7), 100 * MEBIBYTE);
+  expect(large.heap).not.toBe(new Image(Uint8Array.of(1)).heap);
+  expect(bytesOf(large, 2)).toEqual([7, 0]);
+  expect(thrownBy(() => new Image(Uint8Array.of(7), 2 ** 31)).code).toBe('too-large');
+});
+
+test('an image in an arena ends with its reset', () => {
+  const arena = new Arena(1024);
+  const image = new Image(Uint8Array.of(5), 16, arena);
+  expect([arena.used, image.heap.holds(arena.u8(4))]).toEqual([32, true]);
+  arena.reset();
+  expect(thrownBy(() => image.address()).code).toBe('arena-reset');
+  expect(() => new Image(Uint8Array.of(5), 0, {})).toThrow(new TypeError('arena must be an Arena, got Object'));
+});
