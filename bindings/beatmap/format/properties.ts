@@ -1,0 +1,56 @@
+// The properties that Heck animates, and the keys that stand for them in each place of each version.
+
+export type Kind = 'linear' | 'vec3' | 'vec4' | 'rotation';
+
+/** What one key of an event or of an `animation` object sets. */
+export interface PropertyKey {
+  kind: Kind;
+  /** v3 names. In a v2 AnimateTrack, `_position` and `_rotation` each set two properties. */
+  properties: string[];
+}
+
+/** `track` is AnimateTrack. `path` is AssignPathAnimation, and an object's own `animation`. */
+export type Place = 'track' | 'path';
+
+const PROPERTIES: [name: string, v2Key: string, kind: Kind, only?: Place][] = [
+  ['offsetPosition', '_position', 'vec3'],
+  ['offsetWorldRotation', '_rotation', 'rotation'],
+  ['localRotation', '_localRotation', 'rotation'],
+  ['scale', '_scale', 'vec3'],
+  ['dissolve', '_dissolve', 'linear'],
+  ['dissolveArrow', '_dissolveArrow', 'linear'],
+  ['interactable', '_interactable', 'linear'],
+  ['color', '_color', 'vec4'],
+  ['definitePosition', '_definitePosition', 'vec3', 'path'],
+  ['time', '_time', 'linear', 'track'],
+  ['position', '_position', 'vec3', 'track'],
+  ['localPosition', '_localPosition', 'vec3', 'track'],
+  ['rotation', '_rotation', 'rotation', 'track'],
+];
+
+/** In AnimateTrack these keep their underscore in v3 too. */
+export const FOG_PROPERTIES = ['attenuation', 'offset', 'startY', 'height'];
+
+/** The components of AnimateComponent, with their fields. All are linear. */
+export const COMPONENT_FIELDS: Readonly<Record<string, readonly string[]>> = {
+  BloomFogEnvironment: FOG_PROPERTIES,
+  TubeBloomPrePassLight: ['colorAlphaMultiplier', 'bloomFogIntensityMultiplier'],
+};
+
+const tables: Record<string, Map<string, PropertyKey>> = {};
+
+export function propertyKeys(version: 2 | 3, place: Place): ReadonlyMap<string, PropertyKey> {
+  tables[place + version] ??= buildTable(version, place);
+  return tables[place + version];
+}
+
+function buildTable(version: 2 | 3, place: Place): Map<string, PropertyKey> {
+  const table = new Map<string, PropertyKey>();
+  for (const [name, v2Key, kind, only = place] of PROPERTIES) {
+    const key = version === 3 ? name : v2Key;
+    if (only === place) table.set(key, { kind, properties: [...(table.get(key)?.properties ?? []), name] });
+  }
+  if (place === 'track')
+    for (const name of FOG_PROPERTIES) table.set(`_${name}`, { kind: 'linear', properties: [name] });
+  return table;
+}
