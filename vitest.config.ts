@@ -33,7 +33,10 @@ export default defineConfig({
         test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/interop/**', 'test/runtimes/**'] },
       },
       { extends: true, test: { name: 'interop', include: ['test/interop/*.test.ts'] } },
-      { extends: true, test: { name: 'runtimes', include: ['test/runtimes/*.test.ts'] } },
+      {
+        extends: true,
+        test: { name: 'runtimes', include: ['test/runtimes/*.test.ts'], globalSetup: 'test/runtimes/pack.ts' },
+      },
     ],
   },
 });

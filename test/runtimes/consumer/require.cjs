@@ -1,0 +1,2 @@
+require('kinevox/gpu');
+require('./smoke.js').smoke().then(console.log);

@@ -1,0 +1,54 @@
+// The main job of every entry point that needs no GPU, in batches large enough to reach the kernels.
+import { Arena } from 'kinevox';
+import { loadBeatmap } from 'kinevox/beatmap';
+import { decodeLpVec3s, encodeLpVec3s } from 'kinevox/lpvec3';
+import { PacketReader, readReplay, writeVelocityPackets } from 'kinevox/packets';
+import { compileCurves } from 'kinevox/points';
+import { VoxelScene } from 'kinevox/voxel';
+
+const COUNT = 101;
+
+function expectSame(what, actual, expected) {
+  if (String(actual) !== String(expected)) throw new Error(`${what}: got ${actual}, expected ${expected}`);
+}
+
+export async function smoke() {
+  const arena = new Arena(1 << 20);
+  const xyz = arena.f64(3 * COUNT);
+  for (let i = 0; i < COUNT; i++) xyz.set([i ** 5, 0, -(i ** 5)], 3 * i);
+  expectSame('vectors', decodeLpVec3s(encodeLpVec3s(xyz)).values, xyz);
+
+  const ids = Int32Array.from({ length: COUNT }, (_, i) => (i - 50) * 40_000_001);
+  const options = { protocol: 775, compressionThreshold: 0 };
+  const batch = new PacketReader(options).push(writeVelocityPackets(ids, xyz, options));
+  expectSame('packets', [batch.entityId.subarray(0, COUNT), batch.vector.subarray(0, 3 * COUNT)], [ids, xyz]);
+  expectSame('replay', await replayedIds(), [7]);
+
+  const points = [
+    [0, 0, 0, 0],
+    [8, 16, -8, 1, 'easeInQuad'],
+  ];
+  const times = Float32Array.from({ length: COUNT }, (_, i) => i / 128);
+  const samples = compileCurves([{ kind: 'vec3', points }], { arena }).sample(new Uint32Array(COUNT), times);
+  expectSame('samples', samples.subarray(4 * 64, 4 * 65), [2, 4, -2, 0]);
+
+  const colorNotes = [1, 100].map((b) => ({ b, x: 1, y: 0, c: 0, d: 1, a: 0 }));
+  const map = loadBeatmap(JSON.stringify({ version: '3.3.0', colorNotes }), { bpm: 120, njs: 16, offset: 0 });
+  expectSame('frame', map.frame(100).objects, [1]);
+
+  const scene = new VoxelScene();
+  scene.addGrid({ vsid: 8, poolDims: [2, 2, 1] }).setVoxels(Int32Array.of(-3, 2, 40), Uint32Array.of(0xff8000));
+  const hits = scene.raycast(Float64Array.of(-2.5, 2.5, 0, Infinity, 0, 0, 1, 0));
+  expectSame('ray', [hits.t, hits.cell, hits.color], [40, [-3, 2, 40], 0xff8000]);
+  return 'all parts work';
+}
+
+/** A zipped replay, which loads the zip library: login ends, configuration ends, entity 7 stands still. */
+async function replayedIds() {
+  const { zipSync, strToU8 } = await import('fflate');
+  const records = [[0x02], [0x03], [0x65, 7, 0]].flatMap((packet) => [0, 0, 0, 0, 0, 0, 0, packet.length, ...packet]);
+  const zip = zipSync({ 'recording.tmcpr': Uint8Array.from(records), 'metaData.json': strToU8('{"protocol":775}') });
+  const ids = [];
+  for await (const batch of readReplay(zip)) ids.push(...batch.entityId.subarray(0, batch.count));
+  return ids;
+}

@@ -1,0 +1,15 @@
+import { Arena, compileCurves, decodeLpVec3s, KinevoxError, loadBeatmap, PacketReader, VoxelScene } from 'kinevox';
+import { encodeLpVec3s } from 'kinevox/lpvec3';
+import type { RawPointsVec3 } from 'kinevox/points';
+
+const points: RawPointsVec3 = [[0, 0, 0, 0, 'easeOutExpo']];
+export const bytes: Uint8Array<ArrayBuffer> = encodeLpVec3s(new Arena(64).f64(3));
+export const doubles: Float64Array<ArrayBuffer> = decodeLpVec3s(bytes).values;
+export const floats: Float32Array<ArrayBuffer> = decodeLpVec3s(bytes, { out: new Float32Array(4), stride: 4 }).values;
+export const samples: Float32Array<ArrayBuffer> = compileCurves([{ kind: 'vec3', points }]).sampleAll(0);
+export const instances: Float32Array<ArrayBuffer> = loadBeatmap('{}').frame(0).instances;
+export const occupancy: Uint32Array<ArrayBuffer> = new VoxelScene().buffers.occupancy;
+export const count: number = new PacketReader({ protocol: '26.1' }).push(bytes).count;
+export const codeOf = (error: unknown) => (error instanceof KinevoxError ? error.code : undefined);
+// @ts-expect-error: a stride is 3 or 4
+encodeLpVec3s(doubles, { stride: 5 });

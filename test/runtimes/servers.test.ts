@@ -1,0 +1,61 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { describe, expect, inject, test } from 'vitest';
+import { ROOT, scratchFolder } from '../support/cli.js';
+import { skipWithout } from '../support/gpu.js';
+import { run, SUCCESS } from './project.js';
+
+const consumer = inject('consumer');
+const runtime = (name) => join(ROOT, 'test/runtimes/node_modules/.bin', name);
+const NEWER_NODES = [24, 26];
+
+function expectNodeWorks(node) {
+  for (const script of ['import.js', 'require.cjs', 'thread.js']) expect(run(node, [script], consumer)).toBe(SUCCESS);
+}
+
+describe('Node runs it by import, by require and in a worker thread', () => {
+  test(`this one, ${process.version}`, () => expectNodeWorks(process.execPath));
+
+  test.for(NEWER_NODES)('version %i', (major, context) => {
+    const prefix = join(ROOT, `build/node-${major}`);
+    if (!existsSync(prefix)) {
+      if (spawnSync('micromamba', ['--version']).error)
+        return skipWithout(context, 'no micromamba to install Node with');
+      run('micromamba', ['create', '--yes', '--prefix', prefix, '--channel', 'conda-forge', `nodejs=${major}`]);
+    }
+    expect(run(join(prefix, 'bin/node'), ['--version'])).toContain(`v${major}.`);
+    expectNodeWorks(join(prefix, 'bin/node'));
+  });
+});
+
+test('Deno runs it with no permissions', () => {
+  expect(run(runtime('deno'), ['run', '--quiet', '--no-prompt', '--cached-only', 'import.js'], consumer)).toBe(SUCCESS);
+});
+
+test('Bun runs it', () => {
+  expect(run(runtime('bun'), ['--no-install', 'import.js'], consumer)).toBe(SUCCESS);
+});
+
+test('workerd runs it from the .wasm files', async () => {
+  const outdir = scratchFolder();
+  await build({
+    entryPoints: [join(consumer, 'workerd.js')],
+    bundle: true,
+    format: 'esm',
+    conditions: ['workerd', 'worker', 'browser'],
+    loader: { '.wasm': 'copy' },
+    outdir,
+  });
+  const wasmFiles = readdirSync(outdir).filter((name) => name.endsWith('.wasm'));
+  const modules = wasmFiles.map((name) => `(name = "${name}", wasm = embed "${name}")`);
+  writeFileSync(
+    join(outdir, 'config.capnp'),
+    `using Workerd = import "/workerd/workerd.capnp";
+    const config :Workerd.Config = (services = [(name = "smoke", worker = (
+      modules = [(name = "workerd.js", esModule = embed "workerd.js"), ${modules}],
+      compatibilityDate = "2026-01-01"))]);`,
+  );
+  expect(run(runtime('workerd'), ['test', 'config.capnp'], outdir)).toContain(SUCCESS);
+});
