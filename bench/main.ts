@@ -1,9 +1,11 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { table } from '../bindings/cli/io/text.js';
 import { FULL_EFFORT } from './harness/measure.js';
 import type { CaseResult } from './harness/run.js';
 import { openBrowserHost } from './hosts/browser.js';
 import { nodeHost } from './hosts/node.js';
+import { startupRows } from './report/startup.js';
 import { caseText } from './report/terminal.js';
 import { cases } from './suites/index.js';
 
@@ -13,15 +15,16 @@ const USAGE = `npm run bench -- [FILTER...] [flags]
   --no-sweep  leave out the tables of batch sizes
   --browser   run in Chromium
   --json      print the results as JSON
-The cases: ${cases.map(({ name }) => name).join(', ')}`;
+The cases: ${cases.map(({ name }) => name).join(', ')}, startup`;
 
 const FLAG = { type: 'boolean' } as const;
 const { values: flags, positionals: filters } = parseArgs({
   options: { check: FLAG, 'no-sweep': FLAG, browser: FLAG, json: FLAG, help: FLAG },
   allowPositionals: true,
 });
-const chosen = cases.filter(({ name }) => filters.length === 0 || filters.some((text) => name.includes(text)));
-if (flags.help || chosen.length === 0) {
+const isChosen = (name: string) => filters.length === 0 || filters.some((text) => name.includes(text));
+const chosen = cases.filter(({ name }) => isChosen(name));
+if (flags.help || (chosen.length === 0 && !isChosen('startup'))) {
   console.log(USAGE);
   process.exit(flags.help ? 0 : 1);
 }
@@ -38,4 +41,9 @@ try {
 } finally {
   await host.close?.();
 }
-if (flags.json) console.log(JSON.stringify({ runtime: host.runtime, processor: cpus()[0].model, results }, null, 2));
+const startup = isChosen('startup') && !flags.check && !flags.browser ? await startupRows() : undefined;
+if (flags.json) {
+  console.log(JSON.stringify({ runtime: host.runtime, processor: cpus()[0].model, results, startup }, null, 2));
+} else if (startup) {
+  console.log(table(startup, ['left', 'right', 'right', 'right', 'right']));
+}
