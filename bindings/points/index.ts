@@ -1,1 +1,4 @@
 export * from '../core/index.js';
+export { arePointsRuntime, arePointsSimple, complexifyPoints, simplifyPoints } from './shapes.js';
+export type * from './types.js';
+export { getPointValuesAtTime, type PointContext } from './values-at-time.js';
