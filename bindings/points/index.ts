@@ -1,4 +1,5 @@
 export * from '../core/index.js';
+export * from './authoring/index.js';
 export { arePointsRuntime, arePointsSimple, complexifyPoints, simplifyPoints } from './shapes.js';
 export type * from './types.js';
 export { getPointValuesAtTime, type PointContext } from './values-at-time.js';
