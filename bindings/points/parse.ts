@@ -19,6 +19,7 @@ import { widthOf } from './properties.js';
 import { isBase } from './shapes.js';
 import type { Kind, PointDefinitions } from './types.js';
 
+const MAX_KEYS = 4_000_000;
 const MAX_MODIFIER_DEPTH = 64;
 /** Key times, and the gaps between them, must fit a 32-bit float. */
 const MAX_TIME = 1e38;
@@ -97,11 +98,14 @@ function isPlain(key: readonly unknown[], count: number): boolean {
  * @param path Where the points are. An error's `path` is this, with the index of the key added for complex points.
  * @param bases Read only where a base supplies the time of a key, which the game also reads just once.
  * @throws KinevoxError `bad-shape`, `wrong-count`, `bad-time`, `unknown-easing`, `unknown-base`, `bad-suffix`,
- * `bad-operation` or `too-deep`.
+ * `bad-operation`, `too-deep` or `too-large`.
  */
 export function parseDefinition(points: unknown, kind: Kind, path = 'points', bases?: BaseStore): Definition {
   if (!Array.isArray(points)) {
     throw new KinevoxError('bad-shape', `expected an array of values or of keys, got ${describe(points)}`, { path });
+  }
+  if (points.length > MAX_KEYS) {
+    throw new KinevoxError('too-large', `expected at most ${MAX_KEYS} keys, got ${points.length}`, { path });
   }
   const isSimple = !Array.isArray(points[0]);
   const keys: unknown[] = isSimple ? [[...points, 0]] : points;

@@ -1,11 +1,12 @@
 // Unity's rotations. Euler angles are in degrees and turn about Z, then X, then Y. Quaternions are x, y, z, w.
+import { CHORD_BLEND_DOT } from '../../assembly/points/layout.js';
 import type { Vec3, Vec4 } from './types.js';
+
+export { CHORD_BLEND_DOT };
 
 type Numbers = ArrayLike<number>;
 
 const RADIANS_PER_DEGREE = Math.PI / 180;
-/** From this dot product on, Unity blends two rotations along the chord and normalises. */
-export const CHORD_BLEND_DOT = 0.95;
 /** Below this cosine of the pitch, yaw and roll turn about the same axis. */
 const POLE_COSINE = 1e-6;
 

@@ -58,8 +58,7 @@ type BoundlessItem = number | RuntimeProperties | Suffixed | (BoundlessItem | Po
 
 type Flags = [] | [PointFlag] | [PointFlag, PointFlag] | [PointFlag, PointFlag, PointFlag];
 type Operated<Values extends unknown[], Nested> =
-  | [...Values, ...Nested[], PointModifier]
-  | [...Values, PointModifier, ...Nested[]];
+  [...Values, ...Nested[], PointModifier] | [...Values, PointModifier, ...Nested[]];
 // A variadic tuple cannot refer to itself, so widths are checked two modifiers deep.
 type Modifier<Values extends unknown[]> = Operated<Values, Operated<Values, (BoundlessItem | PointModifier)[]>>;
 

@@ -1,0 +1,53 @@
+// Finds the piece of each sample, with no branch that depends on the curve or the time.
+import { PENDING, PIECES } from './block';
+import { HEADER_HAS_INNER_NODES, HEADER_ROOTS, INNER_NODE_TAG, NODE_BOUNDS, NODE_CHILDREN, SLOT_BYTES } from './layout';
+
+const BOUND_BITS = (1 << (NODE_CHILDREN - 1)) - 1;
+
+/**
+ * The address of the child that covers the time at `timeAddress`. NaN takes the first.
+ *
+ *   bounds   0    0.25  0.5  0.99 | inf ...
+ *   < 0.3    1    1     0    0    | 0   ...    two bounds are passed: the third child
+ */
+// @inline
+function childAt(set: usize, node: usize, timeAddress: usize): usize {
+  const time = v128.load32_splat(timeAddress);
+  const first = f32x4.lt(v128.load(node, NODE_BOUNDS), time);
+  const second = f32x4.lt(v128.load(node, NODE_BOUNDS + 16), time);
+  const third = f32x4.lt(v128.load(node, NODE_BOUNDS + 32), time);
+  const passed = i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(first, second), i16x8.narrow_i32x4_s(third, third));
+  return set + load<u32>(node) + popcnt(i8x16.bitmask(passed) & BOUND_BITS) * SLOT_BYTES;
+}
+
+/** Records a sample's child, and keeps the sample pending if that is a node. Returns the new end of the list. */
+// @inline
+function record(at: usize, child: usize, pendingEnd: usize): usize {
+  store<u32>(at, child, PIECES);
+  store<u32>(pendingEnd, at, PENDING);
+  return pendingEnd + (child & INNER_NODE_TAG) * 4;
+}
+
+/** Fills PIECES for the `end / 4` samples of a block. */
+export function locate(set: usize, ids: usize, times: usize, end: usize): void {
+  const roots = set + load<u32>(set, HEADER_ROOTS);
+  if (!load<u32>(set, HEADER_HAS_INNER_NODES)) {
+    for (let at: usize = 0; at < end; at += 4) {
+      store<u32>(at, childAt(set, roots + load<u32>(ids + at) * SLOT_BYTES, times + at), PIECES);
+    }
+    return;
+  }
+  let pendingEnd: usize = 0;
+  for (let at: usize = 0; at < end; at += 4) {
+    pendingEnd = record(at, childAt(set, roots + load<u32>(ids + at) * SLOT_BYTES, times + at), pendingEnd);
+  }
+  // Each round takes the samples of long curves down one level.
+  while (pendingEnd > 0) {
+    const roundEnd = pendingEnd;
+    pendingEnd = 0;
+    for (let next: usize = 0; next < roundEnd; next += 4) {
+      const at: usize = load<u32>(next, PENDING);
+      pendingEnd = record(at, childAt(set, load<u32>(at, PIECES) - INNER_NODE_TAG, times + at), pendingEnd);
+    }
+  }
+}
