@@ -1,2 +1,3 @@
 export * from '../core/index.js';
 export * from './files/index.js';
+export * from './optimize/index.js';

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { addOptimizeCommand } from './commands/optimize.js';
 import { EXIT_USAGE } from './failure.js';
 import { printable } from './io/text.js';
 
@@ -16,6 +17,7 @@ export function createProgram(): Command {
   // Minecraft
 
   // Beat Saber
+  addOptimizeCommand(program);
 
   // Voxels
 

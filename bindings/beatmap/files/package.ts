@@ -44,12 +44,13 @@ export async function findMap(allFiles: readonly PackageFile[]): Promise<MapPack
   const files = allFiles.filter(({ name }) => !MACOS_FILE.test(foldName(name)));
   const infoFiles = outermost(files.filter(({ name }) => isInfoFile(name)));
   if (infoFiles.length === 0) return findLooseDifficulties(files);
-  if (infoFiles.length > 1) {
-    const [first, second] = infoFiles.map(({ name }) => describe(name));
-    throw new KinevoxError('several-maps', `There is more than one map, at ${first} and ${second}; open one at a time`);
+  const infoFile = infoFiles.find(({ name }) => name.endsWith('Info.dat')) ?? infoFiles[0];
+  const rival = infoFiles.find(({ name }) => foldName(name) !== foldName(infoFile.name));
+  if (rival !== undefined) {
+    const places = `${describe(infoFile.name)} and ${describe(rival.name)}`;
+    throw new KinevoxError('several-maps', `There is more than one map, at ${places}; open one at a time`);
   }
 
-  const [infoFile] = infoFiles;
   const { title, difficulties } = await readInfoFile(infoFile);
   const folder = infoFile.name.slice(0, -'info.dat'.length);
   const byName = new Map(files.map((file) => [file.name, file]));

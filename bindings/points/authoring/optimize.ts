@@ -17,6 +17,12 @@ export interface OptimizeSettings {
   disabled?: boolean;
 }
 
+/** What points may be read as, going by their count of values. */
+export function possibleKinds(points: readonly unknown[]): Kind[] {
+  const kind = guessKind(points);
+  return kind === 'vec3' ? [kind, 'rotation'] : [kind];
+}
+
 /**
  * Removes the keys that can go without moving the curve by more than the tolerance at any time, as the game samples
  * it. The other keys are copied unchanged, and a constant becomes simple points. Points with a base or a modifier
@@ -38,8 +44,7 @@ export function optimizePoints(points: readonly unknown[], settings: OptimizeSet
   if (kind !== undefined) expectChoice('kind', kind, KINDS);
   if (disabled || arePointsRuntime(points)) return points;
 
-  const kinds = [kind ?? guessKind(points)];
-  if (kind === undefined && kinds[0] === 'vec3') kinds.push('rotation');
+  const kinds = kind === undefined ? possibleKinds(points) : [kind];
   const readings = kinds.map((each) => ({ definition: parseDefinition(points, each), tolerance }));
   const { kept } = chooseKeys(readings);
   const keys = keysOf(points);

@@ -24,7 +24,7 @@ test.each([
   ['upper case', renamed((name) => name.toUpperCase()), 'EXPERTSTANDARD.DAT'],
   ['backslashes', renamed((name) => `map\\${name}`), 'map\\ExpertStandard.dat'],
   ['dot folder', renamed((name) => `./${name}`), './ExpertStandard.dat'],
-  ['two cases of a name', { ...FILES, 'expertstandard.dat': 'other' }, 'ExpertStandard.dat'],
+  ['two cases of a name', { 'info.dat': 'x', ...FILES, 'expertstandard.dat': 'other' }, 'ExpertStandard.dat'],
   [
     'nested, with extras',
     { '__MACOSX/Info.dat': 'x', 'a/b/autosaves/Info.dat': 'x', 'a/': '', ...renamed((name) => `a/b/${name}`) },

@@ -1,0 +1,1 @@
+export { type OptimizeBeatmapOptions, type OptimizedBeatmap, optimizeBeatmap } from './optimize-beatmap.js';
