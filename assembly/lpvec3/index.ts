@@ -1,1 +1,2 @@
-export {};
+export { decode, endOfDecoded } from './decode';
+export { encode } from './encode';

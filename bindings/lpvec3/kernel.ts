@@ -1,0 +1,15 @@
+import wasm from '../../build/lpvec3.wasm';
+import { defineKernel } from '../core/kernel.js';
+
+interface Exports {
+  decode(at: number, end: number, out: number, count: number, floatBytes: number, stride: number): number;
+  endOfDecoded(): number;
+  encode(input: number, count: number, floatBytes: number, stride: number, strict: boolean, out: number): number;
+}
+
+export const kernel = /* @__PURE__ */ defineKernel<Exports>('lpvec3', wasm);
+
+/** Up to this many vectors, plain JavaScript is done before a kernel has its arrays. */
+export const FEW_VECTORS = 8;
+/** Vectors per call of a kernel: few enough that a staged piece is still in cache when it is read. */
+export const PIECE_VECTORS = 1024;

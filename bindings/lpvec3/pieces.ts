@@ -1,0 +1,49 @@
+import { outTooSmall } from '../core/arguments.js';
+import type { Heap } from '../core/heap.js';
+import { WINDOW_START } from '../core/staging.js';
+
+/** Has a kernel encode `count` items, from item `first` on, at WINDOW_START. Returns the number of bytes. */
+type PieceEncoder = (first: number, count: number) => number;
+
+/**
+ * Gathers the bytes of `total` items of varying size in `out`, or else in a new array, and returns the filled part.
+ * Kernels store whole words past the end of an item, so their output always passes through the window.
+ */
+export function encodeInPieces(
+  heap: Heap,
+  total: number,
+  pieceItems: number,
+  out: Uint8Array | undefined,
+  encodePiece: PieceEncoder,
+): Uint8Array {
+  const pieces: Uint8Array[] = [];
+  let length = 0;
+  let misfit = -1;
+  for (let first = 0; first < total; first += pieceItems) {
+    const size = encodePiece(first, Math.min(pieceItems, total - first));
+    const piece = new Uint8Array(heap.buffer, WINDOW_START, size);
+    if (out === undefined) pieces.push(piece.slice());
+    else if (length + size <= out.length) out.set(piece, length);
+    else if (misfit < 0) {
+      misfit = first;
+      while (length + encodePiece(first, misfit - first + 1) <= out.length) misfit++;
+    }
+    length += size;
+  }
+  if (out !== undefined) {
+    if (misfit >= 0) throw outTooSmall(out.length, length, { index: misfit });
+    return filledPart(out, length);
+  }
+  if (pieces.length === 1) return pieces[0];
+  const joined = new Uint8Array(length);
+  length = 0;
+  for (const piece of pieces) {
+    joined.set(piece, length);
+    length += piece.length;
+  }
+  return joined;
+}
+
+export function filledPart<View extends Uint8Array | Float32Array | Float64Array>(out: View, length: number): View {
+  return length === out.length ? out : (out.subarray(0, length) as View);
+}
