@@ -1,4 +1,11 @@
 export * from '../core/index.js';
+export { Grid } from './grid.js';
 export { type Camera, type FrameOptions, frameBox, type PictureSize, pixelRay } from './march/camera.js';
 export type { DebugView, Fog, Picture, PictureOptions, Sky, Sun } from './march/picture.js';
 export type { Vector } from './march/vector.js';
+export { GRID_STATIC_META_BYTES, readGridStaticMeta, writeGridStaticMeta } from './meta.js';
+export { packChunk } from './pack-chunk.js';
+export { type PoolSize, poolSize } from './pool-size.js';
+export type { PoseChange, PoseSamples } from './poses.js';
+export { VoxelScene } from './scene.js';
+export type { Chunk, GridPose, GridStaticMeta, OwnedChunk, PoolOptions, SceneBuffers, Triple } from './types.js';

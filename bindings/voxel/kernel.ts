@@ -1,7 +1,18 @@
 import wasm from '../../build/voxel.wasm';
 import { defineKernel } from '../core/kernel.js';
 
-/** The storage kernels. Arguments are addresses unless named otherwise; assembly/voxel describes each. */
-export type StorageKernels = {};
+/** The storage kernels. They take addresses in bytes; assembly/voxel/storage describes each. */
+export interface StorageKernels {
+  countTextured(textured: number, solid: number, columns: number): number;
+  buildOccupancyMips(occupancy: number, vsid: number): void;
+  buildColorOffsets(occupancy: number, offsets: number, vsid: number): number;
+  buildColorMips(occupancy: number, offsets: number, colors: number, vsid: number): void;
+  hasSolidVoxel(occupancyEnd: number, vsid: number): number;
+  buildPyramid(bits: number, meta: number): void;
+  setSlotBit(bits: number, meta: number, slot: number, value: number): number;
+  editBitmaps(occupancy: number, offsets: number, colors: number, vsid: number, runs: number, count: number): number;
+  editColors(occupancy: number, offsets: number, colors: number, vsid: number): void;
+  packVoxels(dense: number, words: number, bitmap: number, colors: number): number;
+}
 
 export const storageKernels = /* @__PURE__ */ defineKernel<StorageKernels>('voxel', wasm);

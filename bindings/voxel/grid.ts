@@ -1,0 +1,178 @@
+import { COORDINATE_LIMIT } from '../../assembly/voxel/layout.js';
+import { expectInteger, mustBe } from '../core/arguments.js';
+import { expectFunction, finiteTriple } from './arguments.js';
+import { clearShape, clearVoxels, fillShape, setVoxels } from './editing/edits.js';
+import { checkedBox, checkedSphere } from './editing/shapes.js';
+import { changePose, gridToWorld, type PoseChange, worldToGrid } from './poses.js';
+import { type Pool, UNEDITED } from './storage/pool.js';
+import { copyChunk, readVoxel, visitVoxels } from './storage/read-chunk.js';
+import type { SceneStore } from './storage/scene-store.js';
+import { checkChunk, writeChunk } from './storage/write-chunk.js';
+import type { Chunk, GridPose, OwnedChunk, Triple } from './types.js';
+
+const pools = /* @__PURE__ */ new WeakMap<object, Pool>();
+
+function live(pool: Pool): Pool {
+  if (pool.isRemoved) throw new TypeError(`Grid ${pool.id} was removed from its scene`);
+  return pool;
+}
+
+/** @internal */
+export function poolOf(name: string, grid: Grid): Pool {
+  const pool = pools.get(grid);
+  if (pool === undefined) throw new TypeError(mustBe(name, 'a Grid', grid));
+  return live(pool);
+}
+
+/**
+ * An unbounded lattice of voxels, of which a pool of chunks is resident. `scene.addGrid` makes one.
+ * Colours are 0xRRGGBB. Every change keeps the mips, the pyramid and the box right, and one that throws changes
+ * nothing. Once the grid is removed from its scene, its methods throw a TypeError.
+ */
+export class Grid {
+  /** Counts from 0 in each scene, and is never reused. */
+  readonly id: number;
+  /** A chunk's side in x and y. Its height is 256. */
+  readonly vsid: number;
+  readonly poolDims: Readonly<Triple>;
+  readonly #store: SceneStore;
+  readonly #pool: Pool;
+
+  /** @internal */
+  constructor(store: SceneStore, pool: Pool) {
+    this.id = pool.id;
+    this.vsid = pool.meta.vsid;
+    this.poolDims = Object.freeze<Triple>([...pool.meta.poolDims]);
+    this.#store = store;
+    this.#pool = pool;
+    pools.set(this, pool);
+  }
+
+  /** The number of resident chunks. */
+  get chunkCount(): number {
+    return live(this.#pool).chunkCount;
+  }
+
+  /** A copy of the pose. A new grid lies at the origin, unrotated, with voxels of size 1. */
+  get pose(): GridPose {
+    const { position, rotation, voxelSize } = live(this.#pool).pose;
+    return { position: [...position], rotation: [...rotation], voxelSize };
+  }
+
+  /**
+   * Changes the given parts of the pose. No buffer changes, so it is cheap enough for every frame.
+   *
+   * @throws RangeError for a number that is not finite, a zero quaternion, or a voxel size that is not above 0.
+   */
+  setPose(pose: PoseChange): void {
+    changePose(live(this.#pool).pose, pose);
+    this.#store.poseVersion++;
+  }
+
+  /** A world point in the grid's frame, where voxel (x, y, z) spans x to x + 1 and so on. */
+  worldToGrid(point: ArrayLike<number>): Triple {
+    return worldToGrid(live(this.#pool).pose, finiteTriple('point', point));
+  }
+
+  /** The inverse of `worldToGrid`. */
+  gridToWorld(point: ArrayLike<number>): Triple {
+    return gridToWorld(live(this.#pool).pose, finiteTriple('point', point));
+  }
+
+  /**
+   * Makes voxels solid and colours them, creating chunks as needed. Of two entries for a voxel, the later wins.
+   *
+   * @throws KinevoxError `slot-collision` if a chunk's slot holds another. Its `poolDims` would hold them all.
+   * @example
+   * grid.setVoxels(Int32Array.of(1, 2, 37), Uint32Array.of(0xff8000));
+   */
+  setVoxels(xyz: Int32Array, colors: Uint32Array): void {
+    setVoxels(live(this.#pool), xyz, colors);
+  }
+
+  /** Turns voxels into air. Their solid neighbours, in other chunks too, now store the colour that they borrowed. */
+  clearVoxels(xyz: Int32Array): void {
+    clearVoxels(live(this.#pool), xyz);
+  }
+
+  /** `setVoxels` for all voxels from `min` to `max`, both included. */
+  fillBox(min: ArrayLike<number>, max: ArrayLike<number>, color: number): void {
+    fillShape(live(this.#pool), checkedBox(min, max), color);
+  }
+
+  /** `clearVoxels` for all voxels from `min` to `max`, both included. */
+  clearBox(min: ArrayLike<number>, max: ArrayLike<number>): void {
+    clearShape(live(this.#pool), checkedBox(min, max));
+  }
+
+  /** `setVoxels` for all voxels whose coordinates lie within `radius` of `center`. Both may have fractions. */
+  fillSphere(center: ArrayLike<number>, radius: number, color: number): void {
+    fillShape(live(this.#pool), checkedSphere(center, radius), color);
+  }
+
+  /** `clearVoxels` for all voxels whose coordinates lie within `radius` of `center`. Both may have fractions. */
+  clearSphere(center: ArrayLike<number>, radius: number): void {
+    clearShape(live(this.#pool), checkedSphere(center, radius));
+  }
+
+  /** The colour of a solid voxel, its own or a borrowed one. Undefined for air, and where no chunk is resident. */
+  getVoxel(x: number, y: number, z: number): number | undefined {
+    expectInteger('x', x, -COORDINATE_LIMIT, COORDINATE_LIMIT - 1);
+    expectInteger('y', y, -COORDINATE_LIMIT, COORDINATE_LIMIT - 1);
+    expectInteger('z', z, -COORDINATE_LIMIT, COORDINATE_LIMIT - 1);
+    return readVoxel(live(this.#pool), x, y, z);
+  }
+
+  /** Visits every solid voxel. `visit` may edit the grid: each chunk is seen as it was when its turn began. */
+  forEachVoxel(visit: (x: number, y: number, z: number, color: number) => void): void {
+    expectFunction('visit', visit);
+    for (const index of this.chunkIndices()) {
+      const chunk = this.getChunk(index);
+      if (chunk !== undefined) visitVoxels(chunk, index, this.vsid, visit);
+    }
+  }
+
+  /**
+   * Copies a chunk into its slot and builds its mips. `displaced` names the other chunk that was in the slot.
+   *
+   * @throws KinevoxError `bad-chunk` if a textured voxel is not solid, or the colours are not one for each.
+   */
+  refreshChunk(index: Readonly<Triple>, chunk: Chunk): { displaced?: Triple } {
+    const pool = live(this.#pool);
+    const displaced = writeChunk(pool, pool.chunkIndex('index', index), checkChunk(pool, chunk));
+    return displaced === undefined ? {} : { displaced };
+  }
+
+  /** Empties a chunk's slot. Returns false, and does nothing, if the chunk is not resident. */
+  evictChunk(index: Readonly<Triple>): boolean {
+    const pool = live(this.#pool);
+    return pool.evict(pool.chunkIndex('index', index));
+  }
+
+  /** A copy of a resident chunk, which `refreshChunk` takes back. */
+  getChunk(index: Readonly<Triple>): OwnedChunk | undefined {
+    const slot = this.#slotHolding(index);
+    return slot < 0 ? undefined : copyChunk(this.#pool, slot);
+  }
+
+  /** Whether a chunk is resident. */
+  hasChunk(index: Readonly<Triple>): boolean {
+    return this.#slotHolding(index) >= 0;
+  }
+
+  /** Whether a resident chunk was made or touched by an edit since it was last refreshed. */
+  isEdited(index: Readonly<Triple>): boolean {
+    const slot = this.#slotHolding(index);
+    return slot >= 0 && this.#pool.editStates[slot] !== UNEDITED;
+  }
+
+  /** The resident chunks, in the order of their slots. */
+  chunkIndices(): Triple[] {
+    return live(this.#pool).chunkIndices();
+  }
+
+  #slotHolding(index: Readonly<Triple>): number {
+    const pool = live(this.#pool);
+    return pool.find(...pool.chunkIndex('index', index));
+  }
+}

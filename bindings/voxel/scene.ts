@@ -1,0 +1,81 @@
+import { mustBe } from '../core/arguments.js';
+import { Grid, poolOf } from './grid.js';
+import { changePoses, type PoseSamples } from './poses.js';
+import { registerScene } from './scene-state.js';
+import type { Pool } from './storage/pool.js';
+import { SceneStore } from './storage/scene-store.js';
+import type { PoolOptions, SceneBuffers } from './types.js';
+
+/**
+ * Grids of voxels, kept in buffers that go to WebGPU as they are. It is garbage-collected like any object.
+ *
+ * @example
+ * const scene = new VoxelScene();
+ * const grid = scene.addGrid({ vsid: 32, poolDims: [4, 4, 1] });
+ * grid.fillSphere([64, 64, 100], 20, 0xff8000);
+ */
+export class VoxelScene {
+  readonly #store = new SceneStore();
+  readonly #grids = new Map<number, Grid>();
+
+  constructor() {
+    registerScene(this, this.#store);
+  }
+
+  /** Views of WASM memory. Read this afresh after a change: a scene that outgrows its memory moves to a larger one. */
+  get buffers(): SceneBuffers {
+    return this.#store.buffers;
+  }
+
+  /** The grids, oldest first, which is their order in `buffers.staticMeta`. */
+  get grids(): Grid[] {
+    return [...this.#grids.values()];
+  }
+
+  /** The grid with an id, such as that of a hit. Undefined if there is none. */
+  getGrid(id: number): Grid | undefined {
+    return this.#grids.get(id);
+  }
+
+  /**
+   * Adds an empty grid. Slots take address space at once, but memory only when they are first used.
+   *
+   * @throws RangeError with code `scene-too-large`, before any allocation, if the scene cannot hold the pool.
+   */
+  addGrid(options: PoolOptions): Grid {
+    const grid = new Grid(this.#store, this.#store.addPool(options));
+    this.#grids.set(grid.id, grid);
+    return grid;
+  }
+
+  /**
+   * Removes a grid, whose space later grids reuse. The others keep their ids and their places in all buffers but
+   * `staticMeta`.
+   *
+   * @throws TypeError if it was removed before, and RangeError if it belongs to another scene.
+   */
+  removeGrid(grid: Grid): void {
+    this.#store.removePool(this.#ownPool('grid', grid));
+    this.#grids.delete(grid.id);
+  }
+
+  /**
+   * Sets the poses of many grids from arrays of four numbers a grid. Parts without an array stay as they are.
+   *
+   * @throws RangeError, and changes no pose, if an array is too short or a sample is not a valid pose.
+   * @example
+   * scene.setPoses(ships, { positions: paths.sampleAll(time), rotations: turns.sampleAll(time) });
+   */
+  setPoses(grids: readonly Grid[], samples: PoseSamples): void {
+    if (!Array.isArray(grids)) throw new TypeError(mustBe('grids', 'an array', grids));
+    const poses = Array.from(grids, (grid) => this.#ownPool('each of grids', grid).pose);
+    changePoses(poses, samples);
+    this.#store.poseVersion++;
+  }
+
+  #ownPool(name: string, grid: Grid): Pool {
+    const pool = poolOf(name, grid);
+    if (this.#store.grids[pool.metaIndex] === pool) return pool;
+    throw new RangeError(`${name} must belong to this scene, got grid ${grid.id} of another`);
+  }
+}
