@@ -1,4 +1,5 @@
 export * from '../core/index.js';
+export * from './files/index.js';
 export { Grid } from './grid.js';
 export { type Camera, type FrameOptions, frameBox, type PictureSize, pixelRay } from './march/camera.js';
 export type { DebugView, Fog, Picture, PictureOptions, Sky, Sun } from './march/picture.js';

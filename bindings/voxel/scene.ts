@@ -1,4 +1,7 @@
 import { mustBe } from '../core/arguments.js';
+import { addModel } from './files/add-model.js';
+import type { VoxelModel } from './files/model.js';
+import type { ModelOptions } from './files/plan.js';
 import { Grid, poolOf } from './grid.js';
 import { changePoses, type PoseSamples } from './poses.js';
 import { registerScene } from './scene-state.js';
@@ -46,6 +49,15 @@ export class VoxelScene {
     const grid = new Grid(this.#store, this.#store.addPool(options));
     this.#grids.set(grid.id, grid);
     return grid;
+  }
+
+  /**
+   * Adds a grid that holds a model at its file's coordinates, in a pool that fits it.
+   *
+   * @throws RangeError with code `scene-too-large`, and adds nothing, if the scene cannot hold the model.
+   */
+  addModel(model: VoxelModel, options: ModelOptions = {}): Grid {
+    return addModel(this, model, options);
   }
 
   /**

@@ -6,13 +6,13 @@ import {
   RGB_MASK,
   UNTEXTURED_COLOR,
 } from '../../../assembly/voxel/layout.js';
-import type { OwnedChunk, Triple } from '../types.js';
+import type { Chunk, OwnedChunk, Triple } from '../types.js';
 import type { Pool } from './pool.js';
 import { bitmapWords } from './pool-shape.js';
 
 export type VoxelVisitor = (x: number, y: number, z: number, color: number) => void;
 
-function countBits(word: number): number {
+export function countBits(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
@@ -62,7 +62,7 @@ export function copyChunk(pool: Pool, slot: number): OwnedChunk {
 }
 
 /** Visits the solid voxels of a chunk in buffer order, with their coordinates in the grid. */
-export function visitVoxels(chunk: OwnedChunk, index: Triple, vsid: number, visit: VoxelVisitor): void {
+export function visitVoxels(chunk: Required<Chunk>, index: Triple, vsid: number, visit: VoxelVisitor): void {
   const { solid, textured, colors } = chunk;
   for (let column = 0, first = 0; column < vsid * vsid; column++) {
     const x = index[0] * vsid + (column % vsid);

@@ -1,0 +1,28 @@
+import { expectObject, mustBe } from '../../core/arguments.js';
+import type { Grid } from '../grid.js';
+import type { VoxelScene } from '../scene.js';
+import { sceneTooLarge } from '../storage/scene-memory.js';
+import { VoxelModel } from './model.js';
+import { choosePool, type ModelOptions } from './plan.js';
+
+/** @internal */
+export function addModel(scene: VoxelScene, model: VoxelModel, options: ModelOptions): Grid {
+  if (!(model instanceof VoxelModel)) throw new TypeError(mustBe('model', 'a VoxelModel', model));
+  expectObject('options', options);
+  const { content, bounds } = model.frame(options.frame ?? 0);
+  const pool = choosePool(content, options);
+  let grid: Grid | undefined;
+  try {
+    grid = scene.addGrid(pool);
+    for (const { index, chunk } of content.chunks(pool.vsid)) grid.refreshChunk(index, chunk);
+    return grid;
+  } catch (error) {
+    if (grid) scene.removeGrid(grid);
+    if (!bounds || (error as { code?: string }).code !== 'scene-too-large') throw error;
+    const size = bounds.max.map((last, axis) => last - bounds.min[axis] + 1).join(' x ');
+    throw sceneTooLarge(
+      `The scene cannot hold a model of ${size} voxels, whose pool alone takes ${pool.poolBytes} bytes: ` +
+        'add the parts of model.split() instead, lower the margin, or remove other grids',
+    );
+  }
+}
