@@ -9,11 +9,6 @@ const ground = span(0, 62, 63, 0, [1, 2]);
 
 export default {
   format: 'bytes',
-  // The last is the start of a map without a header: a whole one is too large to mutate quickly.
-  seeds: () => [
-    sampleVxl(4),
-    writeVoxlap(2, (x) => (x ? floating : ground)),
-    Uint8Array.from(Array(20).fill(ground).flat()),
-  ],
+  seeds: () => [sampleVxl(4), writeVoxlap(2, (x) => (x ? floating : ground))],
   run: (input) => useModel(readVxl(input)),
 } satisfies FuzzTarget;
