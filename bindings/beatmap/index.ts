@@ -1,3 +1,10 @@
 export * from '../core/index.js';
+export { Beatmap, loadBeatmap } from './beatmap.js';
 export * from './files/index.js';
+export type { BeatmapFrame } from './frame/frames.js';
+export { INSTANCE_FLOATS, INSTANCE_KINDS, INSTANCE_WGSL } from './frame/instance.js';
+export type { BeatmapObject, PlayerTarget } from './load/model.js';
+export type { BeatmapColors, BeatmapOptions } from './load/options.js';
+export type { BeatmapCounts, Diagnostic } from './load/report.js';
 export * from './optimize/index.js';
+export type { TrackProperty } from './track-properties.js';

@@ -1,7 +1,7 @@
 // Where things are in a v2 or v3 difficulty.
 import { describe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
-import { isObject, type JsonObject, type JsonPath, listOr, objectOr } from './values.js';
+import { formatPath, isObject, type JsonObject, type JsonPath, listOr, objectOr } from './values.js';
 
 /** A JSON object with its place in the file. */
 export interface Site {
@@ -30,6 +30,9 @@ export interface NamedDefinition {
   /** Of the points. */
   path: JsonPath;
 }
+
+/** The largest real maps have under a million objects. */
+export const MAX_LIST_LENGTH = 4_000_000;
 
 type ListName = readonly [key: string, list: ObjectSite['list']];
 
@@ -115,6 +118,14 @@ export class Difficulty {
   *items(site: Site, key: string): Generator<Site> {
     const list = site.data[key];
     if (list != null && !Array.isArray(list)) this.onMisshapen?.([...site.path, key], 'an array', list);
+    if (listOr(list).length > MAX_LIST_LENGTH) {
+      const path = formatPath([...site.path, key]);
+      throw new KinevoxError(
+        'too-many-items',
+        `${path} has ${listOr(list).length} items; the limit is ${MAX_LIST_LENGTH}`,
+        { path },
+      );
+    }
     for (const [index, data] of listOr(list).entries()) {
       const path = [...site.path, key, index];
       if (isObject(data)) yield { data, path };

@@ -1,6 +1,8 @@
 // The properties that Heck animates, and the keys that stand for them in each place of each version.
+import { kindOfProperty } from '../../points/properties.js';
+import type { Kind } from '../../points/types.js';
 
-export type Kind = 'linear' | 'vec3' | 'vec4' | 'rotation';
+export type { Kind };
 
 /** What one key of an event or of an `animation` object sets. */
 export interface PropertyKey {
@@ -12,20 +14,20 @@ export interface PropertyKey {
 /** `track` is AnimateTrack. `path` is AssignPathAnimation, and an object's own `animation`. */
 export type Place = 'track' | 'path';
 
-const PROPERTIES: [name: string, v2Key: string, kind: Kind, only?: Place][] = [
-  ['offsetPosition', '_position', 'vec3'],
-  ['offsetWorldRotation', '_rotation', 'rotation'],
-  ['localRotation', '_localRotation', 'rotation'],
-  ['scale', '_scale', 'vec3'],
-  ['dissolve', '_dissolve', 'linear'],
-  ['dissolveArrow', '_dissolveArrow', 'linear'],
-  ['interactable', '_interactable', 'linear'],
-  ['color', '_color', 'vec4'],
-  ['definitePosition', '_definitePosition', 'vec3', 'path'],
-  ['time', '_time', 'linear', 'track'],
-  ['position', '_position', 'vec3', 'track'],
-  ['localPosition', '_localPosition', 'vec3', 'track'],
-  ['rotation', '_rotation', 'rotation', 'track'],
+const PROPERTIES: [name: string, v2Key: string, only?: Place][] = [
+  ['offsetPosition', '_position'],
+  ['offsetWorldRotation', '_rotation'],
+  ['localRotation', '_localRotation'],
+  ['scale', '_scale'],
+  ['dissolve', '_dissolve'],
+  ['dissolveArrow', '_dissolveArrow'],
+  ['interactable', '_interactable'],
+  ['color', '_color'],
+  ['definitePosition', '_definitePosition', 'path'],
+  ['time', '_time', 'track'],
+  ['position', '_position', 'track'],
+  ['localPosition', '_localPosition', 'track'],
+  ['rotation', '_rotation', 'track'],
 ];
 
 /** In AnimateTrack these keep their underscore in v3 too. */
@@ -46,8 +48,9 @@ export function propertyKeys(version: 2 | 3, place: Place): ReadonlyMap<string, 
 
 function buildTable(version: 2 | 3, place: Place): Map<string, PropertyKey> {
   const table = new Map<string, PropertyKey>();
-  for (const [name, v2Key, kind, only = place] of PROPERTIES) {
+  for (const [name, v2Key, only = place] of PROPERTIES) {
     const key = version === 3 ? name : v2Key;
+    const kind = kindOfProperty(name) as Kind;
     if (only === place) table.set(key, { kind, properties: [...(table.get(key)?.properties ?? []), name] });
   }
   if (place === 'track')

@@ -29,10 +29,15 @@ const ANIMATOR_KINDS: Readonly<Record<string, Kind>> = { Bool: 'linear', Float: 
 const COLOR_SETTING = /Color$|^ambientLight$/;
 
 /** The definitions that names stand for. */
-export function definitionTable(difficulty: Difficulty): Map<string, NamedDefinition> {
+export function definitionTable(
+  difficulty: Difficulty,
+  onRepeat?: (repeated: NamedDefinition, first: NamedDefinition) => void,
+): Map<string, NamedDefinition> {
   const table = new Map<string, NamedDefinition>();
   for (const definition of difficulty.namedDefinitions()) {
-    if (!table.has(definition.name)) table.set(definition.name, definition);
+    const first = table.get(definition.name);
+    if (first === undefined) table.set(definition.name, definition);
+    else onRepeat?.(definition, first);
   }
   return table;
 }

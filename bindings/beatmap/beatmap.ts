@@ -1,0 +1,207 @@
+import { expectArray, expectChoice, expectNumber, expectString, mustBe } from '../core/arguments.js';
+import { KinevoxError } from '../core/errors.js';
+import { readJsonArgument } from './files/json.js';
+import { type CompiledBeatmap, compileBeatmap } from './frame/compile.js';
+import { type BeatmapFrame, nodeMatrix, writeFrame } from './frame/frames.js';
+import { countMostLive } from './frame/tree.js';
+import { readModel } from './load/load.js';
+import { type BeatmapObject, type Model, PLAYER_TARGETS, type PlayerTarget } from './load/model.js';
+import { type BeatmapOptions, readOptions } from './load/options.js';
+import type { BeatmapCounts, Diagnostic } from './load/report.js';
+import { eventAt, pathAt, valueAt } from './timing/channel.js';
+import { channelName, listProperties, type TrackProperty } from './track-properties.js';
+
+/** The infinities pass: they stand for before and after everything. */
+function expectTime(name: string, value: unknown): void {
+  expectNumber(name, value);
+  if (Number.isNaN(value)) throw new RangeError(mustBe(name, 'a number other than NaN', value));
+}
+
+/**
+ * A loaded difficulty, made by `loadBeatmap`. Every value is a function of the beat and the current bases, so beats can
+ * be asked for in any order. Properties go by their v3 names, whatever the file's version.
+ */
+export class Beatmap {
+  /** The major version of the file. */
+  readonly version: 2 | 3;
+  /** Notes, bombs and walls, list by list as in the file. Fake ones are included; arcs and chains are not. */
+  readonly objects: BeatmapObject[];
+  /** The names of the tracks that exist. */
+  readonly tracks: string[];
+  readonly diagnostics: Diagnostic[];
+  readonly counts: BeatmapCounts;
+  /** The beat at which the last object has left and the last event has played once. */
+  readonly lastBeat: number;
+  /** The largest `count` of any frame; 0 without a BPM. */
+  readonly maxLiveObjects: number;
+  readonly #model: Model;
+  /** Made for the first frame, so that checking a map needs no WebAssembly. */
+  #compiled: CompiledBeatmap | undefined;
+  #objectIndices: Uint32Array<ArrayBuffer> | undefined;
+
+  /** The same as `loadBeatmap`. */
+  constructor(difficulty: string | Uint8Array | object, options: BeatmapOptions = {}) {
+    const settings = readOptions(options);
+    const { model, objects, report, lastClock } = readModel(readJsonArgument('difficulty', difficulty), settings);
+    this.#model = model;
+    this.version = model.version;
+    this.objects = objects;
+    this.tracks = [...model.tracks.keys()];
+    this.diagnostics = report.diagnostics;
+    this.counts = report.counts;
+    this.lastBeat = model.tempo.beatAt(lastClock);
+    this.maxLiveObjects = countMostLive(model.bodies);
+    if (settings.arena !== undefined) this.#compiled = compileBeatmap(model, this.maxLiveObjects, settings.arena);
+  }
+
+  /**
+   * What AnimateTrack or AnimateComponent has made of a property at a beat, in the units of the file. Rotations are
+   * quaternions x, y, z, w. Undefined while it is unset, and for a track that does not exist.
+   * @throws RangeError if tracks have no such property, or `beat` is NaN.
+   * @example
+   * beatmap.trackValue('ring', 'scale', 12.5);
+   */
+  trackValue(track: string, property: string, beat: number): number[] | undefined {
+    expectString('track', track);
+    const name = channelName(property, 'track');
+    return valueAt(this.#model.tracks.get(track)?.values.get(name), this.#clockAt(beat), this.#model.curves);
+  }
+
+  /**
+   * The path that AssignPathAnimation has given a track at a beat, for an object at `life`: 0 at its spawn, 1 at its
+   * end. Otherwise as `trackValue`.
+   */
+  pathValue(track: string, property: string, beat: number, life: number): number[] | undefined {
+    expectString('track', track);
+    const name = channelName(property, 'path');
+    expectTime('life', life);
+    return pathAt(this.#model.tracks.get(track)?.paths.get(name), this.#clockAt(beat), life, this.#model.curves);
+  }
+
+  /** The properties that events animate on a track. Empty for a track that does not exist. */
+  trackProperties(track: string): TrackProperty[] {
+    expectString('track', track);
+    const found = this.#model.tracks.get(track);
+    return found === undefined ? [] : listProperties(found, this.#model.tempo);
+  }
+
+  /**
+   * What Vivify's events have made of a value at a beat, or undefined before the first of them.
+   * @param target A material's asset path, an animator's id, `global`, `renderSettings` or `qualitySettings`.
+   * @param property The `id` of the property, or the name of the setting.
+   */
+  vivifyValue(target: string, property: string, beat: number): number[] | undefined {
+    expectString('target', target);
+    expectString('property', property);
+    return valueAt(this.#model.timeline.vivify.get(target)?.get(property), this.#clockAt(beat), this.#model.curves);
+  }
+
+  /** The track that AssignFogTrack has put the fog on at a beat, if any. */
+  fogTrack(beat: number): string | undefined {
+    const { timeline } = this.#model;
+    const event = eventAt(timeline.fog, this.#clockAt(beat));
+    return event && timeline.fogTracks[event.curve];
+  }
+
+  /**
+   * One instance for each live note, bomb and wall. `instances` is the filled part of `out`, or else a new array.
+   * With `out`, `objects` is reused too, and holds until the next call with an `out`.
+   * @throws KinevoxError `bpm-missing` if the beatmap was loaded without a BPM.
+   * @throws RangeError if `beat` is NaN, or, before anything is written, if `out` is too small.
+   * @example
+   * const out = new Float32Array(beatmap.maxLiveObjects * INSTANCE_FLOATS);
+   * device.queue.writeBuffer(buffer, 0, beatmap.frame(beat, out).instances);
+   */
+  frame(beat: number, out?: undefined): BeatmapFrame;
+  frame<Out extends Float32Array>(beat: number, out?: Out): BeatmapFrame<Float32Array<Out['buffer']>>;
+  frame(beat: number, out?: Float32Array): BeatmapFrame<Float32Array> {
+    const clock = this.#clockAt(beat);
+    this.#bpm();
+    if (out === undefined) return writeFrame(this.#compile(), clock);
+    expectArray('out', out, 'Float32Array');
+    this.#objectIndices ??= new Uint32Array(this.maxLiveObjects);
+    return writeFrame(this.#compile(), clock, out, this.#objectIndices);
+  }
+
+  /**
+   * The column-major matrix by which AssignPlayerToTrack moves a part of the player, or undefined while that part is on
+   * no track. Objects do not follow the player, so this is for the camera.
+   */
+  playerMatrix(beat: number, target: PlayerTarget = 'Root'): Float32Array<ArrayBuffer> | undefined {
+    expectChoice('target', target, PLAYER_TARGETS);
+    const clock = this.#clockAt(beat);
+    const event = eventAt(this.#model.timeline.players.get(target), clock);
+    return event && nodeMatrix(this.#compile(), event.curve, clock);
+  }
+
+  /**
+   * The time in the song at a beat, through all BPM changes.
+   * @throws KinevoxError `bpm-missing`. So does `beatAt`.
+   */
+  secondsAt(beat: number): number {
+    return (this.#clockAt(beat) * 60) / this.#bpm();
+  }
+
+  /** The reverse of `secondsAt`. */
+  beatAt(seconds: number): number {
+    expectTime('seconds', seconds);
+    return this.#model.tempo.beatAt((seconds * this.#bpm()) / 60);
+  }
+
+  /**
+   * Sets a base for all later values and frames. Rotations are Euler degrees.
+   * @throws RangeError if `name` is not a base, or `values` has the wrong length.
+   */
+  setBase(name: string, values: ArrayLike<number>): void {
+    this.#bases().setBase(name, values);
+  }
+
+  /**
+   * Moves smoothed bases, such as `baseHeadPosition.s5`, on by one frame. Until the first call they equal their source.
+   * @throws RangeError if `seconds` is negative or not finite.
+   */
+  advance(seconds: number): void {
+    this.#bases().advance(seconds);
+  }
+
+  /** Throws once the arena has been reset. */
+  #expectAlive(): void {
+    this.#compiled?.image.address();
+  }
+
+  #bases() {
+    this.#expectAlive();
+    return this.#compiled?.live ?? this.#model.curves.bases;
+  }
+
+  #clockAt(beat: number): number {
+    expectTime('beat', beat);
+    this.#expectAlive();
+    return this.#model.tempo.clockAt(beat);
+  }
+
+  #bpm(): number {
+    const { bpm } = this.#model.tempo;
+    if (bpm !== undefined) return bpm;
+    throw new KinevoxError(
+      'bpm-missing',
+      "This needs the song's BPM, which is in Info.dat: pass it to loadBeatmap as the option bpm",
+    );
+  }
+
+  #compile(): CompiledBeatmap {
+    this.#compiled ??= compileBeatmap(this.#model, this.maxLiveObjects, undefined);
+    return this.#compiled;
+  }
+}
+
+/**
+ * Loads a v2 or v3 difficulty from its JSON text, the bytes of that text, or the parsed object, which is left
+ * unchanged. Whatever the game would drop is dropped and listed in `diagnostics`; it does not fail the load.
+ * @throws KinevoxError `invalid-json`, `not-a-difficulty`, `unsupported-version`, or the code of a limit.
+ * @example
+ * const beatmap = loadBeatmap(await readFile('ExpertPlusStandard.dat'), { bpm: 128, njs: 16, offset: -0.5 });
+ */
+export function loadBeatmap(difficulty: string | Uint8Array | object, options?: BeatmapOptions): Beatmap {
+  return new Beatmap(difficulty, options);
+}

@@ -1,0 +1,161 @@
+// What the game would ignore or misread in the points of one definition.
+import { describe } from '../../core/arguments.js';
+import type { KinevoxError } from '../../core/errors.js';
+import { baseWidths } from '../../points/base-names.js';
+import { basesOf, type Definition, type Expression, OPERATIONS } from '../../points/definition.js';
+import { EASING_NAMES, easingNumber } from '../../points/easings.js';
+import { dot, eulerToQuaternion } from '../../points/rotation.js';
+import { isBase } from '../../points/shapes.js';
+import type { Kind } from '../../points/types.js';
+import { listOr } from '../format/values.js';
+import type { Report } from './report.js';
+
+export interface Finding {
+  code: string;
+  /** What to add to the path of the points, such as `[2]`. */
+  subpath: string;
+  message: string;
+  suggestion?: string;
+}
+
+/** For each base of a map, the first text that adds a suffix to it. */
+export type FirstSuffixes = Map<string, string>;
+
+type Note = (code: string, message: string, suggestion?: string) => void;
+
+const KINDS_BY_FLAG = /* @__PURE__ */ new Map<string, Kind>([
+  ['splineCatmullRom', 'vec3'],
+  ['lerpHSV', 'vec4'],
+]);
+const FLAGS = /* @__PURE__ */ (() => [...EASING_NAMES, ...KINDS_BY_FLAG.keys()])();
+/** Below this dot product, about a thousandth of a degree from a half turn, rounding decides its sign. */
+const HALF_TURN_DOT = 1e-5;
+
+/** Turns the parser's refusal of `points`, whose path was given as '', into a finding. */
+export function explainRefusal({ code, path = '', message }: KinevoxError, points: unknown, report: Report): Finding {
+  const key = listOr(path === '' ? points : listOr(points)[Number(path.slice(1, -1))]);
+  const strings = key.flat().filter((item) => typeof item === 'string');
+  let suggestion: string | undefined;
+  if (code === 'unknown-easing') {
+    suggestion = report.suggest(
+      strings.find((text) => text.startsWith('ease')),
+      EASING_NAMES,
+    );
+  } else if (code === 'unknown-base') {
+    const names = strings.filter(isBase).map((text) => text.split('.', 1)[0]);
+    suggestion = report.suggest(
+      names.find((name) => !baseWidths().has(name)),
+      baseWidths(),
+    );
+  } else if (code === 'bad-operation') {
+    const isWrong = (text: string) => /^op/i.test(text) && !OPERATIONS.some((operation) => operation === text);
+    suggestion = report.suggest(strings.find(isWrong), OPERATIONS);
+  } else if (code === 'wrong-count') suggestion = strings.find((text) => /^-?[\d.]{1,20}$/.test(text));
+  return { code, subpath: path, message: message.replace(/^(key \d+: )?e/, 'E'), suggestion };
+}
+
+/** The warnings for points that the parser has accepted as `definition`, each at the first key that earns it. */
+export function checkPoints(
+  points: readonly unknown[],
+  definition: Definition,
+  report: Report,
+  firstSuffixes: FirstSuffixes,
+): Finding[] {
+  const findings = new Map<string, Finding>();
+  const isSimple = !Array.isArray(points[0]);
+  const noteAt =
+    (key: number): Note =>
+    (code, message, suggestion) => {
+      if (!findings.has(message))
+        findings.set(message, { code, subpath: isSimple ? '' : `[${key}]`, message, suggestion });
+    };
+  for (const [index, key] of (isSimple ? [points] : (points as unknown[][])).entries()) {
+    const note = noteAt(index);
+    checkItems(key, definition.kind, note, report);
+    const expression = definition.expressions?.get(index);
+    if (expression === undefined) continue;
+    checkSuffixes(expression, firstSuffixes, note);
+    if (definition.kind === 'rotation') checkRotationBases(expression, note);
+  }
+  checkTimes(definition, noteAt);
+  if (definition.kind === 'rotation') checkHalfTurns(definition, noteAt);
+  return [...findings.values()];
+}
+
+function checkItems(key: readonly unknown[], kind: Kind, note: Note, report: Report): void {
+  let hasEasing = false;
+  for (const item of key) {
+    if (item === null || typeof item === 'boolean') {
+      note('not-a-number', `The game reads ${item} in a key as ${Number(item)}`, String(Number(item)));
+    } else if (Array.isArray(item)) {
+      if (kind === 'vec4' && divides(item))
+        note('division-drops-alpha', 'In the game, opDiv sets the fourth value to 0');
+    } else if (typeof item !== 'string' || isBase(item)) continue;
+    else if (easingNumber(item) !== undefined) {
+      if (hasEasing) note('ignored-flag', `The game ignores ${item}, because the key has an easing before it`);
+      hasEasing = true;
+    } else if (!KINDS_BY_FLAG.has(item)) {
+      note('unknown-flag', `The game ignores the unknown flag ${describe(item)}`, report.suggest(item, FLAGS));
+    } else if (KINDS_BY_FLAG.get(item) !== kind) {
+      note('ignored-flag', `The game ignores ${item} on a ${kind}: it acts on a ${KINDS_BY_FLAG.get(item)} only`);
+    }
+  }
+}
+
+function divides(modifier: readonly unknown[]): boolean {
+  return modifier.some((item) => item === 'opDiv' || (Array.isArray(item) && divides(item)));
+}
+
+function checkSuffixes(expression: Expression, firstSuffixes: FirstSuffixes, note: Note): void {
+  for (const base of basesOf(expression)) {
+    for (let step = base; step.source !== undefined; step = step.source) {
+      const first = firstSuffixes.get(step.source.text) ?? step.text;
+      firstSuffixes.set(step.source.text, first);
+      if (first === step.text) continue;
+      note(
+        'shared-suffix',
+        `The game keeps one suffix per base and map, so it reads ${describe(step.text)} and ${describe(first)} alike`,
+      );
+    }
+  }
+}
+
+function checkRotationBases({ terms, modifiers }: Expression, note: Note): void {
+  const third = terms.flatMap((term) => Array(typeof term === 'number' ? 1 : Math.min(term.width, 3)).fill(term))[2];
+  if (modifiers.length > 0 && typeof third !== 'number') {
+    note(
+      'rotation-base-with-modifier',
+      'The game throws on a rotation key that has a modifier and takes its third angle from a base; put the base inside the modifier',
+    );
+  }
+}
+
+function checkTimes({ times }: Definition, noteAt: (key: number) => Note): void {
+  // A lone key holds at every time.
+  if (times.length === 1) return;
+  const late = times.findIndex((time) => time > 1);
+  if (late >= 0) noteAt(late)('time-above-one', 'A key lies after time 1, where the animation ends');
+  const early = times.findIndex((time) => time < 0);
+  if (early >= 0) noteAt(early)('time-below-zero', 'A key lies before time 0, where the animation starts');
+  const unsorted = times.findIndex((time, key) => time < times[key - 1]);
+  if (unsorted >= 0)
+    noteAt(unsorted)(
+      'unsorted-times',
+      'A key is earlier than the one before; the game does not sort keys, and skips some',
+    );
+}
+
+function checkHalfTurns({ times, values, expressions }: Definition, noteAt: (key: number) => Note): void {
+  const rotationAt = (key: number) => eulerToQuaternion(values.slice(3 * key, 3 * key + 3));
+  for (let key = 1, before = rotationAt(0); key < times.length; key++) {
+    const rotation = rotationAt(key);
+    const isKnown = !expressions?.has(key) && !expressions?.has(key - 1);
+    if (isKnown && Math.abs(dot(before, rotation)) < HALF_TURN_DOT) {
+      noteAt(key)(
+        'half-turn',
+        'A key is half a turn from the one before, so rounding picks the direction; add a key between them',
+      );
+    }
+    before = rotation;
+  }
+}

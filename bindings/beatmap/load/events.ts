@@ -1,0 +1,69 @@
+// Reads the custom events in file order, then plays them in beat order to fill the channels.
+import { describe } from '../../core/arguments.js';
+import type { EventSite } from '../format/difficulty.js';
+import type { Tempo } from '../timing/tempo.js';
+import { readComponentEvent, readTrackEvent, readVivifyEvent } from './animation-events.js';
+import { readFogEvent, readParentEvent, readPlayerEvent } from './assignment-events.js';
+import { declareOtherTracks } from './declared-tracks.js';
+import type { Timeline } from './model.js';
+import type { Reader } from './reader.js';
+
+export interface EventContext {
+  reader: Reader;
+  tempo: Tempo;
+  timeline: Timeline;
+}
+
+/** Checks an event. Returns what it does when its turn comes, or nothing if the game discards it. */
+export type EventReader = (context: EventContext, event: EventSite, beat: number) => (() => void) | undefined;
+
+const EVENT_READERS = /* @__PURE__ */ new Map<string, EventReader>([
+  ['AnimateTrack', readTrackEvent],
+  ['AssignPathAnimation', readTrackEvent],
+  ['AssignTrackParent', readParentEvent],
+  ['AssignPlayerToTrack', readPlayerEvent],
+  ['AssignFogTrack', readFogEvent],
+  ['AnimateComponent', readComponentEvent],
+  ['SetMaterialProperty', readVivifyEvent],
+  ['SetGlobalProperty', readVivifyEvent],
+  ['SetAnimatorProperty', readVivifyEvent],
+  ['SetRenderingSettings', readVivifyEvent],
+  ['Blit', readVivifyEvent],
+]);
+
+export function readEvents(reader: Reader, tempo: Tempo): Timeline {
+  const { difficulty, report } = reader;
+  const timeline: Timeline = { nodes: [], players: new Map(), fog: [], fogTracks: [], vivify: new Map(), end: 0 };
+  const events = [...difficulty.events()];
+  declareOtherTracks(reader, events);
+
+  const turns: { beat: number; play: () => void }[] = [];
+  let beatBefore = -Infinity;
+  reader.each(events, (event, beat) => {
+    report.counts.eventsOutOfOrder += Number(beat < beatBefore);
+    beatBefore = beat;
+    timeline.end = Math.max(timeline.end, tempo.clockAt(beat));
+    const play = readerOf(reader, event)?.({ reader, tempo, timeline }, event, beat);
+    if (play !== undefined) turns.push({ beat, play });
+  });
+  for (const { beat, play } of turns.sort((a, b) => a.beat - b.beat)) {
+    report.beat = beat;
+    play();
+  }
+  report.beat = undefined;
+  return timeline;
+}
+
+/** Other mods have events of their own, so an unknown type is reported only if it is close to a known one. */
+function readerOf({ difficulty, report }: Reader, { type, path }: EventSite): EventReader | undefined {
+  const typePath = () => [...path, difficulty.key('t', '_type')];
+  if (typeof type !== 'string') {
+    report.badValue(typePath(), 'the name of an event', type);
+    return undefined;
+  }
+  const suggestion = EVENT_READERS.has(type) ? undefined : report.suggest(type, EVENT_READERS);
+  if (suggestion !== undefined) {
+    report.warn('unknown-event', typePath(), `The game ignores events of the type ${describe(type)}`, suggestion);
+  }
+  return EVENT_READERS.get(type);
+}

@@ -1,0 +1,33 @@
+import { readEvents } from './events.js';
+import type { BeatmapObject, Model } from './model.js';
+import { readObjects } from './objects.js';
+import type { Settings } from './options.js';
+import { Reader } from './reader.js';
+import type { Report } from './report.js';
+import { readSong } from './song.js';
+
+export interface Loaded {
+  model: Model;
+  objects: BeatmapObject[];
+  report: Report;
+  /** When the last object has left and the last event has played once. */
+  lastClock: number;
+}
+
+export function readModel(json: unknown, settings: Settings): Loaded {
+  const reader = new Reader(json);
+  const { difficulty, curves, tracks, report } = reader;
+  const song = readSong(reader, settings.bpm);
+  const { objects, bodies } = readObjects(reader, song, settings);
+  const timeline = readEvents(reader, song.tempo);
+  const model: Model = {
+    version: difficulty.version,
+    tempo: song.tempo,
+    curves: { definitions: curves.definitions, bases: curves.bases },
+    tracks,
+    // A wall of negative duration can end before it spawns.
+    bodies: settings.bpm === undefined ? [] : bodies.filter(({ spawn, end }) => spawn < end),
+    timeline,
+  };
+  return { model, objects, report, lastClock: bodies.reduce((last, body) => Math.max(last, body.end), timeline.end) };
+}

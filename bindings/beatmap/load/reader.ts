@@ -1,0 +1,77 @@
+import { describe } from '../../core/arguments.js';
+import { Difficulty, type Site } from '../format/difficulty.js';
+import { type Place, propertyKeys } from '../format/properties.js';
+import { CurveTable } from './curve-table.js';
+import { Fields } from './fields.js';
+import type { Track } from './model.js';
+import { Report } from './report.js';
+
+/** Keys that mappers bring along from the other version, or from the other kind of event, with what they meant. */
+const MEANT_KEYS: Readonly<Record<string, string>> = {
+  position: 'offsetPosition',
+  _position: 'offsetPosition',
+  rotation: 'offsetWorldRotation',
+  _rotation: 'offsetWorldRotation',
+  worldRotation: 'offsetWorldRotation',
+  offsetPosition: '_position',
+  offsetWorldRotation: '_rotation',
+};
+
+/** What the parts of the loader share. */
+export class Reader {
+  readonly report = new Report();
+  readonly fields = new Fields(this.report);
+  readonly difficulty: Difficulty;
+  readonly curves: CurveTable;
+  readonly tracks = new Map<string, Track>();
+
+  constructor(json: unknown) {
+    this.difficulty = new Difficulty(json, (path, expected, actual) => this.report.badValue(path, expected, actual));
+    this.curves = new CurveTable(this.difficulty, this.report);
+  }
+
+  /** Reads each of `sites` with its beat, which the diagnostics made meanwhile carry. */
+  each<Item extends Site>(sites: Iterable<Item>, read: (site: Item, beat: number) => void): void {
+    const key = this.difficulty.key('b', '_time');
+    for (const site of sites) {
+      this.report.beat = this.fields.number(site, key) ?? 0;
+      read(site, this.report.beat);
+      this.report.beat = undefined;
+    }
+  }
+
+  /** The track of that name, which exists from now on. */
+  declareTrack(name: string): Track {
+    let track = this.tracks.get(name);
+    if (track === undefined) {
+      track = { name, index: this.tracks.size, values: new Map(), paths: new Map(), parents: [] };
+      this.tracks.set(name, track);
+    }
+    return track;
+  }
+
+  /** The tracks that an event names under `key`. Call it once all tracks are declared. */
+  findTracks(site: Site, key: string): Track[] {
+    const { report } = this;
+    const errors = report.errorCount;
+    const names = this.fields.names(site, key);
+    if (names.length === 0 && report.errorCount === errors) {
+      report.error('missing-track', site.path, `The event has no ${key}; the game discards it`);
+    }
+    return names.flatMap((name) => {
+      const track = this.tracks.get(name);
+      if (track !== undefined) return [track];
+      const message = `Nothing is on the track ${describe(name)}; the game skips it`;
+      report.warn('unknown-track', [...site.path, key], message, report.suggest(name, this.tracks));
+      return [];
+    });
+  }
+
+  /** The likeliest property for a key that is none. */
+  suggestProperty(key: string, place: Place): string | undefined {
+    const known = propertyKeys(this.difficulty.version, place);
+    return Object.hasOwn(MEANT_KEYS, key) && known.has(MEANT_KEYS[key])
+      ? MEANT_KEYS[key]
+      : this.report.suggest(key, known);
+  }
+}

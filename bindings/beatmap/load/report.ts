@@ -1,0 +1,94 @@
+import { describe } from '../../core/arguments.js';
+import { formatPath, type JsonPath } from '../format/values.js';
+import { Speller } from './suggest.js';
+
+/** Something in a difficulty that the game drops, ignores or reads otherwise than it looks. */
+export interface Diagnostic {
+  /** `error`: the game refuses it and loses animation. `warning`: the game plays on, but probably not as meant. */
+  severity: 'error' | 'warning';
+  /** Stable, and meant for programs. */
+  code: string;
+  /** The JSON path of the value, such as `customData.customEvents[3].d.scale[1]`. */
+  path: string;
+  /** Says nothing of the place, so equal faults have equal messages. */
+  message: string;
+  /** Of the object or event. */
+  beat?: number;
+  /** What to write instead. */
+  suggestion?: string;
+}
+
+/** How often a difficulty does things that are not faults. Uses and keys count a named definition each time. */
+export interface BeatmapCounts {
+  /** Properties of objects and events that hold points or name a definition. */
+  uses: number;
+  keys: number;
+  /** In one definition. */
+  maxKeys: number;
+  namedDefinitions: number;
+  /** Uses in which two neighbouring keys share a time, which makes the value jump. */
+  usesWithRepeatedTimes: number;
+  /** Events that the file lists after one with a later beat. The game sorts them. */
+  eventsOutOfOrder: number;
+  repeatingEvents: number;
+  /** Objects whose `track` is a list of names. */
+  objectsWithTrackLists: number;
+}
+
+/** What loading finds out along the way. */
+export class Report {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly counts: BeatmapCounts = {
+    uses: 0,
+    keys: 0,
+    maxKeys: 0,
+    namedDefinitions: 0,
+    usesWithRepeatedTimes: 0,
+    eventsOutOfOrder: 0,
+    repeatingEvents: 0,
+    objectsWithTrackLists: 0,
+  };
+  /** The beat of the object or event being read. */
+  beat: number | undefined;
+  /** Errors so far. A reader compares it before and after to learn whether the game would give up. */
+  errorCount = 0;
+  readonly #spellers = new Map<object, Speller>();
+
+  error(code: string, path: JsonPath | string, message: string, suggestion?: string): void {
+    this.errorCount++;
+    this.#add('error', code, path, message, suggestion);
+  }
+
+  warn(code: string, path: JsonPath | string, message: string, suggestion?: string): void {
+    this.#add('warning', code, path, message, suggestion);
+  }
+
+  badValue(path: JsonPath, expected: string, actual: unknown): void {
+    this.error('bad-value', path, `Expected ${expected}, got ${describe(actual)}`);
+  }
+
+  /** The likeliest of `known` for a name that is not among them. `known` must not change afterwards. */
+  suggest(name: unknown, known: readonly string[] | ReadonlyMap<string, unknown>): string | undefined {
+    const speller = this.#spellers.get(known) ?? new Speller('get' in known ? known.keys() : known);
+    this.#spellers.set(known, speller);
+    return speller.suggest(name);
+  }
+
+  #add(
+    severity: Diagnostic['severity'],
+    code: string,
+    path: JsonPath | string,
+    message: string,
+    suggestion?: string,
+  ): void {
+    const diagnostic: Diagnostic = {
+      severity,
+      code,
+      path: typeof path === 'string' ? path : formatPath(path),
+      message,
+    };
+    if (this.beat !== undefined) diagnostic.beat = this.beat;
+    if (suggestion !== undefined) diagnostic.suggestion = suggestion;
+    this.diagnostics.push(diagnostic);
+  }
+}
