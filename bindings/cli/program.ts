@@ -1,6 +1,9 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { addCheckCommand } from './commands/check.js';
 import { addOptimizeCommand } from './commands/optimize.js';
+import { addPlotCommand } from './commands/plot.js';
+import { addSampleCommand } from './commands/sample.js';
 import { EXIT_USAGE } from './failure.js';
 import { printable } from './io/text.js';
 
@@ -17,6 +20,9 @@ export function createProgram(): Command {
   // Minecraft
 
   // Beat Saber
+  addCheckCommand(program);
+  addSampleCommand(program);
+  addPlotCommand(program);
   addOptimizeCommand(program);
 
   // Voxels

@@ -86,12 +86,12 @@ function readDifficulty(entry: Place, fields: typeof V2_FIELDS, characteristic: 
     characteristic: label(characteristic),
     difficulty,
     bpm,
-    njs: njs === 0 ? defaultJumpSpeed(difficulty) : njs,
+    njs: njs > 0 ? njs : defaultJumpSpeed(difficulty),
     offset: readNumber(member(entry, fields.offset)),
   };
 }
 
-/** What the game uses where the speed is 0 or absent. */
+/** What the game uses where the speed is absent or not above 0. */
 function defaultJumpSpeed(difficulty: string): number {
   if (difficulty === 'ExpertPlus') return 16;
   return difficulty === 'Expert' ? 12 : 10;

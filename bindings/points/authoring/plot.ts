@@ -7,6 +7,7 @@ import { sampleAsWritten } from '../sample.js';
 import type { PointsInput } from '../types.js';
 import { expectContext, type PointContext } from '../values-at-time.js';
 import { drawChart } from './chart.js';
+import { PLOT_SIZE } from './plot-size.js';
 import { traceCurve } from './trace.js';
 
 export interface PlotOptions extends PointContext {
@@ -19,8 +20,6 @@ export interface PlotOptions extends PointContext {
   width?: number;
   height?: number;
 }
-
-export const PLOT_SIZE = { width: 720, height: 400, min: 200, max: 8192 };
 
 /** From 0 to 1, and further where a key lies outside. */
 export function defaultRange({ times }: Definition): { from: number; to: number } {
