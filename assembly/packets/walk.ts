@@ -1,0 +1,154 @@
+// The fast path of reading: short, uncompressed frames of the play state.
+//
+// The walk treats every frame as a Set Entity Velocity packet and keeps the row only if it was one, so a mix of
+// packets, of id lengths and of vector forms costs no mispredicted branch. Its only chain is one load of the frame
+// length. It notes addresses and raw bytes; `finishRows` turns those into values, several rows a step.
+import { MORE_SCALE_BIT, WORD_BYTES } from '../lpvec3/layout.js';
+import { decodePair, ZERO_VECTOR } from '../lpvec3/pair';
+import {
+  CELL_END_OF_PLAY_ID,
+  CELL_INTERACT_ID,
+  CELL_OLD_LAYOUT,
+  CELL_ROWS,
+  CELL_SPAWN_ID,
+  CELL_VELOCITY_ID,
+  KIND_VELOCITY,
+  MAX_ROWS,
+  ROW_ENTITY_ID,
+  ROW_FRAME_END,
+  ROW_FRAME_START,
+  ROW_KIND,
+  ROW_SLOTS,
+  ROW_VECTOR,
+} from './layout.js';
+
+/** By the first byte of a packet id. 0 skips the frame, and -1 is a mask. */
+const ROLES = memory.data(256, 16);
+const ROLE_VELOCITY = -1;
+const ROLE_LEAVE_WALK = 1;
+
+/** By the first byte of an LpVec3: its length, if it has a short form. */
+const VECTOR_LENGTHS = memory.data(256);
+
+const VECTOR_ADDRESSES = memory.data(4 * ROW_SLOTS, 16);
+const START_ADDRESSES = memory.data(4 * ROW_SLOTS, 16);
+const END_ADDRESSES = memory.data(4 * ROW_SLOTS, 16);
+
+const TOP_BITS: u32 = 0x80808080;
+const SPLATS = memory.data<u32>([TOP_BITS, 1, 0x007f007f, 0x7f007f00, 0x40000001]);
+
+for (let byte = 0; byte < 256; byte++) {
+  store<u8>(VECTOR_LENGTHS + byte, byte === 0 ? 1 : WORD_BYTES + i32((byte & MORE_SCALE_BIT) !== 0));
+  store<u8>(ROLES + byte, ROLE_LEAVE_WALK);
+}
+
+/** Rows before this one hold their final values. */
+let finishedRows: usize = 0;
+
+// @inline
+function setRole(idCell: usize, role: i32): void {
+  const id = load<u32>(idCell);
+  if (id < 0x80) store<i8>(ROLES + id, role);
+}
+
+export function beginRows(): void {
+  finishedRows = 0;
+  store<u32>(CELL_ROWS, 0);
+  for (let id = 0; id < 0x80; id += 8) store<u64>(ROLES + id, 0);
+  setRole(CELL_VELOCITY_ID, load<i32>(CELL_OLD_LAYOUT) ? ROLE_LEAVE_WALK : ROLE_VELOCITY);
+  setRole(CELL_SPAWN_ID, ROLE_LEAVE_WALK);
+  setRole(CELL_INTERACT_ID, ROLE_LEAVE_WALK);
+  setRole(CELL_END_OF_PLAY_ID, ROLE_LEAVE_WALK);
+}
+
+//   | length | 0, with compression | packet id | entity id, 1 to 4 bytes | vector, 1, 6 or 7 bytes |
+//   |<------------- headerBytes -------------->|
+// @inline
+function walk(at: usize, end: usize, headerBytes: usize): usize {
+  let slot = 4 * load<i32>(CELL_ROWS);
+  while (slot < 4 * MAX_ROWS) {
+    const length = usize(load<u8>(at));
+    const next = at + 1 + length;
+    if (next > end || length - (headerBytes - 1) >= 0x80 - (headerBytes - 1)) break;
+    if (headerBytes === 3 && load<u8>(at, 1) !== 0) break;
+    const role = i32(load<i8>(usize(load<u8>(at + headerBytes - 1)), ROLES));
+    if (role > 0) break;
+    const idBytes = load<u32>(at + headerBytes);
+    const stops = ~idBytes & TOP_BITS;
+    const vector = at + headerBytes + 1 + usize(ctz(stops) >> 3);
+    const first = u32(load<u8>(vector));
+    const wrongEnd = u32((vector + usize(load<u8>(first, VECTOR_LENGTHS))) ^ next);
+    const longScale = (first << 5) & u32(load<u8>(vector, WORD_BYTES)) & 0x80;
+    if ((wrongEnd | longScale | u32(stops === 0)) & role) break;
+    store<u32>(slot, idBytes, ROW_ENTITY_ID);
+    store<u32>(slot, select<usize>(vector, ZERO_VECTOR, first), VECTOR_ADDRESSES);
+    store<u32>(slot, at, START_ADDRESSES);
+    store<u32>(slot, next, END_ADDRESSES);
+    slot -= 4 * role;
+    at = next;
+  }
+  store<i32>(CELL_ROWS, slot >> 2);
+  return at;
+}
+
+/** Returns the address of the first frame that is unusual, malformed or not whole, or for which there is no row. */
+export function walkPlainFrames(at: usize, end: usize): usize {
+  return walk(at, end, 2);
+}
+
+/** The same, for frames that start with an inflated size. */
+export function walkSizedFrames(at: usize, end: usize): usize {
+  return walk(at, end, 3);
+}
+
+// @inline
+function storeOffsets(column: usize, addresses: usize, row: usize, origin: v128): void {
+  const low = f64x2.convert_low_i32x4_s(v128.load64_zero(addresses + 4 * row));
+  const high = f64x2.convert_low_i32x4_s(v128.load64_zero(addresses + 4 * row, 8));
+  v128.store(column + 8 * row, f64x2.add(low, origin));
+  v128.store(column + 8 * row, f64x2.add(high, origin), 16);
+}
+
+//   raw bytes     d  0c 1b 1a        the VarInt ends at the first byte without its top bit
+//   kept          00 0c 1b 1a
+//   16-bit lanes  c | b a            7 bits from each byte
+//   value         c * 2^14 + b a
+function finishIdsAndOffsets(rows: usize, origin: f64): void {
+  const topBits = v128.load32_splat(SPLATS);
+  const one = v128.load32_splat(SPLATS, 4);
+  const evenGroups = v128.load32_splat(SPLATS, 8);
+  const oddGroups = v128.load32_splat(SPLATS, 12);
+  const weights = v128.load32_splat(SPLATS, 16);
+  const origins = f64x2.splat(origin);
+  for (let row = finishedRows; row < rows; row += 4) {
+    const raw = v128.load(row << 2, ROW_ENTITY_ID);
+    const stops = v128.andnot(topBits, raw);
+    const kept = v128.and(raw, v128.xor(stops, i32x4.sub(stops, one)));
+    const halves = v128.or(v128.and(kept, evenGroups), i32x4.shr_u(v128.and(kept, oddGroups), 1));
+    v128.store(row << 2, i32x4.dot_i16x8_s(halves, weights), ROW_ENTITY_ID);
+    store<u32>(row, 0x01010101 * KIND_VELOCITY, ROW_KIND);
+    storeOffsets(ROW_FRAME_START, START_ADDRESSES, row, origins);
+    storeOffsets(ROW_FRAME_END, END_ADDRESSES, row, origins);
+  }
+}
+
+/** Gives the rows of the walk their values. `origin` is the stream offset of address 0. */
+export function finishRows(origin: f64): void {
+  const rows = load<usize>(CELL_ROWS);
+  for (let row = finishedRows; row < rows; row += 2) {
+    const first = load<usize>(row << 2, VECTOR_ADDRESSES);
+    decodePair<f64>(first, load<usize>(row << 2, VECTOR_ADDRESSES + 4), usize(ROW_VECTOR) + row * 24, false);
+  }
+  finishIdsAndOffsets(rows, origin);
+  finishedRows = rows;
+}
+
+/** The number of the next row, for a packet that the walk left. The row counts only after `keepRow`. */
+export function openRow(origin: f64): usize {
+  if (finishedRows < load<usize>(CELL_ROWS)) finishRows(origin);
+  return finishedRows;
+}
+
+export function keepRow(): void {
+  store<usize>(CELL_ROWS, ++finishedRows);
+}

@@ -1,0 +1,25 @@
+import { Unzlib, unzlibSync } from 'fflate/browser';
+import * as layout from '../../assembly/packets/layout.js';
+import type { Heap } from '../core/heap.js';
+
+/**
+ * Inflates the start of the frame at which the kernel stopped, to INFLATED_HEAD. Returns the number of bytes, which
+ * is 0 for a broken stream. Only the head of a frame is ever read, so a bomb gives a megabyte at most.
+ */
+export function inflateHead(heap: Heap): number {
+  const { i32, u8 } = heap;
+  const zlibEnd = i32[layout.CELL_ZLIB_END / 4];
+  const stream = u8.subarray(i32[layout.CELL_ZLIB_START / 4], zlibEnd);
+  const out = u8.subarray(layout.INFLATED_HEAD, layout.INFLATED_HEAD + layout.INFLATED_HEAD_BYTES);
+  let length = 0;
+  try {
+    if (zlibEnd === i32[layout.CELL_FRAME_END / 4]) return unzlibSync(stream, { out }).length;
+    new Unzlib((inflated) => {
+      length = Math.min(inflated.length, out.length);
+      out.set(inflated.subarray(0, length));
+    }).push(stream);
+  } catch {
+    return 0;
+  }
+  return length;
+}

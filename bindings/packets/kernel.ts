@@ -1,0 +1,17 @@
+import wasm from '../../build/packets.wasm';
+import { defineKernel } from '../core/kernel.js';
+
+/** Takes the address of each column, in the order of the kernel's parameters. */
+type Writer = (out: number, count: number, floatBytes: number, ...columns: number[]) => number;
+
+export interface Exports {
+  scan(at: number, end: number, streamOffset: number): number;
+  resumeInflated(length: number): number;
+  setUpWriter(id: number, compressionThreshold: number, isOldLayout: boolean): void;
+  writeDelimiter(out: number): number;
+  writeVelocities: Writer;
+  writeSpawns: Writer;
+  writeInteractions: Writer;
+}
+
+export const kernel = /* @__PURE__ */ defineKernel<Exports>('packets', wasm);

@@ -1,0 +1,185 @@
+import { constants, deflateRawSync, deflateSync } from 'node:zlib';
+import fc from 'fast-check';
+import { Arena, getProtocol, PacketReader } from 'kinevox/packets';
+import { describe, expect, test } from 'vitest';
+import { varInt } from '../lpvec3/reference.js';
+import { detached, guarded, shared } from '../support/arrays.js';
+import { cut, cutSizes, noise, playPackets, protocols, thresholds } from './arbitraries.js';
+import { frame, IDS, interactPacket, join, manyVelocities, PIG, rowsOf, spawnPacket, stream } from './reference.js';
+
+const arena = new Arena(1 << 22);
+
+function expectRows(options, { bytes, rows, ends }, sizes, place = undefined) {
+  arena.reset();
+  const reader = new PacketReader(options);
+  const read = [];
+  let received = 0;
+  let whole = 0;
+  for (const piece of cut(guarded(Uint8Array, bytes, place).array, sizes)) {
+    const batch = reader.push(piece);
+    received += piece.length;
+    while (ends[whole + 1] <= received) whole++;
+    if (batch.framedBytes !== ends[whole]) expect(batch.framedBytes).toBe(ends[whole]);
+    if (batch.count > 0) read.push(...rowsOf(batch));
+  }
+  reader.end();
+  expect(read).toEqual(rows);
+  return reader;
+}
+
+describe('every way of cutting a stream gives the same rows', () => {
+  test.each(['clientbound', 'serverbound'])('%s, at random', (direction) => {
+    const packets = protocols.chain((protocol) => fc.tuple(fc.constant(protocol), playPackets(protocol, direction)));
+    const check = ([protocol, list], compressionThreshold, sizes, inArena) => {
+      const options = { protocol, direction, compressionThreshold };
+      expectRows(options, stream(list, compressionThreshold), sizes, inArena ? arena : undefined);
+    };
+    fc.assert(fc.property(packets, thresholds, cutSizes, fc.boolean(), check), { numRuns: 120 });
+  });
+
+  test.each([-1, 0, 256])('at each single place, with threshold %i', (compressionThreshold) => {
+    const chunk = { bytes: [0x2c, ...noise(1300, 256, 1)] };
+    const packets = [...manyVelocities(774, 3), chunk, spawnPacket(774, PIG), ...manyVelocities(774, 2)];
+    const built = stream(packets, compressionThreshold);
+    for (let at = 1; at < built.bytes.length; at++)
+      expectRows({ protocol: 774, compressionThreshold }, built, [at, 1e6]);
+  });
+
+  test('with more rows than the kernel holds at once', () => {
+    const pigs = Array.from({ length: 700 }, (_, i) => spawnPacket(775, { ...PIG, entityId: i, data: ~i }));
+    const built = stream([...manyVelocities(775, 7000), ...pigs, { bytes: noise(200000, 1, 0) }, ...pigs.slice(0, 9)]);
+    expectRows({ protocol: 775 }, built, []);
+    expectRows({ protocol: 775 }, built, [1001, 70001], arena);
+  });
+});
+
+describe.each([-1, 0, 256])('states, with threshold %i', (threshold) => {
+  const framed = (packets) => packets.map(({ bytes, row }) => ({ bytes: frame(bytes, threshold), row }));
+
+  test('a clientbound reader follows login, compression, configuration and play', () => {
+    const [velocity] = manyVelocities(777, 1);
+    const lookalikes = [{ bytes: [1, 9, 9] }, { bytes: velocity.bytes }];
+    const built = join([
+      { bytes: frame([1, 5, 5]) },
+      { bytes: frame([3, ...varInt(threshold)]) },
+      ...framed([{ bytes: [2, ...noise(2000, 256, 2)] }, ...lookalikes, { bytes: [3] }, spawnPacket(777, PIG)]),
+      ...framed([{ bytes: [3, 1] }, { bytes: [0x78] }, ...lookalikes, { bytes: [3] }, velocity]),
+    ]);
+    for (const state of ['handshake', 'login']) {
+      for (const sizes of [[], [1], [7, 500]]) {
+        const reader = expectRows({ protocol: '26.3', state }, built, sizes);
+        expect([reader.state, reader.compressionThreshold]).toEqual(['play', threshold]);
+      }
+    }
+  });
+
+  test.each(Object.keys(IDS).map(Number))('both directions of %i leave play and come back', (protocol) => {
+    const reader = new PacketReader({ protocol, direction: 'serverbound', state: 'handshake' });
+    reader.push(Buffer.concat([frame([0, ...varInt(protocol), 1, 97, 99, 221, 2]), frame([0, 1, 97])]));
+    expect(reader.state).toBe('login');
+    reader.compressionThreshold = threshold;
+    const use = interactPacket(protocol, { entityId: 5, vector: [0, 1, 0], action: 2, hand: 1, sneaking: 0 }).bytes;
+    const steps = [[3], use, [3], use, [IDS[protocol][3]]].map((packet) => {
+      const { count } = reader.push(frame(packet, threshold));
+      return `${count} ${reader.state}`;
+    });
+    expect(steps).toEqual(['0 configuration', '0 configuration', '0 play', '1 play', '0 configuration']);
+    const clientbound = new PacketReader({ protocol, compressionThreshold: threshold });
+    clientbound.push(frame([IDS[protocol][2]], threshold));
+    expect(clientbound.state).toBe('configuration');
+  });
+});
+
+describe('compressed frames', () => {
+  const options = { protocol: 774, compressionThreshold: 0 };
+  const sized = (size, zlib) => frame([...varInt(size), ...zlib]);
+
+  test('of other packets are not inflated: only their start matters', () => {
+    for (const [alphabet, strategy] of [[40], [256], [40, constants.Z_FIXED], [40, constants.Z_HUFFMAN_ONLY]]) {
+      for (const id of [0, 0x2c, 0x7f, 0x81, 0xe3]) {
+        const zlib = deflateSync(Buffer.from([...varInt(id), ...noise(9000, alphabet, id)]), { strategy }).fill(
+          255,
+          200,
+        );
+        expectRows(options, join([{ bytes: sized(9001, zlib) }]), []);
+      }
+    }
+  });
+
+  test('that open with an empty block are read all the same', () => {
+    const late = (bytes) => {
+      const usual = deflateSync(Buffer.from(bytes));
+      const raw = deflateRawSync(Buffer.from(bytes));
+      return sized(bytes.length, [...usual.subarray(0, 2), 0, 0, 0, 255, 255, ...raw, ...usual.subarray(-4)]);
+    };
+    const packets = [
+      { bytes: [0x2c, ...noise(9000, 40, 3)] },
+      { bytes: [0x2c, ...noise(300, 9, 3)] },
+      spawnPacket(774, PIG),
+    ];
+    for (const sizes of [[], [100]]) {
+      expectRows(options, join(packets.map(({ bytes, row }) => ({ bytes: late(bytes), row }))), sizes);
+    }
+  });
+});
+
+test('padded VarInts read as the game reads them', () => {
+  const bytes = frame([0x80, 0, 0xe3, 0, 0x85, 0x80, 0, 0xf6, 0xff, 0x40, 1, 5, 0x1f, 0x82, 0]);
+  const [row] = rowsOf(new PacketReader({ protocol: 774, compressionThreshold: 256 }).push(bytes));
+  expect([row.entityId, row.vector[0]]).toEqual([5, 10]);
+});
+
+test('a table extends a protocol, also with ids of two bytes', () => {
+  const protocol = { ...getProtocol('26.3'), setEntityVelocity: 0x85 };
+  const moved = manyVelocities(777, 9).map(({ bytes, row }) => ({ bytes: [0x85, 1, ...bytes.slice(1)], row }));
+  expectRows({ protocol }, stream([...moved, { bytes: [0x67, 1] }, { bytes: [5, 1] }]), []);
+});
+
+test('10,000 readers keep their batches and their unfinished frames apart', () => {
+  const packets = manyVelocities(774, 10_001);
+  const tail = frame(packets[10_000].bytes);
+  const readers = Array.from({ length: 10_000 }, () => new PacketReader({ protocol: 774 }));
+  const batches = readers.map((reader, i) =>
+    reader.push(Buffer.concat([frame(packets[i].bytes), tail.subarray(0, 3)])),
+  );
+  // These take more than all readers may keep, so the first ones lose their storage.
+  const long = stream(manyVelocities(774, 1000)).bytes;
+  for (let i = 0; i < 400; i++) new PacketReader({ protocol: 774 }).push(long);
+  expect(batches.map((batch) => batch.entityId[0])).toEqual(packets.slice(0, -1).map(({ row }) => row.entityId));
+  const later = new Set(readers.map((reader) => reader.push(tail.subarray(3)).vector.join()));
+  expect([...later]).toEqual([packets[10_000].row.vector.join()]);
+});
+
+test('a reader uses its storage again, unless that was transferred', () => {
+  const { bytes, rows } = stream(manyVelocities(774, 50));
+  const reader = new PacketReader({ protocol: 774 });
+  const { buffer } = reader.push(bytes).vector;
+  expect(reader.push(shared(Uint8Array, bytes)).vector.buffer).toBe(buffer);
+  structuredClone(buffer, { transfer: [buffer] });
+  expect([...reader.push(bytes).vector]).toEqual(rows.flatMap(({ vector }) => vector));
+});
+
+test('releases name their protocols', () => {
+  const releases = { '1.21': 767, '1.21.8': 772, '1.21.10': 773, '26.1.2': 775, '774': 774 };
+  for (const [release, number] of Object.entries(releases)) expect(getProtocol(release)).toEqual(getProtocol(number));
+});
+
+const table = getProtocol(775);
+test.each([
+  [RangeError, /767 \(1.21, 1.21.1\).*777 \(26.3\).*got 999/, () => new PacketReader({ protocol: 999 })],
+  [RangeError, 'got "1.8"', () => new PacketReader({ protocol: '1.8' })],
+  [TypeError, 'protocol must be a number', () => new PacketReader({})],
+  [TypeError, 'options must be an object', () => new PacketReader()],
+  [TypeError, 'protocol.velocityFormat', () => getProtocol({ spawnEntity: 1 })],
+  [RangeError, 'got "velocity"', () => getProtocol({ ...table, velocity: 3 })],
+  [RangeError, 'unlike protocol.setEntityVelocity', () => getProtocol({ ...table, setEntityVelocity: 1 })],
+  [RangeError, 'protocol.interact must be an integer', () => getProtocol({ ...table, interact: -1 })],
+  [RangeError, 'direction must be', () => new PacketReader({ protocol: 775, direction: 'up' })],
+  [RangeError, 'state must be', () => Object.assign(new PacketReader({ protocol: 775 }), { state: 'status' })],
+  [RangeError, 'compressionThreshold', () => new PacketReader({ protocol: 775, compressionThreshold: 0.5 })],
+  [TypeError, 'bytes must be a Uint8Array', () => new PacketReader({ protocol: 775 }).push('text')],
+  [TypeError, 'detached', () => new PacketReader({ protocol: 775 }).push(detached(Uint8Array))],
+])('wrong arguments: %o %s', (Type, message, action) => {
+  expect(action).toThrow(Type);
+  expect(action).toThrow(message);
+});
