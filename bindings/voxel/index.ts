@@ -9,4 +9,6 @@ export { packChunk } from './pack-chunk.js';
 export { type PoolSize, poolSize } from './pool-size.js';
 export type { PoseChange, PoseSamples } from './poses.js';
 export { VoxelScene } from './scene.js';
+export { ChunkStreamer } from './streaming/chunk-streamer.js';
+export type { ChunkSource, StreamFailure, StreamOptions, StreamUpdate } from './streaming/types.js';
 export type { Chunk, GridPose, GridStaticMeta, OwnedChunk, PoolOptions, SceneBuffers, Triple } from './types.js';

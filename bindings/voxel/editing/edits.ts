@@ -3,13 +3,13 @@ import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, COORDINATE_LIMIT, RGB_MASK } from '..
 import { expectArray, expectInteger, mustBe } from '../../core/arguments.js';
 import { type ErrorPlace, KinevoxError } from '../../core/errors.js';
 import { expectColor, formatTriple } from '../arguments.js';
+import { type Bounds, forEachCell, isEmpty } from '../bounds.js';
 import type { Pool } from '../storage/pool.js';
 import type { Triple } from '../types.js';
 import { applyPlan } from './apply-plan.js';
 import { EditPlan } from './edit-plan.js';
-import { Box, isEmpty, type Shape } from './shapes.js';
+import { Box, type Shape } from './shapes.js';
 
-type Bounds = Pick<Shape, 'min' | 'max'>;
 type RunVisitor = (x: number, y: number, firstZ: number, lastZ: number) => void;
 
 const AXES = [0, 1, 2];
@@ -76,12 +76,6 @@ export function clearVoxels(pool: Pool, xyz: Int32Array): void {
   applyPlan(plan);
 }
 
-function forEachChunk({ min, max }: Bounds, visit: (index: Triple) => void): void {
-  for (let z = min[2]; z <= max[2]; z++) {
-    for (let y = min[1]; y <= max[1]; y++) for (let x = min[0]; x <= max[0]; x++) visit([x, y, z]);
-  }
-}
-
 /** Visits the runs of a shape inside one chunk, in the order of its columns. */
 function forEachRun({ meta: { vsid } }: Pool, shape: Shape, index: Triple, visit: RunVisitor): void {
   const [left, front, top] = [index[0] * vsid, index[1] * vsid, index[2] * CHUNK_HEIGHT];
@@ -114,7 +108,7 @@ export function fillShape(pool: Pool, shape: Shape, color: number): void {
     throw slotCollision(pool, second, first, shape);
   }
   const plan = new EditPlan(pool);
-  forEachChunk(chunks, (index) => {
+  forEachCell(chunks, (index) => {
     forEachRun(pool, shape, index, (x, y, firstZ, lastZ) => {
       const other = plan.set(x, y, firstZ, lastZ, color);
       if (other !== undefined) throw slotCollision(pool, index, other, shape);
@@ -133,6 +127,6 @@ export function clearShape(pool: Pool, shape: Shape): void {
   const chunks = chunksOf(pool, shape);
   // A shape larger than the pool costs no more than the chunks that are there.
   if (chunks.longAxis >= 0) pool.chunkIndices().forEach(clearIn);
-  else forEachChunk(chunks, clearIn);
+  else forEachCell(chunks, clearIn);
   applyPlan(plan);
 }

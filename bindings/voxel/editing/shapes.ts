@@ -1,13 +1,12 @@
 // The shapes that edits fill and clear. Each meets a column in at most one run.
 import { COORDINATE_LIMIT } from '../../../assembly/voxel/layout.js';
 import { expectFinite, mustBe } from '../../core/arguments.js';
-import { finiteTriple, formatTriple, integerTriple } from '../arguments.js';
+import { finiteTriple, integerTriple } from '../arguments.js';
+import { type Bounds, expectOrdered } from '../bounds.js';
 import type { Triple } from '../types.js';
 
-export interface Shape {
-  /** The tight, inclusive box around its voxels. Without any, a min lies above its max. */
-  readonly min: Triple;
-  readonly max: Triple;
+/** Its bounds are tight. Without any voxel, they are empty. */
+export interface Shape extends Bounds {
   /** Its run in column (x, y). Where there is none, first is Infinity and last -Infinity, or last is first - 1. */
   firstZ(x: number, y: number): number;
   lastZ(x: number, y: number): number;
@@ -60,16 +59,6 @@ class Sphere implements Shape {
     const squared = this.radius * this.radius - u * u - v * v;
     return squared < 0 ? -Infinity : Math.sqrt(squared);
   }
-}
-
-export function isEmpty({ min, max }: Pick<Shape, 'min' | 'max'>): boolean {
-  return min[0] > max[0] || min[1] > max[1] || min[2] > max[2];
-}
-
-export function expectOrdered(minName: string, maxName: string, box: Pick<Shape, 'min' | 'max'>): void {
-  if (!isEmpty(box)) return;
-  const [min, max] = [formatTriple(box.min), formatTriple(box.max)];
-  throw new RangeError(`${minName} must not exceed ${maxName} on any axis, got ${min} and ${max}`);
 }
 
 export function checkedBox(min: unknown, max: unknown): Shape {

@@ -1,0 +1,259 @@
+import { expectInteger, expectNumber, expectObject, mustBe } from '../../core/arguments.js';
+import { KinevoxError } from '../../core/errors.js';
+import { expectFunction, formatTriple } from '../arguments.js';
+import { isSameCell } from '../bounds.js';
+import { type Grid, poolOf } from '../grid.js';
+import { CREATED, EDITED, type Pool, UNEDITED } from '../storage/pool.js';
+import { mostColors } from '../storage/pool-shape.js';
+import { copyChunk } from '../storage/read-chunk.js';
+import { checkChunk, writeChunk } from '../storage/write-chunk.js';
+import type { Chunk, OwnedChunk, Triple } from '../types.js';
+import { ChunkRequest } from './chunk-request.js';
+import { mergeChunks } from './merge-chunks.js';
+import { StreamRange } from './stream-range.js';
+import type { ChunkSource, StreamOptions, StreamUpdate } from './types.js';
+import { cloneChunk, UnsavedChunks } from './unsaved-chunks.js';
+
+const DEFAULT_BYTES_PER_UPDATE = 4194304;
+const DEFAULT_MAX_PENDING = 8;
+/** The most that a load writes to the small tables: identity, colour base, five pyramid words and the box. */
+const TABLE_WORDS = 17;
+
+/** One update in progress. */
+interface Round extends StreamUpdate {
+  /** Once a chunk is over the budget, no farther one overtakes it. */
+  isFull: boolean;
+  outstanding: number;
+}
+
+/**
+ * Keeps the chunks around a moving point resident in a grid. The grid changes only inside `update` and `flush`.
+ * An edit of a chunk that has not arrived yet is laid over the chunk when it does.
+ *
+ * @example
+ * const streamer = new ChunkStreamer(grid, { source: (index) => makeTerrain(index), radius: [3, 3, 0] });
+ * streamer.update(camera.position); // every frame, before gpuScene.sync()
+ */
+export class ChunkStreamer {
+  readonly #grid: Grid;
+  readonly #pool: Pool;
+  readonly #source: ChunkSource;
+  readonly #bytesPerUpdate: number;
+  readonly #maxPending: number;
+  readonly #range: StreamRange;
+  readonly #unsaved: UnsavedChunks;
+  /** By slot. A chunk of air keeps its request, so that it is not asked for again while in range. */
+  readonly #requests = new Map<number, ChunkRequest>();
+  #updates = 0;
+  /** The pool's residency when nothing was missing. While it holds and the point stays, there is nothing to do. */
+  #completeAt = -1;
+  #isSourceAsync = false;
+
+  /** @throws RangeError if the radius does not fit the grid's pool, with the pool that it would take. */
+  constructor(grid: Grid, options: StreamOptions) {
+    this.#grid = grid;
+    this.#pool = poolOf('grid', grid);
+    expectObject('options', options);
+    const { source, save, bytesPerUpdate = DEFAULT_BYTES_PER_UPDATE, maxPending = DEFAULT_MAX_PENDING } = options;
+    expectFunction('source', source);
+    if (save !== undefined) expectFunction('save', save);
+    expectNumber('bytesPerUpdate', bytesPerUpdate);
+    if (!(bytesPerUpdate > 0)) throw new RangeError(mustBe('bytesPerUpdate', 'above 0', bytesPerUpdate));
+    expectInteger('maxPending', maxPending, 1, Number.MAX_SAFE_INTEGER);
+    this.#source = source;
+    this.#bytesPerUpdate = bytesPerUpdate;
+    this.#maxPending = maxPending;
+    this.#range = new StreamRange(this.#pool.meta, options);
+    this.#unsaved = new UnsavedChunks(save);
+  }
+
+  /**
+   * Evicts chunks that are too far from a world point, and loads missing ones, nearest first, within the budget.
+   * Failures of `source` and `save` are reported in the result, not thrown.
+   */
+  update(point: ArrayLike<number>): StreamUpdate {
+    const hasMoved = this.#range.moveTo(this.#grid.worldToGrid(point));
+    const round: Round = { loaded: [], evicted: [], failed: [], bytes: 0, missing: 0, isFull: false, outstanding: 0 };
+    this.#updates++;
+    if (hasMoved || this.#completeAt !== this.#pool.residencyVersion) {
+      const strays = this.#sweep(round);
+      for (const index of [...strays, ...this.#range.wanted]) if (!this.#advance(index, round)) round.missing++;
+      // A source may edit the grid, so an update that loaded something is followed by another look.
+      this.#completeAt = round.missing + round.loaded.length + strays.length === 0 ? this.#pool.residencyVersion : -1;
+    }
+    const { loaded, evicted, failed, bytes, missing } = round;
+    return { loaded, evicted, failed: [...failed, ...this.#unsaved.failures.splice(0)], bytes, missing };
+  }
+
+  /**
+   * Hands every edited chunk to `save`, resident ones too, and waits until all are stored.
+   *
+   * @throws KinevoxError `save-failed` if one could not be stored. It is kept, and another call tries again.
+   */
+  async flush(): Promise<void> {
+    const pool = poolOf('grid', this.#grid);
+    for (const index of pool.chunkIndices().filter((resident) => this.#isPartial(resident))) {
+      try {
+        const base = this.#unsaved.get(index) ?? (await this.#source([...index], new AbortController().signal));
+        if (this.#isPartial(index)) this.#install(index, base ? checkChunk(pool, base) : undefined);
+      } catch (cause) {
+        this.#saveResident();
+        throw saveFailed(index, 'could not be loaded to go under its edits', cause);
+      }
+    }
+    this.#unsaved.retry();
+    this.#saveResident();
+    await this.#unsaved.settle();
+    const [failure] = this.#unsaved.failures.splice(0);
+    if (failure !== undefined) throw saveFailed(failure.index, 'could not be saved', failure.error);
+  }
+
+  /** Copies of the edited chunks that the streamer holds because `save` is absent, failed or is still at work. */
+  unsavedChunks(): { index: Triple; chunk: OwnedChunk }[] {
+    return this.#unsaved.list();
+  }
+
+  /** Aborts the requests in progress and forgets which chunks were air. A later update asks again. */
+  cancel(): void {
+    for (const slot of [...this.#requests.keys()]) this.#forget(slot);
+    this.#completeAt = -1;
+  }
+
+  /** Whether a chunk holds only edits, and still lacks what the source has there. */
+  #isPartial(index: Triple): boolean {
+    const slot = this.#pool.find(...index);
+    return slot >= 0 && this.#pool.editStates[slot] === CREATED && this.#range.isInWorld(index);
+  }
+
+  /** Lets go of what is out of range. Returns the partial chunks there, which are completed before they leave. */
+  #sweep(round: Round): Triple[] {
+    const strays = [];
+    for (const index of this.#pool.chunkIndices()) {
+      if (!this.#range.isInWorld(index) || this.#range.isWanted(index)) continue;
+      if (this.#isPartial(index)) strays.push(index);
+      else if (this.#range.isTooFar(index)) this.#evict(index, round);
+    }
+    for (const [slot, { index, isOutstanding }] of this.#requests) {
+      if (!this.#range.isWanted(index) && !this.#isPartial(index)) this.#forget(slot);
+      else if (isOutstanding) round.outstanding++;
+    }
+    return strays;
+  }
+
+  /** Takes a chunk as far towards being resident as it can get now. Returns whether it is done. */
+  #advance(index: Triple, round: Round): boolean {
+    const slot = this.#pool.slotOf(...index);
+    if (this.#pool.find(...index) >= 0 && !this.#isPartial(index)) {
+      this.#forget(slot);
+      return true;
+    }
+    if (this.#isBlocked(slot, index)) return false;
+    const request = this.#requestFor(slot, index);
+    const kept = this.#unsaved.get(index);
+    round.isFull ||= !this.#fits(0, round);
+    const mayAsk = round.outstanding < this.#maxPending && (!round.isFull || this.#isSourceAsync);
+    if (kept === undefined && request.isDue(this.#updates) && mayAsk) {
+      this.#isSourceAsync = request.start(this.#source);
+      if (request.isOutstanding) round.outstanding++;
+    }
+    const hasAnswer = kept !== undefined || request.state === 'answered';
+    const isDone = hasAnswer && !this.#isBlocked(slot, index) && this.#load(request, kept ?? request.chunk, round);
+    if (request.state === 'failed') {
+      round.failed.push({ index: [...index], during: 'load', error: request.error });
+      request.scheduleRetry(this.#updates);
+    }
+    return isDone;
+  }
+
+  #load(request: ChunkRequest, answer: Chunk | undefined, round: Round): boolean {
+    const { index, isOutstanding } = request;
+    const slot = this.#pool.slotOf(...index);
+    try {
+      if (answer === undefined) {
+        this.#install(index, undefined);
+        return true;
+      }
+      if (round.isFull) return false;
+      const chunk = checkChunk(this.#pool, answer);
+      const editColors = this.#isPartial(index) ? this.#pool.colorCount(slot) : 0;
+      round.isFull = !this.#fits(mostColors(this.#pool.meta, chunk.colors.length) + editColors, round);
+      if (round.isFull) {
+        // A source may reuse its arrays on the next call.
+        if (request.chunk !== undefined) request.chunk = cloneChunk(chunk);
+        return false;
+      }
+      const other = this.#pool.indexIn(slot);
+      if (other !== undefined && !isSameCell(other, index)) this.#evict(other, round);
+      this.#install(index, chunk);
+    } catch (error) {
+      request.fail(error);
+      return false;
+    }
+    if (isOutstanding) round.outstanding--;
+    round.loaded.push([...index]);
+    round.bytes += this.#bytesOf(this.#pool.colorCount(slot));
+    return true;
+  }
+
+  /** Puts an answer into its slot, under the edits that were made while it was missing. */
+  #install(index: Triple, chunk: Required<Chunk> | undefined): void {
+    const pool = poolOf('grid', this.#grid);
+    const slot = pool.slotOf(...index);
+    const hasEdits = this.#isPartial(index);
+    if (chunk !== undefined) writeChunk(pool, index, hasEdits ? mergeChunks(chunk, copyChunk(pool, slot)) : chunk);
+    if (hasEdits) pool.editStates[slot] = EDITED;
+    if (hasEdits || chunk !== undefined) this.#forget(slot);
+  }
+
+  #isBlocked(slot: number, index: Triple): boolean {
+    if (this.#pool.editStates[slot] !== CREATED) return false;
+    const other = this.#pool.indexIn(slot) as Triple;
+    return !isSameCell(other, index) && this.#isPartial(other);
+  }
+
+  #requestFor(slot: number, index: Triple): ChunkRequest {
+    let request = this.#requests.get(slot);
+    if (request === undefined || !isSameCell(request.index, index)) {
+      this.#forget(slot);
+      request = new ChunkRequest(index);
+      this.#requests.set(slot, request);
+    }
+    return request;
+  }
+
+  #forget(slot: number): void {
+    const request = this.#requests.get(slot);
+    this.#requests.delete(slot);
+    request?.abort();
+  }
+
+  #bytesOf(colors: number): number {
+    return 4 * (this.#pool.meta.occWordsPerSlot + this.#pool.meta.offsetsWordsPerSlot + colors + TABLE_WORDS);
+  }
+
+  #fits(colors: number, round: Round): boolean {
+    return round.bytes === 0 || round.bytes + this.#bytesOf(colors) <= this.#bytesPerUpdate;
+  }
+
+  #evict(index: Triple, round: Round): void {
+    this.#saveIfEdited(index);
+    this.#pool.evict(index);
+    round.evicted.push([...index]);
+  }
+
+  #saveResident(): void {
+    if (this.#pool.isRemoved) return;
+    for (const index of this.#pool.chunkIndices()) if (!this.#isPartial(index)) this.#saveIfEdited(index);
+  }
+
+  #saveIfEdited(index: Triple): void {
+    const slot = this.#pool.find(...index);
+    if (slot < 0 || this.#pool.editStates[slot] === UNEDITED) return;
+    this.#pool.editStates[slot] = UNEDITED;
+    this.#unsaved.add(index, copyChunk(this.#pool, slot));
+  }
+}
+
+function saveFailed(index: Triple, problem: string, cause: unknown): KinevoxError {
+  return new KinevoxError('save-failed', `Chunk ${formatTriple(index)} ${problem}`, { cause });
+}
