@@ -1,15 +1,18 @@
 // Turns eased fractions into values: weights four samples at a time, then one vector per sample.
 import { ARCS, BASE_WEIGHTS, DELTA_WEIGHTS, FRACTIONS, HALF, MODES, ONE, PIECES } from './block';
 import { addProduct } from './lanes';
-import { MODE_LAST_LANE_MASK, MODE_LAST_LANE_SHIFT, PIECE_BASE, PIECE_DELTA } from './layout';
+import {
+  MODE_LAST_LANE_MASK,
+  MODE_LAST_LANE_SHIFT,
+  PIECE_BASE,
+  PIECE_DELTA,
+  TAN_D1,
+  TAN_D2,
+  TAN_N1,
+  TAN_N2,
+} from './layout';
 
-// tan(x) = x (1 + N1 x^2 + N2 x^4) / (1 + D1 x^2 + D2 x^4), fitted for an error in the angle below 1e-8 up to
-// |x| = 1.4. The widest arc with the furthest overshoot reaches 1.39.
-export const TAN_N1: f32 = -0.11190027442;
-export const TAN_N2: f32 = 0.0011135062235;
-export const TAN_D1: f32 = -0.44523343684;
-export const TAN_D2: f32 = 0.016190686787;
-const TAN_TERMS = memory.data<f32>([TAN_N1, TAN_N2, TAN_D1, TAN_D2]);
+const TAN_TERMS = memory.data<f32>([f32(TAN_N1), f32(TAN_N2), f32(TAN_D1), f32(TAN_D2)]);
 
 /** Fills both weights. Lanes without an arc get exactly 1 and their fraction. */
 export function weighRotations(end: usize): void {

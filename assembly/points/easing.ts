@@ -50,17 +50,17 @@ export function measureProgress(times: usize, end: usize): u32 {
 export function applyEasingRows(set: usize, end: usize): void {
   const cellsMask = v128.load32_splat(CELLS_MASK);
   const bias = v128.load32_splat(INTEGER_BIAS);
-  const rows = i32x4.splat(u32(set) + load<u32>(set, HEADER_ROWS) - INTEGER_BIAS_BITS * ROW_BYTES);
+  const rows = set + load<u32>(set, HEADER_ROWS) - INTEGER_BIAS_BITS * ROW_BYTES;
   for (let at: usize = 0; at < end; at += 16) {
     const modes = v128.load(at, MODES);
     const position = f32x4.mul(v128.load(at, FRACTIONS), f32x4.convert_i32x4_s(v128.and(modes, cellsMask)));
     const cell = f32x4.floor(position);
     const row = i32x4.add(f32x4.add(cell, bias), i32x4.shr_u(modes, MODE_ROW_SHIFT));
-    const addresses = i32x4.add(i32x4.shl(row, ROW_BYTES_SHIFT), rows);
-    const a = v128.load(i32x4.extract_lane(addresses, 0));
-    const b = v128.load(i32x4.extract_lane(addresses, 1));
-    const c = v128.load(i32x4.extract_lane(addresses, 2));
-    const d = v128.load(i32x4.extract_lane(addresses, 3));
+    const offsets = i32x4.shl(row, ROW_BYTES_SHIFT);
+    const a = v128.load(rows + i32x4.extract_lane(offsets, 0));
+    const b = v128.load(rows + i32x4.extract_lane(offsets, 1));
+    const c = v128.load(rows + i32x4.extract_lane(offsets, 2));
+    const d = v128.load(rows + i32x4.extract_lane(offsets, 3));
     const lowAB = lowPairs(a, b);
     const lowCD = lowPairs(c, d);
     const highAB = highPairs(a, b);

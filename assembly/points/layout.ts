@@ -52,3 +52,10 @@ export const MODE_ROW_SHIFT = 16;
 
 /** From this dot product on, Unity blends two rotations along the chord and normalises. */
 export const CHORD_BLEND_DOT = 0.95;
+
+// tan(x) = x (1 + N1 x^2 + N2 x^4) / (1 + D1 x^2 + D2 x^4), fitted for an error in the angle below 1e-8 up to
+// |x| = 1.4. The widest arc with the furthest overshoot reaches 1.39.
+export const TAN_N1 = -0.11190027442;
+export const TAN_N2 = 0.0011135062235;
+export const TAN_D1 = -0.44523343684;
+export const TAN_D2 = 0.016190686787;

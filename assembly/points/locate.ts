@@ -28,19 +28,27 @@ function record(at: usize, child: usize, pendingEnd: usize): usize {
   return pendingEnd + (child & INNER_NODE_TAG) * 4;
 }
 
-/** Fills PIECES for the `end / 4` samples of a block. */
-export function locate(set: usize, ids: usize, times: usize, end: usize): void {
-  const roots = set + load<u32>(set, HEADER_ROOTS);
-  if (!load<u32>(set, HEADER_HAS_INNER_NODES)) {
-    for (let at: usize = 0; at < end; at += 4) {
-      store<u32>(at, childAt(set, roots + load<u32>(ids + at) * SLOT_BYTES, times + at), PIECES);
-    }
-    return;
+// @inline
+function childOfRoot(set: usize, roots: usize, ids: usize, times: usize, at: usize): usize {
+  return childAt(set, roots + load<u32>(ids + at) * SLOT_BYTES, times + at);
+}
+
+function locateInShortCurves(set: usize, roots: usize, ids: usize, times: usize, end: usize): void {
+  let at: usize = 0;
+  // V8 unrolls no loop of this size, and its own steps would be a fifth of the work.
+  for (; at + 16 <= end; at += 16) {
+    store<u32>(at, childOfRoot(set, roots, ids, times, at), PIECES);
+    store<u32>(at, childOfRoot(set, roots, ids, times, at + 4), PIECES + 4);
+    store<u32>(at, childOfRoot(set, roots, ids, times, at + 8), PIECES + 8);
+    store<u32>(at, childOfRoot(set, roots, ids, times, at + 12), PIECES + 12);
   }
+  for (; at < end; at += 4) store<u32>(at, childOfRoot(set, roots, ids, times, at), PIECES);
+}
+
+function locateInTrees(set: usize, roots: usize, ids: usize, times: usize, end: usize): void {
   let pendingEnd: usize = 0;
-  for (let at: usize = 0; at < end; at += 4) {
-    pendingEnd = record(at, childAt(set, roots + load<u32>(ids + at) * SLOT_BYTES, times + at), pendingEnd);
-  }
+  for (let at: usize = 0; at < end; at += 4)
+    pendingEnd = record(at, childOfRoot(set, roots, ids, times, at), pendingEnd);
   // Each round takes the samples of long curves down one level.
   while (pendingEnd > 0) {
     const roundEnd = pendingEnd;
@@ -50,4 +58,11 @@ export function locate(set: usize, ids: usize, times: usize, end: usize): void {
       pendingEnd = record(at, childAt(set, load<u32>(at, PIECES) - INNER_NODE_TAG, times + at), pendingEnd);
     }
   }
+}
+
+/** Fills PIECES for the `end / 4` samples of a block. */
+export function locate(set: usize, ids: usize, times: usize, end: usize): void {
+  const roots = set + load<u32>(set, HEADER_ROOTS);
+  if (load<u32>(set, HEADER_HAS_INNER_NODES)) locateInTrees(set, roots, ids, times, end);
+  else locateInShortCurves(set, roots, ids, times, end);
 }

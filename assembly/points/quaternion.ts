@@ -1,7 +1,6 @@
 // One quaternion to a vector, as x, y, z, w: for kernels that combine what they have sampled.
-import { TAN_D1, TAN_D2, TAN_N1, TAN_N2 } from './blend';
 import { addProduct } from './lanes';
-import { CHORD_BLEND_DOT } from './layout';
+import { CHORD_BLEND_DOT, TAN_D1, TAN_D2, TAN_N1, TAN_N2 } from './layout';
 
 /** What the x, y and z of the left factor do to the signs of the right one, once that is shuffled. */
 const PRODUCT_SIGNS = memory.data<f32>([1, -1, 1, -1, 1, 1, -1, -1, -1, 1, 1, -1]);
@@ -47,7 +46,9 @@ export function slerp(a: v128, b: v128, s: f32): v128 {
     const halfSine = sqrt<f32>(0.5 - 0.5 * cosine);
     const x = stretch * 2 * smallArcTangent(halfSine / (1 + halfCosine));
     const z = x * x;
-    stretch = (x * (1 + z * (TAN_N1 + z * TAN_N2)) * halfCosine) / ((1 + z * (TAN_D1 + z * TAN_D2)) * halfSine);
+    const numerator = x * (1 + z * (f32(TAN_N1) + z * f32(TAN_N2)));
+    const denominator: f32 = 1 + z * (f32(TAN_D1) + z * f32(TAN_D2));
+    stretch = (numerator * halfCosine) / (denominator * halfSine);
   }
   const blended = addProduct(f32x4.add(a, near), f32x4.sub(near, a), f32x4.splat(stretch));
   return f32x4.div(blended, f32x4.splat(sqrt<f32>(dot(blended, blended))));

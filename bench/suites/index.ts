@@ -3,6 +3,7 @@ import type { Case } from '../harness/case.js';
 // Minecraft
 
 // Points
+import { cases as points } from './points.js';
 
 // Beatmaps
 
@@ -14,7 +15,7 @@ export const cases: Case[] = [
   // Minecraft
   //
   // Points
-  //
+  ...points,
   // Beatmaps
   //
   // Voxel storage
