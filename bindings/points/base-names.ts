@@ -1,6 +1,7 @@
 import { describe } from '../core/arguments.js';
 
 const MAX_SUFFIXES = 16;
+const MAX_SUFFIX_LENGTH = 32;
 
 /** A base, or one suffix applied to a `source`. */
 export interface BaseReference {
@@ -53,6 +54,9 @@ export function parseBase(text: string, fail: (code: string, expected: string, g
   if (suffixes.length > MAX_SUFFIXES) fail('too-deep', `at most ${MAX_SUFFIXES} suffixes`, describe(text));
   let reference: BaseReference = { text: name, name, width, isRotation: isRotationBase(name) };
   for (const suffix of suffixes) {
+    if (suffix.length > MAX_SUFFIX_LENGTH) {
+      fail('bad-suffix', `a suffix of at most ${MAX_SUFFIX_LENGTH} characters`, describe(suffix));
+    }
     const source: BaseReference = reference;
     const step = { text: `${source.text}.${suffix}`, name, source };
     if (/^s(\d+(_\d*)?|_\d+)$/.test(suffix)) {

@@ -18,9 +18,10 @@ function blendEuler(from: readonly number[], to: readonly number[], fraction: nu
 
 /** The current values of the bases. A base is zero (`baseMultiplier` 1) until it is set. */
 export class BaseStore {
-  readonly #values = new Map<string, readonly number[]>();
+  // Most stores are never used, so the maps are made on demand.
+  #values: Map<string, readonly number[]> | undefined;
   /** By text, each after the ones it reads. */
-  readonly #smoothed = new Map<string, Smoothed>();
+  #smoothed: Map<string, Smoothed> | undefined;
 
   constructor(initial?: BaseValues) {
     if (initial === undefined) return;
@@ -39,26 +40,29 @@ export class BaseStore {
     if (values.length !== width) throw new RangeError(mustBe(`the length of ${name}`, String(width), values.length));
     const copy = Array.from(values);
     for (const value of copy) expectNumber(`each value of ${name}`, value);
+    this.#values ??= new Map();
     this.#values.set(name, isRotationBase(name) ? reportedEuler(copy) : copy);
   }
 
   /** Moves every smoothed base that has been read so far towards its source, as one frame of the game does. */
   advance(seconds: number): void {
     expectFinite('seconds', seconds, 0);
-    for (const smoothed of this.#smoothed.values()) {
+    for (const smoothed of this.#smoothed?.values() ?? []) {
       const { source, rate, state } = smoothed;
       const target = this.read(source);
       const fraction = rate * seconds;
-      if (state === undefined || fraction >= 1) smoothed.state = target;
+      // A state that is not finite would stay so for good.
+      if (!state?.every(Number.isFinite) || fraction >= 1) smoothed.state = target;
       else if (source.isRotation) smoothed.state = blendEuler(state, target, fraction);
       else smoothed.state = state.map((value, i) => value + (target[i] - value) * fraction);
     }
   }
 
   read({ text, name, width, source, swizzle, rate = 0 }: BaseReference): readonly number[] {
-    if (source === undefined) return this.#values.get(name) ?? Array(width).fill(name === 'baseMultiplier' ? 1 : 0);
+    if (source === undefined) return this.#values?.get(name) ?? Array(width).fill(name === 'baseMultiplier' ? 1 : 0);
     const values = this.read(source);
     if (swizzle !== undefined) return swizzle.map((component) => values[component]);
+    this.#smoothed ??= new Map();
     if (!this.#smoothed.has(text)) this.#smoothed.set(text, { source, rate });
     return this.#smoothed.get(text)?.state ?? values;
   }

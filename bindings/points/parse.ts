@@ -156,6 +156,11 @@ export function resolvePoints(points: unknown, definitions: PointDefinitions | u
   throw new KinevoxError('unknown-definition', `expected a name in definitions, got ${describe(points)}`, { path });
 }
 
+/** Where faults of `points` are reported: a name leads to its definition. */
+export function pathOf(points: unknown): string {
+  return typeof points === 'string' ? `definitions.${points}` : 'points';
+}
+
 /** The kind that the first key's count of numbers suggests. Three values are a vec3, never a rotation. */
 export function guessKind(points: unknown): Kind {
   if (!Array.isArray(points)) return 'linear';

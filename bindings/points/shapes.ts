@@ -52,6 +52,7 @@ export function arePointsRuntime(points: PointsInput): boolean {
  * @example
  * complexifyPoints([1, 2, 3]); // [[1, 2, 3, 0]]
  */
+export function complexifyPoints<T extends number[]>(points: [...T]): ComplexPointsAbstract<T>;
 export function complexifyPoints<T extends number[]>(points: RawPointsAbstract<T>): ComplexPointsAbstract<T>;
 export function complexifyPoints(points: RuntimeRawPointsBoundless): RuntimeComplexPointsBoundless;
 export function complexifyPoints(points: readonly unknown[]): readonly unknown[] {

@@ -1,6 +1,6 @@
 import { expectNumber, expectObject, expectString } from '../core/arguments.js';
 import { BaseStore } from './base-store.js';
-import { guessKind, parseDefinition, resolvePoints } from './parse.js';
+import { guessKind, parseDefinition, pathOf, resolvePoints } from './parse.js';
 import { KINDS, kindOfProperty } from './properties.js';
 import { sampleAsWritten } from './sample.js';
 import type { BaseValues, PointDefinitions, PointsInput } from './types.js';
@@ -40,6 +40,5 @@ export function getPointValuesAtTime(
   const bases = new BaseStore(options.bases);
   const raw = resolvePoints(points, options.definitions);
   const kind = kindOfProperty(property) ?? KINDS.find((name) => name === property) ?? guessKind(raw);
-  const path = typeof points === 'string' ? `definitions.${points}` : 'points';
-  return sampleAsWritten(parseDefinition(raw, kind, path, bases), time, bases);
+  return sampleAsWritten(parseDefinition(raw, kind, pathOf(points), bases), time, bases);
 }

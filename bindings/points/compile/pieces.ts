@@ -90,13 +90,14 @@ function boundsOf(times: Vector): number[] {
  */
 export function addPieces(slots: Slots, definition: Definition, bases: BaseStore, easings: EasingRows): number[] {
   const times = definition.times.map(Math.fround);
+  const values = times.map((_, key) => valueOfKey(definition, key, bases));
   const bounds: number[] = [];
   const splines: [word: number, quadratic: Vector, cubic: Vector][] = [];
 
   const addSegment = (right: number) => {
     const keyMode = definition.modes[right];
-    const from = valueOfKey(definition, right - 1, bases);
-    const to = valueOfKey(definition, right, bases);
+    const from = values[right - 1];
+    const to = values[right];
     let mode = easings.modeOf(keyMode & EASING_MASK);
     let word: number;
     if (definition.kind === 'rotation') {
@@ -118,7 +119,7 @@ export function addPieces(slots: Slots, definition: Definition, bases: BaseStore
 
   for (const bound of boundsOf(times)) {
     const right = rightKey(times, bound);
-    if (heldKey(times, bound) === 0) addConstant(slots, valueOfKey(definition, 0, bases));
+    if (heldKey(times, bound) === 0) addConstant(slots, values[0]);
     else if ((definition.modes[right] & EASING_MASK) !== EASE_STEP) addSegment(right);
     else {
       addConstant(slots, blendKeys(definition, right, 0, bases));
@@ -130,7 +131,7 @@ export function addPieces(slots: Slots, definition: Definition, bases: BaseStore
     }
     bounds.push(bound);
   }
-  addConstant(slots, valueOfKey(definition, times.length - 1, bases));
+  addConstant(slots, values[times.length - 1]);
 
   for (const [word, quadratic, cubic] of splines) {
     const distance = (addVectors(slots, quadratic, cubic) - word) / SLOT_WORDS;

@@ -3,7 +3,7 @@ import { expectChoice, expectInteger, expectObject, mustBe } from '../../core/ar
 import { KinevoxError } from '../../core/errors.js';
 import { BaseStore } from '../base-store.js';
 import type { Definition } from '../definition.js';
-import { parseDefinition, resolvePoints } from '../parse.js';
+import { parseDefinition, pathOf, resolvePoints } from '../parse.js';
 import { KINDS } from '../properties.js';
 import type { Kind, PointsInput } from '../types.js';
 import { expectContext, type PointContext } from '../values-at-time.js';
@@ -34,19 +34,22 @@ export function compileSet(curves: readonly CurveSource[], options: CompileOptio
   const idsByPoints = KINDS.map(() => new Map<unknown, number>());
 
   const parse = ({ kind, points }: CurveSource, index: number): Definition => {
-    const path = `curves[${index}].points`;
     try {
-      const raw = resolvePoints(points, options.definitions, path);
-      return parseDefinition(raw, kind, typeof points === 'string' ? `definitions.${points}` : path, bases);
+      return parseDefinition(resolvePoints(points, options.definitions), kind, pathOf(points), bases);
     } catch (error) {
       if (!(error instanceof KinevoxError)) throw error;
-      throw new KinevoxError(error.code, `curve ${index}, ${error.message}`, { index, path: error.path });
+      const path = error.path?.replace(/^points/, `curves[${index}].points`);
+      throw new KinevoxError(error.code, `curve ${index}, ${error.message}`, { index, path });
     }
   };
 
-  for (const [index, curve] of (curves as readonly CurveSource[]).entries()) {
-    expectObject(`curves[${index}]`, curve);
-    expectChoice(`curves[${index}].kind`, curve.kind, KINDS);
+  for (let index = 0; index < curves.length; index++) {
+    const curve: CurveSource = curves[index];
+    // Tested first, so that no name is built for a good curve.
+    if (!KINDS.includes(curve?.kind)) {
+      expectObject(`curves[${index}]`, curve);
+      expectChoice(`curves[${index}].kind`, curve.kind, KINDS);
+    }
     const ids = idsByPoints[KINDS.indexOf(curve.kind)];
     const id = ids.get(curve.points);
     if (id === undefined) ids.set(curve.points, builder.add(parse(curve, index)));
