@@ -1,3 +1,7 @@
+export { marchBuffers } from './march/lookup';
+export { marchBoxes } from './march/march';
+export { addSunlight, aimSamples, lightSamples, storePixels } from './march/picture';
+export { loadRaysF32, loadRaysF64, packRays, storeHits } from './march/rays';
 export { buildColorMips } from './storage/color-mips';
 export { buildColorOffsets, countTextured } from './storage/color-offsets';
 export { editBitmaps, editColors } from './storage/edit';

@@ -2,6 +2,7 @@ export * from '../core/index.js';
 export * from './files/index.js';
 export { Grid } from './grid.js';
 export { type Camera, type FrameOptions, frameBox, type PictureSize, pixelRay } from './march/camera.js';
+export { createHits, type Hits, type OwnedHits } from './march/hits.js';
 export type { DebugView, Fog, Picture, PictureOptions, Sky, Sun } from './march/picture.js';
 export type { Vector } from './march/vector.js';
 export { GRID_STATIC_META_BYTES, readGridStaticMeta, writeGridStaticMeta } from './meta.js';

@@ -6,7 +6,8 @@ import {
   expectPositive,
   mustBe,
 } from '../../core/arguments.js';
-import { cross, dot, readDirection, readVector, type Triple, unit, type Vector, weightedSum } from './vector.js';
+import type { Triple } from '../types.js';
+import { cross, dot, readDirection, readVector, unit, type Vector, weightedSum } from './vector.js';
 
 /** A right-handed perspective camera, in world coordinates. */
 export interface Camera {
@@ -40,7 +41,8 @@ export interface FrameOptions {
 
 const DEFAULT_UP: Triple = [0, 0, 1];
 const DEFAULT_FOV = 40;
-const MAX_PICTURE_SIDE = 16384;
+/** WebGPU's default limit for a texture. */
+const MAX_PICTURE_SIDE = 8192;
 /** The share of the picture's half width or half height that a framed box reaches. */
 const FRAME_FILL = 0.94;
 const RADIANS_PER_DEGREE = Math.PI / 180;
@@ -90,7 +92,6 @@ export function readCamera(camera: Camera): Lens {
 
 /** @internal */
 export function expectSize(size: PictureSize): void {
-  expectObject('size', size);
   expectInteger('width', size.width, 1, MAX_PICTURE_SIDE);
   expectInteger('height', size.height, 1, MAX_PICTURE_SIDE);
 }
@@ -106,7 +107,7 @@ export function expectSize(size: PictureSize): void {
 export function frameBox(
   box: { min: Vector; max: Vector },
   options: FrameOptions = {},
-): { position: [number, number, number]; target: [number, number, number]; up: [number, number, number]; fov: number } {
+): { position: Triple; target: Triple; up: Triple; fov: number } {
   expectObject('box', box);
   expectObject('options', options);
   const min = readVector('box.min', box.min);

@@ -1,10 +1,8 @@
 import { expectFinite, mustBe } from '../../core/arguments.js';
+import type { Triple } from '../types.js';
 
 /** x, y and z, in a plain or a typed array. */
 export type Vector = ArrayLike<number>;
-
-/** @internal */
-export type Triple = [number, number, number];
 
 /** @internal */
 export function readVector(name: string, value: Vector): Triple {

@@ -1,0 +1,81 @@
+// What the marcher shares with its bindings. Plain constants, so that TypeScript and AssemblyScript both import this.
+import { WINDOW_START } from '../../core/layout.js';
+
+/** Rays in flight at once: enough to hide each one's latency, few enough for the first-level cache. */
+export const BLOCK_RAYS = 256;
+/** Origin, max distance, direction, unused. */
+export const RAY_NUMBERS = 8;
+/** A ray for the GPU, as three vec4f: origin and distance travelled, offset and max distance, direction. */
+export const PACKED_RAY_FLOATS = 12;
+
+// A box is the part of space that a grid's chunks lie in, with the grid's pose. Indices of f64:
+export const BOX_NUMBERS = 24;
+export const BOX_POSITION = 0;
+export const BOX_VOXEL_SIZE = 3;
+/** The world's x, y and z axes in the grid's frame, three numbers each. */
+export const BOX_AXES = 4;
+/** 1 if the grid is turned or scaled. */
+export const BOX_TRANSFORMED = 13;
+/** In voxels of the grid; the high corner is exclusive. */
+export const BOX_LOW = 14;
+export const BOX_HIGH = 17;
+export const BOX_GRID_ID = 20;
+export const BOX_META_INDEX = 21;
+
+// What a march is for.
+export const PURPOSE_QUERY = 0;
+/** Primary rays of a picture: they use LOD, count steps and note what shading needs. */
+export const PURPOSE_VIEW = 1;
+/** Any hit will do. */
+export const PURPOSE_SHADOW = 2;
+
+// The settings of a picture, in the order of `View` in picture.wgsl. Indices of f32:
+export const VIEW_FLOATS = 56;
+/** The camera is at origin + offset, which together are more precise than an f32. */
+export const VIEW_ORIGIN = 0;
+export const VIEW_WIDTH = 3;
+export const VIEW_OFFSET = 4;
+export const VIEW_HEIGHT = 7;
+export const VIEW_FORWARD = 8;
+/** The side of a pixel at distance 1. */
+export const VIEW_PIXEL = 11;
+export const VIEW_RIGHT = 12;
+export const VIEW_SUPERSAMPLE = 15;
+export const VIEW_TOP = 16;
+export const VIEW_LOD_DISTANCE = 19;
+export const VIEW_UP = 20;
+export const VIEW_DEBUG = 23;
+export const VIEW_SUN_DIRECTION = 24;
+export const VIEW_SHADOWS = 27;
+/** Colours are linear. */
+export const VIEW_SUN_LIGHT = 28;
+export const VIEW_OCCLUSION = 31;
+export const VIEW_ZENITH = 32;
+export const VIEW_SKY_INTENSITY = 35;
+export const VIEW_HORIZON = 36;
+/** 1 over the fog's distance. */
+export const VIEW_FOG_DENSITY = 39;
+export const VIEW_GROUND = 40;
+/** 1 if the fog has a colour of its own. */
+export const VIEW_FOG_TINT = 43;
+export const VIEW_FOG_COLOR = 44;
+/** 1 if depth is `VIEW_DEPTH_FAR + VIEW_DEPTH_SLOPE / distance along forward`. */
+export const VIEW_PROJECTED = 47;
+export const VIEW_DEPTH_FAR = 48;
+export const VIEW_DEPTH_SLOPE = 49;
+/** 1 if the target encodes sRGB by itself. */
+export const VIEW_LINEAR_OUTPUT = 50;
+
+export const DEBUG_STEPS = 1;
+export const DEBUG_MIPS = 2;
+export const DEBUG_CHUNKS = 3;
+
+// The staging window during a march:  | records | staged input | staged output | view | boxes |
+/** An odd number of cache lines, so that the same field of all rays spreads over the cache's sets. */
+export const RECORD_BYTES = 448;
+export const RECORDS = WINDOW_START;
+export const STAGED_INPUT = RECORDS + BLOCK_RAYS * RECORD_BYTES;
+export const STAGED_OUTPUT = STAGED_INPUT + BLOCK_RAYS * RAY_NUMBERS * 8;
+export const STAGED_VIEW = STAGED_OUTPUT + BLOCK_RAYS * PACKED_RAY_FLOATS * 4;
+export const STAGED_BOXES = STAGED_VIEW + VIEW_FLOATS * 4;
+export const MAX_STAGED_BOXES = 512;

@@ -1,0 +1,116 @@
+// Marches the loaded rays through a list of boxes, and keeps the nearest hit of each.
+import { clip, enter, localize } from './entry';
+import { demote, loadZ, spreadZ } from './lanes';
+import {
+  BOX_AXES,
+  BOX_GRID_ID,
+  BOX_META_INDEX,
+  BOX_NUMBERS,
+  BOX_VOXEL_SIZE,
+  PURPOSE_SHADOW,
+  PURPOSE_VIEW,
+  STAGED_VIEW,
+  VIEW_LOD_DISTANCE,
+} from './layout';
+import { colorWord, metaAt } from './lookup';
+import {
+  CELL,
+  CHUNK_QUEUE,
+  ENTERED,
+  HIT_CELL,
+  HIT_COLOR,
+  HIT_DISTANCE,
+  HIT_GRID,
+  HIT_META,
+  HIT_MIP,
+  HIT_NORMAL,
+  HIT_POINT,
+  HIT_QUEUE,
+  HIT_VOXEL_SIZE,
+  HIT_WORLD_NORMAL,
+  LEVEL,
+  LOCAL,
+  MIRROR,
+  ORIGIN,
+  RAY_REACH,
+  SLOT,
+  SPEED,
+  TIME,
+  TIME_SCALE,
+  TRAVELLED,
+} from './record';
+import { walk } from './walk';
+
+/** A later grid must be nearer by more than rounding, so that the earlier one wins a tie. */
+const NEARER: f64 = 1 - 4e-15;
+
+function noteHits(box: usize, meta: usize, end: usize): void {
+  const id = <i32>load<f64>(box, BOX_GRID_ID * 8);
+  for (let entry = HIT_QUEUE; entry < end; entry += 4) {
+    const record = load<usize>(entry);
+    const mirror = v128.load(record, MIRROR);
+    const entered = v128.load(record, ENTERED);
+    // -1 on the entered axis, negated where that axis falls.
+    v128.store(record, i32x4.sub(v128.xor(entered, mirror), mirror), HIT_NORMAL);
+    v128.store(record, v128.xor(v128.load(record, CELL), mirror), HIT_CELL);
+    store<i32>(record, id, HIT_GRID);
+    const time = load<f64>(record, TIME);
+    const distance = load<f64>(record, TRAVELLED) + select<f64>(time, 0, time > 0) * load<f64>(record, TIME_SCALE);
+    store<f64>(record, distance, HIT_DISTANCE);
+    store<f64>(record, select<f64>(distance * NEARER, -1, distance > 0), RAY_REACH);
+    const x = load<i32>(record, LOCAL);
+    const y = load<i32>(record, LOCAL + 4);
+    const z = load<i32>(record, LOCAL + 8);
+    store<u32>(record, colorWord(meta, load<u32>(record, SLOT), load<u32>(record, LEVEL), x, y, z), HIT_COLOR);
+  }
+}
+
+/** Notes what shading needs to know of the grid, which is gone from the records once the next box is entered. */
+function noteSurfaces(box: usize, meta: usize, end: usize): void {
+  for (let entry = HIT_QUEUE; entry < end; entry += 4) {
+    const record = load<usize>(entry);
+    const cell = v128.load(record, CELL);
+    const time = v128.load64_splat(record, TIME);
+    const fromXY = f64x2.sub(v128.load(record, ORIGIN), f64x2.convert_low_i32x4_s(cell));
+    const fromZ = f64x2.sub(loadZ(record + ORIGIN), f64x2.convert_low_i32x4_s(spreadZ(cell)));
+    const point = demote(
+      f64x2.add(fromXY, f64x2.mul(v128.load(record, SPEED), time)),
+      f64x2.add(fromZ, f64x2.mul(loadZ(record + SPEED), time)),
+    );
+    v128.store(record, v128.bitselect(f32x4.sub(f32x4.splat(1), point), point, v128.load(record, MIRROR)), HIT_POINT);
+    store<f32>(record, <f32>load<f64>(box, BOX_VOXEL_SIZE * 8), HIT_VOXEL_SIZE);
+    for (let axis: usize = 0; axis < 3; axis++) {
+      const worldAxis = box + BOX_AXES * 8 + axis * 24;
+      const along =
+        load<f64>(worldAxis) * load<i32>(record, HIT_NORMAL) +
+        load<f64>(worldAxis, 8) * load<i32>(record, HIT_NORMAL + 4) +
+        load<f64>(worldAxis, 16) * load<i32>(record, HIT_NORMAL + 8);
+      store<f32>(record + axis * 4, <f32>along, HIT_WORLD_NORMAL);
+    }
+    store<f32>(record, 0, HIT_WORLD_NORMAL + 12);
+    store<usize>(record, meta, HIT_META);
+    store<u32>(record, load<u32>(record, LEVEL), HIT_MIP);
+  }
+}
+
+function noteShadows(end: usize): void {
+  for (let entry = HIT_QUEUE; entry < end; entry += 4) store<f64>(load<usize>(entry), -1, RAY_REACH);
+}
+
+/** May be called again with more boxes. A shadow ray that hits is left with a negative reach, and nothing else. */
+export function marchBoxes(rayCount: u32, boxes: usize, boxCount: u32, purpose: i32): void {
+  const forView = purpose === PURPOSE_VIEW;
+  const lodDistance = forView ? <i32>load<f32>(STAGED_VIEW, VIEW_LOD_DISTANCE * 4) : 0;
+  for (let index: u32 = 0; index < boxCount; index++) {
+    const box = boxes + index * (BOX_NUMBERS * 8);
+    localize(box, rayCount);
+    const queued = clip(box, rayCount);
+    if (queued === CHUNK_QUEUE) continue;
+    enter(queued);
+    const meta = metaAt(<u32>load<f64>(box, BOX_META_INDEX * 8));
+    const hits = walk(box, meta, queued, forView, lodDistance > 0 ? lodDistance : i32.MAX_VALUE);
+    if (purpose === PURPOSE_SHADOW) noteShadows(hits);
+    else noteHits(box, meta, hits);
+    if (forView) noteSurfaces(box, meta, hits);
+  }
+}

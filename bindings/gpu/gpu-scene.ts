@@ -1,0 +1,154 @@
+import { mustBe } from '../core/arguments.js';
+import { KinevoxError } from '../core/errors.js';
+import type { PictureSize } from '../voxel/march/camera.js';
+import { countRays, createHits, expectHits, type Hits, type OwnedHits } from '../voxel/march/hits.js';
+import type { Picture, PictureOptions } from '../voxel/march/picture.js';
+import { createPicture } from '../voxel/march/render.js';
+import { describeView } from '../voxel/march/view.js';
+import type { VoxelScene } from '../voxel/scene.js';
+import { type SceneState, stateOf } from '../voxel/scene-state.js';
+import type { BufferName } from '../voxel/types.js';
+import { Mirror } from './mirror.js';
+import { Painter } from './painter.js';
+import { RayCaster } from './ray-caster.js';
+import { type RenderTarget, readTarget } from './target.js';
+
+/** Each of `scene.buffers` on the device, with the usages STORAGE and COPY_SRC. Do not write to them. */
+export type SceneBindings = Record<Exclude<BufferName, 'occupancy'>, GPUBufferBinding> & {
+  /** Always four pages; those past the end are one zero word. Word i is at `i % pageWords` of page `i / pageWords`. */
+  occupancy: GPUBufferBinding[];
+};
+
+/**
+ * A `VoxelScene` on a WebGPU device. The scene stays the master copy, so after a lost device make a new `GpuScene`
+ * from it. The caller owns the device.
+ *
+ * @example
+ * const gpuScene = new GpuScene(device, scene);
+ * gpuScene.render({ camera }, canvas.getContext('webgpu'));
+ */
+export class GpuScene {
+  readonly #device: GPUDevice;
+  readonly #state: SceneState;
+  #mirror: Mirror | undefined;
+  #rayCaster: RayCaster | undefined;
+  #painter: Painter | undefined;
+
+  /**
+   * Allocates the buffers; the first `sync` fills them.
+   * @throws KinevoxError `scene-too-large`, before any allocation, with the bytes needed and what to change.
+   */
+  constructor(device: GPUDevice, scene: VoxelScene) {
+    if (typeof device?.createBuffer !== 'function') throw new TypeError(mustBe('device', 'a GPUDevice', device));
+    this.#device = device;
+    this.#state = stateOf(scene);
+    this.#mirror = new Mirror(device, this.#state);
+  }
+
+  /** The layout of group 0 of `TRAVERSAL_WGSL`, for compute and fragment shaders. It never changes. */
+  get bindGroupLayout(): GPUBindGroupLayout {
+    return this.#live().layout;
+  }
+
+  /** Group 0 of `TRAVERSAL_WGSL`. Read it after `sync`, which replaces it when a buffer changes its size. */
+  get bindGroup(): GPUBindGroup {
+    return this.#live().bindGroup;
+  }
+
+  /** For shaders with a traversal of their own. Read them after `sync`, as `bindGroup`. */
+  get bindings(): SceneBindings {
+    const { segments } = this.#live();
+    const bindingsOf = (name: BufferName) =>
+      (segments.get(name) ?? []).map(({ buffer, offset, words }) => ({
+        buffer,
+        offset: offset * 4,
+        size: Math.max(words, 1) * 4,
+      }));
+    return {
+      occupancy: bindingsOf('occupancy'),
+      colorOffsets: bindingsOf('colorOffsets')[0],
+      colors: bindingsOf('colors')[0],
+      chunkColorsBase: bindingsOf('chunkColorsBase')[0],
+      chunkOccupancy: bindingsOf('chunkOccupancy')[0],
+      slotChunkIdx: bindingsOf('slotChunkIdx')[0],
+      staticMeta: bindingsOf('staticMeta')[0],
+    };
+  }
+
+  /** The words in a full page of occupancy: as many as one binding of the device takes. */
+  get pageWords(): number {
+    return this.#live().pageWords;
+  }
+
+  /**
+   * Uploads what has changed since the last time, poses included, and returns the bytes written. `raycast`, `render`
+   * and `readPicture` call it themselves.
+   *
+   * @throws KinevoxError `scene-too-large` if the scene has outgrown the device. No change is lost: make it fit again.
+   */
+  sync(): number {
+    return this.#live().sync();
+  }
+
+  /**
+   * `VoxelScene.raycast` on the device, in f32. It sees `rays` and the scene as they are at the call.
+   *
+   * @throws KinevoxError `device-lost` or `gpu-failed`.
+   */
+  raycast(rays: Float32Array | Float64Array): Promise<OwnedHits>;
+  raycast<Out extends Hits>(rays: Float32Array | Float64Array, out: Out): Promise<Out>;
+  async raycast(rays: Float32Array | Float64Array, out?: Hits): Promise<Hits> {
+    const count = countRays(rays);
+    if (out !== undefined) expectHits(out, rays);
+    this.sync();
+    const hits = out ?? createHits(count);
+    this.#rayCaster ??= new RayCaster(this.#device, this.#live());
+    await this.#rayCaster.cast(this.#state.heap, rays, hits);
+    return hits;
+  }
+
+  /**
+   * Draws over the whole of `target`, at its size. To add raster content, give a depth texture and
+   * `options.projection`, and then draw into both with `loadOp: 'load'`.
+   *
+   * @throws TypeError if there is a depth texture but no `options.projection`.
+   */
+  render(options: PictureOptions, target: RenderTarget): void {
+    const { color, depth } = readTarget(target);
+    const view = describeView(options, color);
+    if (depth !== undefined && options.projection === undefined) {
+      throw new TypeError(mustBe('projection', 'given for a target with depth', undefined));
+    }
+    this.#syncedPainter().draw(view, color, depth);
+  }
+
+  /**
+   * `VoxelScene.render` on the device: draws a picture and reads it back.
+   *
+   * @throws KinevoxError `device-lost` or `gpu-failed`.
+   */
+  async readPicture(options: PictureOptions & PictureSize): Promise<Picture> {
+    const view = describeView(options, options);
+    const picture = createPicture(options);
+    await this.#syncedPainter().read(view, picture);
+    return picture;
+  }
+
+  /** Frees the buffers, and stops the scene from noting changes for them. Work under way still finishes. */
+  destroy(): void {
+    this.#mirror?.destroy();
+    this.#painter?.destroy();
+    this.#mirror = undefined;
+  }
+
+  #syncedPainter(): Painter {
+    this.sync();
+    this.#painter ??= new Painter(this.#device, this.#live());
+    return this.#painter;
+  }
+
+  #live(): Mirror {
+    if (this.#mirror === undefined) throw new KinevoxError('destroyed', 'This GpuScene has been destroyed');
+    return this.#mirror;
+  }
+}

@@ -1,0 +1,146 @@
+// Rays through a whole scene: the functions that other shaders call.
+
+struct KinevoxRay {
+  // The ray starts at origin + offset. Far from the world's origin, put whole numbers in one and the rest in the other.
+  origin: vec3f,
+  offset: vec3f,
+  // Of any length.
+  direction: vec3f,
+  maxDistance: f32,
+  // Mip m is hit from lodDistance * 2^m voxels away. 0 keeps mip 0.
+  lodDistance: u32,
+}
+
+struct KinevoxHit {
+  // The grid's id. -1 is a miss, and then only t and steps are set.
+  grid: i32,
+  // The world distance; KINEVOX_FAR for a miss.
+  t: f32,
+  // In the grid's frame. The normal is zero if the ray starts inside the voxel.
+  cell: vec3i,
+  normal: vec3i,
+  // brightness << 24 | 0xRRGGBB
+  colorWord: u32,
+  // Where the ray meets the voxel, from 0 to 1 on each axis.
+  point: vec3f,
+  worldNormal: vec3f,
+  voxelSize: f32,
+  // The grid's place in scene.grids.
+  metaIndex: u32,
+  mip: u32,
+  // Bitmap words read and empty blocks of chunks crossed, in all grids.
+  steps: u32,
+}
+
+// The longest distance, and the largest coordinate of an origin.
+const KINEVOX_FAR = 1e30f;
+const KINEVOX_EXPONENT_BITS = 0x7f800000u;
+const KINEVOX_SIGN_BIT = 0x80000000u;
+// A distance is rounded a few times. A hit at the max distance counts; a later grid must be nearer by more than this.
+const KINEVOX_SLACK = 1e-6f;
+
+// A box is the part of a grid that holds chunks, with the grid's pose. Word indices, as in box-table.ts.
+const KINEVOX_BOX_WORDS = 25u;
+const KINEVOX_BOX_CENTER = 0u;
+const KINEVOX_BOX_CENTER_REST = 3u;
+const KINEVOX_BOX_RADIUS = 6u;
+const KINEVOX_BOX_VOXEL_SIZE = 7u;
+const KINEVOX_BOX_AXES = 8u;
+const KINEVOX_BOX_LOW = 17u;
+const KINEVOX_BOX_HIGH = 20u;
+const KINEVOX_BOX_GRID_ID = 23u;
+const KINEVOX_BOX_META_INDEX = 24u;
+
+fn kinevoxFloats3(at: u32) -> vec3f {
+  return bitcast<vec3f>(kinevoxWords3(at));
+}
+
+// The bits of the largest magnitude. They order as the numbers do, with infinity and NaN last.
+fn kinevoxMagnitudeBits(values: vec3f) -> u32 {
+  let bits = bitcast<vec3u>(values) & vec3u(~KINEVOX_SIGN_BIT);
+  return max(max(bits.x, bits.y), bits.z);
+}
+
+// Looks at bits only, since comparisons of infinity and NaN may give anything.
+fn kinevoxIsValid(ray: KinevoxRay) -> bool {
+  let exponent = kinevoxMagnitudeBits(ray.direction) & KINEVOX_EXPONENT_BITS;
+  let reach = bitcast<u32>(ray.maxDistance);
+  return max(kinevoxMagnitudeBits(ray.origin), kinevoxMagnitudeBits(ray.offset)) <= bitcast<u32>(KINEVOX_FAR) &&
+    exponent != 0 && exponent != KINEVOX_EXPONENT_BITS && (reach <= KINEVOX_EXPONENT_BITS || reach == KINEVOX_SIGN_BIT);
+}
+
+// A cheap first test against the sphere around a box. It errs only towards true.
+fn kinevoxMayMeet(fromCenter: vec3f, heading: vec3f, radius: f32, reach: f32) -> bool {
+  let padded = radius + kinevoxGreatest(abs(fromCenter)) * (4 * KINEVOX_SLACK);
+  let ahead = -dot(fromCenter, heading);
+  return ahead >= -padded && ahead - padded <= reach && kinevoxGreatest(abs(cross(fromCenter, heading))) <= padded;
+}
+
+// The nearest hit or, with `anyWillDo`, the first found. Leaves the colour out.
+fn kinevoxMarch(ray: KinevoxRay, anyWillDo: bool) -> KinevoxHit {
+  var hit: KinevoxHit;
+  hit.grid = -1;
+  hit.t = KINEVOX_FAR;
+  if (!kinevoxIsValid(ray)) { return hit; }
+  // A power of two brings the largest component to between 2 and 4 without rounding.
+  let exponent = kinevoxMagnitudeBits(ray.direction) & KINEVOX_EXPONENT_BITS;
+  let direction = ray.direction * bitcast<f32>(KINEVOX_EXPONENT_BITS - exponent);
+  let directionLength = length(direction);
+  let heading = direction / directionLength;
+  let lodCells = select(i32(min(ray.lodDistance, 0x7fffffffu)), 0x7fffffff, ray.lodDistance == 0);
+  let reachBits = min(bitcast<u32>(ray.maxDistance) & ~KINEVOX_SIGN_BIT, bitcast<u32>(KINEVOX_FAR));
+  var reach = bitcast<f32>(reachBits) * (1 + KINEVOX_SLACK);
+
+  for (var index = 0u; index < kinevoxScene.boxCount; index++) {
+    let box = kinevoxScene.boxes + index * KINEVOX_BOX_WORDS;
+    let coarse = ray.origin - kinevoxFloats3(box + KINEVOX_BOX_CENTER);
+    let fine = ray.offset - kinevoxFloats3(box + KINEVOX_BOX_CENTER_REST);
+    if (!kinevoxMayMeet(coarse + fine, heading, bitcast<f32>(kinevoxTables[box + KINEVOX_BOX_RADIUS]), reach)) {
+      continue;
+    }
+    let axes = box + KINEVOX_BOX_AXES;
+    let toGrid = mat3x3f(kinevoxFloats3(axes), kinevoxFloats3(axes + 3), kinevoxFloats3(axes + 6));
+    let voxelSize = bitcast<f32>(kinevoxTables[box + KINEVOX_BOX_VOXEL_SIZE]);
+    let low = bitcast<vec3i>(kinevoxWords3(box + KINEVOX_BOX_LOW));
+    let high = bitcast<vec3i>(kinevoxWords3(box + KINEVOX_BOX_HIGH));
+    let metaIndex = kinevoxTables[box + KINEVOX_BOX_META_INDEX];
+    let center = low + ((high - low) >> vec3u(1));
+    let walk = kinevoxStartWalk(center, toGrid * coarse / voxelSize, toGrid * fine / voxelSize, toGrid * direction);
+    let distanceScale = walk.timeScale * directionLength * voxelSize;
+    let stop = kinevoxWalkBox(walk, metaIndex, low, high, distanceScale, reach, lodCells);
+    hit.steps += stop.steps;
+    if (!stop.isHit) { continue; }
+
+    let falling = walk.mirror != vec3i(0);
+    let point = saturate(walk.rest + walk.speed * stop.time - vec3f(stop.cell - walk.pivot));
+    hit.grid = i32(kinevoxTables[box + KINEVOX_BOX_GRID_ID]);
+    hit.t = abs(stop.time) * distanceScale;
+    hit.cell = stop.cell ^ walk.mirror;
+    hit.normal = select(-vec3i(stop.entered), vec3i(stop.entered), falling);
+    hit.point = select(point, 1 - point, falling);
+    hit.worldNormal = vec3f(hit.normal) * toGrid;
+    hit.voxelSize = voxelSize;
+    hit.metaIndex = metaIndex;
+    hit.mip = stop.mip;
+    if (anyWillDo || hit.t == 0) { break; }
+    reach = hit.t * (1 - KINEVOX_SLACK);
+  }
+  return hit;
+}
+
+// The nearest voxel on a ray. A ray without a direction, or one that is not finite, is a miss.
+fn kinevoxTrace(ray: KinevoxRay) -> KinevoxHit {
+  var hit = kinevoxMarch(ray, false);
+  if (hit.grid >= 0) { hit.colorWord = kinevoxColorWord(hit.metaIndex, hit.mip, hit.cell); }
+  return hit;
+}
+
+// Whether any voxel lies on a ray. Faster than kinevoxTrace.
+fn kinevoxIsBlocked(ray: KinevoxRay) -> bool {
+  return kinevoxMarch(ray, true).grid >= 0;
+}
+
+// A ray without LOD.
+fn kinevoxRay(origin: vec3f, direction: vec3f, maxDistance: f32) -> KinevoxRay {
+  return KinevoxRay(round(origin), origin - round(origin), direction, maxDistance, 0);
+}

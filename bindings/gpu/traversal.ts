@@ -1,0 +1,12 @@
+import scene from './shaders/scene.wgsl';
+import trace from './shaders/trace.wgsl';
+import walk from './shaders/walk.wgsl';
+
+/**
+ * The ray marcher as WGSL, to put in front of your own. It declares bind group 0, which `GpuScene.bindGroup` fills,
+ * and `kinevoxTrace` and `kinevoxIsBlocked`. Every name in it but `GridStaticMeta` starts with "kinevox".
+ *
+ * @example
+ * const module = device.createShaderModule({ code: TRAVERSAL_WGSL + myShader });
+ */
+export const TRAVERSAL_WGSL: string = /* @__PURE__ */ [scene, walk, trace].join('\n');

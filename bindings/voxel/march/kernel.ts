@@ -1,0 +1,26 @@
+import wasm from '../../../build/voxel.wasm';
+import { defineKernel } from '../../core/kernel.js';
+
+/** The marcher. Arguments are addresses unless they are counts; assembly/voxel/march describes each. */
+export interface MarchKernels {
+  marchBuffers(
+    occupancy: number,
+    colorOffsets: number,
+    colors: number,
+    chunkColorsBase: number,
+    chunkOccupancy: number,
+    slotChunkIdx: number,
+    staticMeta: number,
+  ): void;
+  loadRaysF32(rays: number, count: number): void;
+  loadRaysF64(rays: number, count: number): void;
+  packRays(count: number, bounds: number, out: number): void;
+  marchBoxes(rayCount: number, boxes: number, boxCount: number, purpose: number): void;
+  storeHits(count: number, grid: number, t: number, cell: number, normal: number, color: number): void;
+  aimSamples(firstPixel: number, count: number, sample: number): void;
+  lightSamples(count: number): void;
+  addSunlight(count: number): void;
+  storePixels(count: number, pixels: number, depths: number): void;
+}
+
+export const marchKernels = /* @__PURE__ */ defineKernel<MarchKernels>('voxel', wasm);

@@ -1,0 +1,128 @@
+// Checks a picture's options and turns them into the block of floats that both back ends draw from.
+import { RGB_MASK } from '../../../assembly/voxel/layout.js';
+import * as layout from '../../../assembly/voxel/march/layout.js';
+import {
+  expectChoice,
+  expectFinite,
+  expectInteger,
+  expectObject,
+  expectPositive,
+  mustBe,
+} from '../../core/arguments.js';
+import type { Triple } from '../types.js';
+import { compass, expectSize, type Lens, type PictureSize, readCamera } from './camera.js';
+import type { Fog, PictureOptions, Sky, Sun } from './picture.js';
+import { readDirection, weightedSum } from './vector.js';
+
+const SUN_COLOR = 0xffe9c8;
+/** The light of a sun of intensity 1. With the sky's, a white face that looks at it is about white. */
+const SUN_STRENGTH = 0.95;
+/** East, north and up. The two sides that a framing camera sees get different light, and shadows fall into view. */
+const SUN_BEARING: Triple = [-0.5, -0.52, 0.69];
+const SKY_COLORS = { zenith: 0x5b93e0, horizon: 0xdde8f2, ground: 0x9aa3ad };
+const MAX_SUPERSAMPLE = 4;
+const MAX_LOD_DISTANCE = 2 ** 30;
+/** Keeps squares of light and of fog's depth within f32. */
+const MAX_FACTOR = 1e9;
+const DEBUG_CODES = { steps: layout.DEBUG_STEPS, mips: layout.DEBUG_MIPS, chunks: layout.DEBUG_CHUNKS };
+
+function linearColor(name: string, color: number, factor = 1): number[] {
+  expectInteger(name, color, 0, RGB_MASK);
+  return [16, 8, 0].map((shift) => {
+    const encoded = ((color >> shift) & 0xff) / 255;
+    return factor * (encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4);
+  });
+}
+
+function readFlag(name: string, value = true): number {
+  expectChoice(name, value, [true, false]);
+  return Number(value);
+}
+
+function readIntensity(name: string, value = 1): number {
+  expectFinite(name, value, 0);
+  return Math.min(value, MAX_FACTOR);
+}
+
+function writeLens(view: Float32Array, lens: Lens, { width, height }: PictureSize): void {
+  for (let axis = 0; axis < 3; axis++) {
+    view[layout.VIEW_ORIGIN + axis] = Math.round(lens.position[axis]);
+    view[layout.VIEW_OFFSET + axis] = lens.position[axis] - view[layout.VIEW_ORIGIN + axis];
+  }
+  view.set(lens.forward, layout.VIEW_FORWARD);
+  view.set(lens.right, layout.VIEW_RIGHT);
+  view.set(lens.top, layout.VIEW_TOP);
+  view.set(lens.up, layout.VIEW_UP);
+  view[layout.VIEW_WIDTH] = width;
+  view[layout.VIEW_HEIGHT] = height;
+  view[layout.VIEW_PIXEL] = (2 * lens.spread) / height;
+}
+
+function writeSun(view: Float32Array, up: Triple, sun: Sun = {}): void {
+  expectObject('sun', sun);
+  const { east, north } = compass(up);
+  const direction = sun.direction ?? weightedSum([SUN_BEARING[0], east], [SUN_BEARING[1], north], [SUN_BEARING[2], up]);
+  view.set(readDirection('sun.direction', direction), layout.VIEW_SUN_DIRECTION);
+  const strength = SUN_STRENGTH * readIntensity('sun.intensity', sun.intensity);
+  view.set(linearColor('sun.color', sun.color ?? SUN_COLOR, strength), layout.VIEW_SUN_LIGHT);
+  if (strength === 0) view[layout.VIEW_SHADOWS] = 0;
+}
+
+function writeSky(view: Float32Array, sky: Sky = {}): void {
+  expectObject('sky', sky);
+  view.set(linearColor('sky.zenith', sky.zenith ?? SKY_COLORS.zenith), layout.VIEW_ZENITH);
+  view.set(linearColor('sky.horizon', sky.horizon ?? SKY_COLORS.horizon), layout.VIEW_HORIZON);
+  view.set(linearColor('sky.ground', sky.ground ?? SKY_COLORS.ground), layout.VIEW_GROUND);
+  view[layout.VIEW_SKY_INTENSITY] = readIntensity('sky.intensity', sky.intensity);
+}
+
+function writeFog(view: Float32Array, fog: Fog): void {
+  expectObject('fog', fog);
+  expectPositive('fog.distance', fog.distance);
+  view[layout.VIEW_FOG_DENSITY] = Math.min(1 / fog.distance, MAX_FACTOR);
+  if (fog.color === undefined) return;
+  view.set(linearColor('fog.color', fog.color), layout.VIEW_FOG_COLOR);
+  view[layout.VIEW_FOG_TINT] = 1;
+}
+
+/** A perspective matrix gives the depth (m10 * z + m14) / (m11 * z), where z has the sign of m11. */
+function writeProjection(view: Float32Array, matrix: ArrayLike<number>): void {
+  if (typeof matrix !== 'object' || matrix?.length !== 16) {
+    throw new TypeError(mustBe('projection', '16 numbers', matrix));
+  }
+  for (let index = 0; index < 16; index++) expectFinite(`projection[${index}]`, matrix[index]);
+  if (matrix[11] === 0 || matrix[15] !== 0) {
+    throw new RangeError(
+      `projection must be a column-major perspective matrix, got ${matrix[11]} at index 11 and ${matrix[15]} at 15`,
+    );
+  }
+  view[layout.VIEW_PROJECTED] = 1;
+  view[layout.VIEW_DEPTH_FAR] = matrix[10] / matrix[11];
+  view[layout.VIEW_DEPTH_SLOPE] = matrix[14] / Math.abs(matrix[11]);
+}
+
+export function describeView(options: PictureOptions, size: PictureSize): Float32Array<ArrayBuffer> {
+  expectObject('options', options);
+  expectSize(size);
+  const view = new Float32Array(layout.VIEW_FLOATS);
+  const lens = readCamera(options.camera);
+  writeLens(view, lens, size);
+  view[layout.VIEW_SHADOWS] = readFlag('shadows', options.shadows);
+  view[layout.VIEW_OCCLUSION] = readFlag('ambientOcclusion', options.ambientOcclusion);
+  writeSun(view, lens.up, options.sun);
+  writeSky(view, options.sky);
+  if (options.fog !== undefined) writeFog(view, options.fog);
+  if (options.projection !== undefined) writeProjection(view, options.projection);
+
+  const { supersample = 1, debug } = options;
+  expectInteger('supersample', supersample, 1, MAX_SUPERSAMPLE);
+  view[layout.VIEW_SUPERSAMPLE] = supersample;
+  const { lodDistance = Math.min((supersample * size.height) / (2 * lens.spread), MAX_LOD_DISTANCE) } = options;
+  expectFinite('lodDistance', lodDistance, 0);
+  view[layout.VIEW_LOD_DISTANCE] = Math.min(Math.ceil(lodDistance), MAX_LOD_DISTANCE);
+  if (debug !== undefined) {
+    expectChoice('debug', debug, Object.keys(DEBUG_CODES));
+    view[layout.VIEW_DEBUG] = DEBUG_CODES[debug];
+  }
+  return view;
+}
