@@ -36,7 +36,7 @@ export class GpuScene {
 
   /**
    * Allocates the buffers; the first `sync` fills them.
-   * @throws KinevoxError `scene-too-large`, before any allocation, with the bytes needed and what to change.
+   * @throws RangeError with code `scene-too-large`, before any allocation, with the bytes needed and what to change.
    */
   constructor(device: GPUDevice, scene: VoxelScene) {
     if (typeof device?.createBuffer !== 'function') throw new TypeError(mustBe('device', 'a GPUDevice', device));
@@ -84,7 +84,7 @@ export class GpuScene {
    * Uploads what has changed since the last time, poses included, and returns the bytes written. `raycast`, `render`
    * and `readPicture` call it themselves.
    *
-   * @throws KinevoxError `scene-too-large` if the scene has outgrown the device. No change is lost: make it fit again.
+   * @throws RangeError with code `scene-too-large` if the scene has outgrown the device. No change is lost.
    */
   sync(): number {
     return this.#live().sync();

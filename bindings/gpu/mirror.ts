@@ -1,7 +1,7 @@
 import { BOX_NUMBERS } from '../../assembly/voxel/march/layout.js';
-import { KinevoxError } from '../core/errors.js';
 import { boxesOf } from '../voxel/march/boxes.js';
 import type { ChangeWatcher, SceneState } from '../voxel/scene-state.js';
+import { sceneTooLarge } from '../voxel/storage/scene-memory.js';
 import type { BufferName } from '../voxel/types.js';
 import { type BoxTable, packBoxes } from './box-table.js';
 import {
@@ -26,7 +26,7 @@ export interface PlacedSegment extends Segment {
 
 function planOrRefuse(state: SceneState, device: GPUDevice): Plan {
   const plan = planScene(state, device.limits);
-  if (plan.refusal !== undefined) throw new KinevoxError('scene-too-large', plan.refusal);
+  if (plan.refusal !== undefined) throw sceneTooLarge(plan.refusal);
   return plan;
 }
 

@@ -1,7 +1,7 @@
 // What the marchers see of a scene. Nothing here is exported from the package.
 import { mustBe } from '../core/arguments.js';
 import type { Heap } from '../core/heap.js';
-import type { BufferName, GridPose, GridStaticMeta, SceneBuffers } from './types.js';
+import type { BufferName, GridPose, GridStaticMeta, SceneBuffers, Triple } from './types.js';
 
 /** Words `start` up to `start + size` of a buffer. */
 export interface WordRange {
@@ -22,6 +22,8 @@ export interface GridState {
   readonly ranges: Readonly<Record<PoolBufferName, WordRange>>;
   /** In f64, with a unit quaternion. World point = position + rotation * (voxelSize * grid point). */
   readonly pose: Readonly<GridPose>;
+  /** The resident chunks. */
+  chunkIndices(): Triple[];
 }
 
 /** Collects what changes in a scene's buffers, in bounded memory. Watchers do not affect each other. */

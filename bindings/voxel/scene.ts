@@ -3,6 +3,11 @@ import { addModel } from './files/add-model.js';
 import type { VoxelModel } from './files/model.js';
 import type { ModelOptions } from './files/plan.js';
 import { Grid, poolOf } from './grid.js';
+import type { PictureSize } from './march/camera.js';
+import type { Hits, OwnedHits } from './march/hits.js';
+import type { Picture, PictureOptions } from './march/picture.js';
+import { raycast } from './march/raycast.js';
+import { render } from './march/render.js';
 import { changePoses, type PoseSamples } from './poses.js';
 import { registerScene } from './scene-state.js';
 import type { Pool } from './storage/pool.js';
@@ -83,6 +88,30 @@ export class VoxelScene {
     const poses = Array.from(grids, (grid) => this.#ownPool('each of grids', grid).pose);
     changePoses(poses, samples);
     this.#store.poseVersion++;
+  }
+
+  /**
+   * Finds the nearest voxel on each ray, in f64. A ray is 8 numbers: origin, max distance (which may be Infinity),
+   * direction (of any length), unused. One with a zero direction, or that is not finite, is a miss.
+   *
+   * @throws RangeError if an array of `out` is too small, or overlaps another or `rays`.
+   * @example
+   * const { grid, t, cell } = scene.raycast(Float64Array.of(0.5, 0.5, 300, Infinity, 0, 0, -1, 0));
+   */
+  raycast(rays: Float32Array | Float64Array): OwnedHits;
+  raycast<Out extends Hits>(rays: Float32Array | Float64Array, out: Out): Out;
+  raycast(rays: Float32Array | Float64Array, out?: Hits): Hits {
+    return raycast(this.#store, rays, out);
+  }
+
+  /**
+   * Draws the picture that `GpuScene` draws, without a GPU. `out` is an earlier picture of the same size.
+   *
+   * @example
+   * const { pixels } = scene.render({ camera, width: 640, height: 480 });
+   */
+  render(options: PictureOptions & PictureSize, out?: Picture): Picture {
+    return render(this.#store, options, out);
   }
 
   #ownPool(name: string, grid: Grid): Pool {

@@ -1,5 +1,5 @@
 // The table of boxes that rays are tested against: where each grid's chunks lie, and how the grid is posed.
-import { CHUNK_HEIGHT, I32_MIN, SLOT_INDEX_WORDS } from '../../../assembly/voxel/layout.js';
+import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
 import {
   BOX_AXES,
   BOX_GRID_ID,
@@ -47,16 +47,6 @@ function overlongAxis(grid: GridState, { min, max }: Span): number {
   return min.findIndex((low, axis) => (max[axis] - low + 1) * chunkSide(grid, axis) > MAX_BOX_SIDE);
 }
 
-function residentChunks(state: SceneState, grid: GridState): Triple[] {
-  const { slotChunkIdx } = state.buffers;
-  const chunks: Triple[] = [];
-  for (let slot = 0; slot < grid.meta.totalSlots; slot++) {
-    const at = grid.meta.slotChunkIdxOffset + slot * SLOT_INDEX_WORDS;
-    if (slotChunkIdx[at] !== I32_MIN) chunks.push([slotChunkIdx[at], slotChunkIdx[at + 1], slotChunkIdx[at + 2]]);
-  }
-  return chunks;
-}
-
 /** Halves the chunks' box until every part is short enough. */
 function cluster(grid: GridState, chunks: Triple[]): Span[] {
   const span: Span = { min: [...chunks[0]], max: [...chunks[0]] };
@@ -74,9 +64,9 @@ function cluster(grid: GridState, chunks: Triple[]): Span[] {
   return cluster(grid, lower).concat(cluster(grid, upper));
 }
 
-function partsOf(state: SceneState, grid: GridState, whole: Span): Span[] {
+function partsOf(grid: GridState, whole: Span): Span[] {
   if (whole.min[0] > whole.max[0]) return [];
-  return overlongAxis(grid, whole) < 0 ? [whole] : cluster(grid, residentChunks(state, grid));
+  return overlongAxis(grid, whole) < 0 ? [whole] : cluster(grid, grid.chunkIndices());
 }
 
 /** The rows of the rotation matrix, which are the world's axes in the grid's frame. */
@@ -128,7 +118,7 @@ function buildTable(state: SceneState, previous: Table | undefined, keepsParts: 
     let known = keepsParts ? previous?.grids.get(grid) : undefined;
     if (known === undefined || !hasAabb(grid, known.whole)) {
       const whole: Span = { min: [...grid.meta.aabbMin], max: [...grid.meta.aabbMax] };
-      known = { whole, parts: partsOf(state, grid, whole) };
+      known = { whole, parts: partsOf(grid, whole) };
     }
     grids.set(grid, known);
     count += known.parts.length;

@@ -6,8 +6,9 @@ import {
   expectPositive,
   mustBe,
 } from '../../core/arguments.js';
+import { finiteTriple } from '../arguments.js';
 import type { Triple } from '../types.js';
-import { cross, dot, readDirection, readVector, unit, type Vector, weightedSum } from './vector.js';
+import { cross, dot, readDirection, unit, type Vector, weightedSum } from './vector.js';
 
 /** A right-handed perspective camera, in world coordinates. */
 export interface Camera {
@@ -80,8 +81,8 @@ function pictureAxes(forward: Triple, up: Triple): { right: Triple; top: Triple 
 /** @internal */
 export function readCamera(camera: Camera): Lens {
   expectObject('camera', camera);
-  const position = readVector('camera.position', camera.position);
-  const forward = unit(weightedSum([1, readVector('camera.target', camera.target)], [-1, position]));
+  const position = finiteTriple('camera.position', camera.position);
+  const forward = unit(weightedSum([1, finiteTriple('camera.target', camera.target)], [-1, position]));
   if (forward === undefined) {
     throw new RangeError(`camera.target must differ from camera.position, got ${position.join(', ')} for both`);
   }
@@ -110,8 +111,8 @@ export function frameBox(
 ): { position: Triple; target: Triple; up: Triple; fov: number } {
   expectObject('box', box);
   expectObject('options', options);
-  const min = readVector('box.min', box.min);
-  const max = readVector('box.max', box.max);
+  const min = finiteTriple('box.min', box.min);
+  const max = finiteTriple('box.max', box.max);
   for (let axis = 0; axis < 3; axis++) expectFinite(`box.max[${axis}]`, max[axis], min[axis]);
   const { fov = DEFAULT_FOV, aspect = 1, azimuth = 35, elevation = 28 } = options;
   const up = readDirection('up', options.up ?? DEFAULT_UP);

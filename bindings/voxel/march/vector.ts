@@ -1,19 +1,12 @@
-import { expectFinite, mustBe } from '../../core/arguments.js';
+import { finiteTriple } from '../arguments.js';
 import type { Triple } from '../types.js';
 
 /** x, y and z, in a plain or a typed array. */
 export type Vector = ArrayLike<number>;
 
 /** @internal */
-export function readVector(name: string, value: Vector): Triple {
-  if (typeof value !== 'object' || value?.length !== 3) throw new TypeError(mustBe(name, 'three numbers', value));
-  for (let axis = 0; axis < 3; axis++) expectFinite(`${name}[${axis}]`, value[axis]);
-  return [value[0], value[1], value[2]];
-}
-
-/** @internal */
 export function readDirection(name: string, value: Vector): Triple {
-  const direction = unit(readVector(name, value));
+  const direction = unit(finiteTriple(name, value));
   if (direction === undefined) throw new RangeError(`${name} must be a direction, got 0, 0, 0`);
   return direction;
 }

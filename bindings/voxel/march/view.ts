@@ -1,14 +1,7 @@
 // Checks a picture's options and turns them into the block of floats that both back ends draw from.
-import { RGB_MASK } from '../../../assembly/voxel/layout.js';
 import * as layout from '../../../assembly/voxel/march/layout.js';
-import {
-  expectChoice,
-  expectFinite,
-  expectInteger,
-  expectObject,
-  expectPositive,
-  mustBe,
-} from '../../core/arguments.js';
+import { expectChoice, expectFinite, expectInteger, expectObject, expectPositive } from '../../core/arguments.js';
+import { expectColor, finiteNumbers } from '../arguments.js';
 import type { Triple } from '../types.js';
 import { compass, expectSize, type Lens, type PictureSize, readCamera } from './camera.js';
 import type { Fog, PictureOptions, Sky, Sun } from './picture.js';
@@ -27,7 +20,7 @@ const MAX_FACTOR = 1e9;
 const DEBUG_CODES = { steps: layout.DEBUG_STEPS, mips: layout.DEBUG_MIPS, chunks: layout.DEBUG_CHUNKS };
 
 function linearColor(name: string, color: number, factor = 1): number[] {
-  expectInteger(name, color, 0, RGB_MASK);
+  expectColor(name, color);
   return [16, 8, 0].map((shift) => {
     const encoded = ((color >> shift) & 0xff) / 255;
     return factor * (encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4);
@@ -86,11 +79,8 @@ function writeFog(view: Float32Array, fog: Fog): void {
 }
 
 /** A perspective matrix gives the depth (m10 * z + m14) / (m11 * z), where z has the sign of m11. */
-function writeProjection(view: Float32Array, matrix: ArrayLike<number>): void {
-  if (typeof matrix !== 'object' || matrix?.length !== 16) {
-    throw new TypeError(mustBe('projection', '16 numbers', matrix));
-  }
-  for (let index = 0; index < 16; index++) expectFinite(`projection[${index}]`, matrix[index]);
+function writeProjection(view: Float32Array, projection: ArrayLike<number>): void {
+  const matrix = finiteNumbers('projection', projection, 16);
   if (matrix[11] === 0 || matrix[15] !== 0) {
     throw new RangeError(
       `projection must be a column-major perspective matrix, got ${matrix[11]} at index 11 and ${matrix[15]} at 15`,
