@@ -1,8 +1,9 @@
 // What the events of a map make of one property of a track or of a Vivify target.
 import { NONE } from '../../../assembly/beatmap/layout.js';
 import { propertyKeys } from '../../beatmap/format/properties.js';
+import type { Loaded } from '../../beatmap/load/load.js';
 import type { Model } from '../../beatmap/load/model.js';
-import { type Channel, type ChannelEvent, eventAt, pathAt, valueAt } from '../../beatmap/timing/channel.js';
+import { type Channel, eventAt, pathAt, valueAt } from '../../beatmap/timing/channel.js';
 import { describe } from '../../core/arguments.js';
 import { EASE_LINEAR, ease } from '../../points/easings.js';
 import { quaternionToEuler } from '../../points/rotation.js';
@@ -13,8 +14,12 @@ import { type Curve, notFound } from './curve.js';
 /** An event can repeat without end, and a plot has no room for more. */
 const MAX_KEY_TIMES = 20_000;
 const BISECTIONS = 50;
+/** Mappers write thousands of repeats to mean "until the song ends". The default range stops there, or after these. */
+const MIN_CYCLES_SHOWN = 16;
+/** The game's quaternions come from 32-bit angles, so later digits are noise. */
+const ANGLE_DECIMALS = 4;
 
-export function eventCurve(model: Model, flags: CurveFlags): Curve {
+export function eventCurve({ model, lastClock }: Loaded, flags: CurveFlags): Curve {
   const { curves, tempo } = model;
   const { title, channel } = pickChannel(model, flags);
   const played = channel.find(({ curve }) => curve !== NONE);
@@ -25,7 +30,8 @@ export function eventCurve(model: Model, flags: CurveFlags): Curve {
     valueAt: sample,
     writtenAt(time: number) {
       const value = sample(time);
-      return value && kind === 'rotation' ? quaternionToEuler(value) : value;
+      if (value === undefined || kind !== 'rotation') return value;
+      return quaternionToEuler(value).map((angle) => Number(angle.toFixed(ANGLE_DECIMALS)));
     },
   });
 
@@ -41,7 +47,10 @@ export function eventCurve(model: Model, flags: CurveFlags): Curve {
     };
   }
   const from = tempo.beatAt(channel[0].start);
-  const to = tempo.beatAt(endOf(channel[channel.length - 1]));
+  const { start, duration, cycles } = channel[channel.length - 1];
+  const to = tempo.beatAt(
+    Math.min(start + duration * cycles, Math.max(lastClock, start + duration * MIN_CYCLES_SHOWN)),
+  );
   return {
     ...sampledBy((beat) => valueAt(channel, tempo.clockAt(beat), curves)),
     title,
@@ -52,8 +61,6 @@ export function eventCurve(model: Model, flags: CurveFlags): Curve {
       keyClocks(model, channel, tempo.clockAt(first), tempo.clockAt(last)).map((clock) => tempo.beatAt(clock)),
   };
 }
-
-const endOf = ({ start, duration, cycles }: ChannelEvent) => start + duration * cycles;
 
 function channelsOf({ tracks, timeline }: Model, { track, vivify = '', pathAt }: CurveFlags): Map<string, Channel> {
   if (track === undefined) {

@@ -40,9 +40,9 @@ function curveOf(json: unknown, flags: CurveFlags, listedBpm?: number): Curve {
   const { definition, track, vivify, bpm = listedBpm } = flags;
   if (definition !== undefined) return definitionCurve(json, definition, flags, setBases(new BaseStore(), flags));
   if (track !== undefined || vivify !== undefined) {
-    const { model } = readModel(json, readOptions({ bpm }));
-    setBases(model.curves.bases, flags);
-    return eventCurve(model, flags);
+    const loaded = readModel(json, readOptions({ bpm }));
+    setBases(loaded.model.curves.bases, flags);
+    return eventCurve(loaded, flags);
   }
   if (Array.isArray(json)) return pointsCurve(json, flags, setBases(new BaseStore(), flags));
   throw new UsageError('say what to look at, with --definition, --track or --vivify');

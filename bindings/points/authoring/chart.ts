@@ -88,7 +88,7 @@ export function drawChart({ title, timeLabel, names, points, keys, width, height
     });
     const legendX = right - LEGEND_STEP * (names.length - curve) + 8;
     return (
-      `<path class="curve" d="${path}" ${stroke} stroke-linejoin="round"/><g fill="${color}">${dots.join('')}</g>` +
+      `<path class="curve" d="${path}" ${stroke} stroke-linejoin="round"/><g fill="${color}">${[...new Set(dots)].join('')}</g>` +
       `<path d="M${legendX} 20h16" ${stroke}/>${label(legendX + 21, 24, 'start', name)}`
     );
   });
