@@ -37,6 +37,11 @@ test('prints a table by default, and takes the format from the name of the outpu
   ]);
 });
 
+test('says so when the map has events that the game drops', () => {
+  const result = mapFolder().run('sample my-map -d Expert --track lead --count 1');
+  expect(result).toMatchObject({ status: 0, stderr: expect.stringContaining('see kinevox check') });
+});
+
 test.each([
   ['[[0,0],[1]]', 1, 'key 1: expected 2 numbers'],
   ['[0] --from 2 --to 1', 2, '--to must not lie before'],

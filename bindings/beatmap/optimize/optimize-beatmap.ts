@@ -51,9 +51,16 @@ export function optimizeBeatmap(
   expectFinite('tolerance', tolerance, 0);
   expectFinite('angleTolerance', angleTolerance, 0);
 
+  const { removals, totals } = planRemovals(parseJson(difficulty), tolerance, angleTolerance);
+  const source = sourceOf(difficulty);
+  return { output: source.without(findCuts(source, removals)), ...totals };
+}
+
+/** Apart from the cutting, so that the parsed file, which is several times the size of its text, is free by then. */
+function planRemovals(json: unknown, tolerance: number, angleTolerance: number) {
   const totals = { keysBefore: 0, keysAfter: 0, maxError: 0, maxAngleError: 0 };
   const removals: Removal[] = [];
-  for (const candidate of candidates(new Difficulty(parseJson(difficulty)))) {
+  for (const candidate of candidates(new Difficulty(json))) {
     const { points, path } = candidate;
     const keyCount = Array.isArray(points[0]) ? points.length : Math.min(points.length, 1);
     const readings = keyCount > 1 ? readingsOf(candidate, tolerance, angleTolerance) : undefined;
@@ -67,8 +74,7 @@ export function optimizeBeatmap(
       totals[total] = Math.max(totals[total], error);
     }
   }
-  const source = sourceOf(difficulty);
-  return { output: source.without(findCuts(source, removals)), ...totals };
+  return { removals, totals };
 }
 
 /** Undefined for points that must stay as they are. */

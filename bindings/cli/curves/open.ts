@@ -41,6 +41,9 @@ function curveOf(json: unknown, flags: CurveFlags, listedBpm?: number): Curve {
   if (definition !== undefined) return definitionCurve(json, definition, flags, setBases(new BaseStore(), flags));
   if (track !== undefined || vivify !== undefined) {
     const loaded = readModel(json, readOptions({ bpm }));
+    if (loaded.report.diagnostics.some(({ severity }) => severity === 'error')) {
+      process.stderr.write('kinevox: the game drops some of this map, and so does this command; see kinevox check\n');
+    }
     setBases(loaded.model.curves.bases, flags);
     return eventCurve(loaded, flags);
   }
