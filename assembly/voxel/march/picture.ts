@@ -120,7 +120,7 @@ function lightSurface(record: usize, direction: v128, distance: f32): void {
   const facing = max<f32>(dot(normal, sun), 0);
 
   const depth = distance * setting(VIEW_FOG_DENSITY);
-  const clear: f32 = 1 / (1 + depth * depth);
+  const clear: f32 = 1 / (1 + depth * depth * depth);
   const surface = scaled(albedo, clear);
   addLight(record, f32x4.mul(surface, scaled(skyLight(normal), open)));
   if (clear < 1) {

@@ -7,7 +7,7 @@ const DEBUG_CHUNKS = 3.0;
 const LIFT_PER_VOXEL = 0.004;
 const LIFT_PER_DISTANCE = 2e-6;
 const SUN_OCCLUSION = 0.45;
-// Fog is all there is long before this many of its distances, whose square still fits an f32.
+// Fog is all there is long before this many of its distances, whose cube still fits an f32.
 const THICKEST_FOG = 1e9;
 const NEAREST_DEPTH = 1e-20;
 const INFINITY_BITS = 0x7f800000u;
@@ -27,7 +27,7 @@ fn lightSurface(hit: KinevoxHit, direction: vec3f) -> vec3f {
   }
   let light = skyLight(hit.worldNormal) * open + view.sunLight * (facing * (1 - SUN_OCCLUSION * (1 - open)));
   let depth = min(hit.t * view.fogDensity, THICKEST_FOG);
-  return mix(mix(skyColor(direction), view.fogColor, view.fogTint), albedo * light, 1 / (1 + depth * depth));
+  return mix(mix(skyColor(direction), view.fogColor, view.fogTint), albedo * light, 1 / (1 + depth * depth * depth));
 }
 
 struct Pixel {

@@ -7,15 +7,15 @@ import { compass, expectSize, type Lens, type PictureSize, readCamera } from './
 import type { Fog, PictureOptions, Sky, Sun } from './picture.js';
 import { readDirection, weightedSum } from './vector.js';
 
-const SUN_COLOR = 0xffe9c8;
-/** The light of a sun of intensity 1. With the sky's, a white face that looks at it is about white. */
-const SUN_STRENGTH = 0.95;
+const SUN_COLOR = 0xffebcd;
+/** The light of a sun of intensity 1. With the sky's, level ground shows about its own colour. */
+const SUN_STRENGTH = 1.2;
 /** East, north and up. The two sides that a framing camera sees get different light, and shadows fall into view. */
 const SUN_BEARING: Triple = [-0.5, -0.52, 0.69];
-const SKY_COLORS = { zenith: 0x5b93e0, horizon: 0xdde8f2, ground: 0x9aa3ad };
+const SKY_COLORS = { zenith: 0x4a8be0, horizon: 0xd8e8f6, ground: 0x86a5c9 };
 const MAX_SUPERSAMPLE = 4;
 const MAX_LOD_DISTANCE = 2 ** 30;
-/** Keeps squares of light and of fog's depth within f32. */
+/** Keeps light and the depth of fog within f32. */
 const MAX_FACTOR = 1e9;
 const DEBUG_CODES = { steps: layout.DEBUG_STEPS, mips: layout.DEBUG_MIPS, chunks: layout.DEBUG_CHUNKS };
 
