@@ -1,7 +1,9 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addCheckCommand } from './commands/check.js';
+import { addLpVec3Command } from './commands/lpvec3.js';
 import { addOptimizeCommand } from './commands/optimize.js';
+import { addPacketsCommand } from './commands/packets.js';
 import { addPlotCommand } from './commands/plot.js';
 import { addSampleCommand } from './commands/sample.js';
 import { EXIT_USAGE } from './failure.js';
@@ -18,6 +20,8 @@ export function createProgram(): Command {
     .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : EXIT_USAGE));
 
   // Minecraft
+  addLpVec3Command(program);
+  addPacketsCommand(program);
 
   // Beat Saber
   addCheckCommand(program);
