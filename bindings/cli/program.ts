@@ -6,6 +6,7 @@ import { addOptimizeCommand } from './commands/optimize.js';
 import { addPacketsCommand } from './commands/packets.js';
 import { addPlotCommand } from './commands/plot.js';
 import { addSampleCommand } from './commands/sample.js';
+import { addViewCommand } from './commands/view.js';
 import { EXIT_USAGE } from './failure.js';
 import { printable } from './io/text.js';
 
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   // Voxels
 
   // Browser
+  addViewCommand(program);
 
   return program;
 }

@@ -6,8 +6,8 @@ export const SHIP_POOL = { vsid: 32, poolDims: [2, 2, 2] } as const;
 const [LENGTH, GIRTH] = [26, 9.5];
 const CANVAS = 0xf8f0dc;
 const BRASS = 0xd9a441;
-const WOOD = 0x8a5a34;
-const DARK_WOOD = 0x54361f;
+const WOOD = 0xc08a50;
+const DARK_WOOD = 0x8a5a34;
 const WINDOW = 0x9fe3ff;
 
 function colorAt(x: number, y: number, z: number, livery: number): number | undefined {

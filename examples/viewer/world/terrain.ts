@@ -51,7 +51,7 @@ export function terrainChunk([chunkX, chunkY, chunkZ]: readonly number[]): Chunk
     const lowest = Math.min(surface - 2, Math.floor(Math.max(Math.min(...around), SEA_LEVEL)));
     for (let height = surface; height >= lowest; height--) {
       const isCovered = cover !== undefined && height > lowest;
-      paint(x, y, height, isCovered ? cover : slope < 1 ? SOIL : rockColor(x, y, height));
+      paint(x, y, height, isCovered ? cover : cover !== undefined && slope < 1 ? SOIL : rockColor(x, y, height));
     }
     for (let z = toZ(lowest); z < DEPTH; z = (z | 31) + 1) solid[column * COLUMN_WORDS + (z >> 5)] |= -1 << z;
   }

@@ -1,0 +1,51 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
+import { ASSET_LOADERS } from './bundle.js';
+
+// `kinevox/NAME` resolves to the sources through tsconfig.json.
+const COMMON = {
+  bundle: true,
+  format: 'esm',
+  target: 'es2022',
+  loader: ASSET_LOADERS,
+} satisfies BuildOptions;
+
+/** Bundling turns a top-level `const` into `var`, which would slow the JS baselines. This marks each for restoring. */
+const markConstants: Plugin = {
+  name: 'mark-constants',
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]bench[\\/]baselines[\\/].*\.ts$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8')).replace(/^(?:export )?const (\w+)/gm, '//! const $1\n$&'),
+      loader: 'ts',
+    }));
+  },
+};
+
+async function bundleBenchmark(): Promise<void> {
+  const { outputFiles } = await build({
+    ...COMMON,
+    entryPoints: ['examples/viewer/benchmark/worker.ts'],
+    plugins: [markConstants],
+    legalComments: 'inline',
+    write: false,
+  });
+  const restored = outputFiles[0].text.replace(/^\/\/! const (\w+)\n(?:var (\1\d*) =)?/gm, (_, __, name?: string) =>
+    name ? `const ${name} =` : '',
+  );
+  await mkdir('dist/viewer/benchmark', { recursive: true });
+  await writeFile('dist/viewer/benchmark/worker.js', (await transform(restored, { format: 'esm', minify: true })).code);
+}
+
+/** Writes dist/viewer/, a folder that any web server can serve. */
+export async function bundleViewer(): Promise<void> {
+  await build({
+    ...COMMON,
+    entryPoints: ['index.html', 'icon.svg', 'style.css', 'main.ts'].map((name) => `examples/viewer/${name}`),
+    loader: { ...ASSET_LOADERS, '.html': 'copy', '.svg': 'copy' },
+    outdir: 'dist/viewer',
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    minify: true,
+  });
+  await bundleBenchmark();
+}

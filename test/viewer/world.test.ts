@@ -1,0 +1,146 @@
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { scratchFolder } from '../support/cli.js';
+import { sampleVox, sampleVxl } from '../voxel/files/sample-files.js';
+import { flatScene, model, writeVox } from '../voxel/files/vox-writer.js';
+import { difference, isBlue, isGreen, isRed, share, viewerTest } from './page.js';
+
+/** Software WebGPU takes a long time for each pixel. */
+const COARSE = '?scale=0.2';
+
+const sampleOnDisk = () => join(scratchFolder({ 'house.vox': sampleVox() }), 'house.vox');
+const rows = (pixels, from, to) => pixels.slice(pixels.length * from, pixels.length * to);
+
+viewerTest('the terrain streams in, is dug and built on, and goes on without end', async (viewer) => {
+  const { page, open, picture, text, expectText } = viewer;
+  const uploaded = async () => Number((await text('uploaded')).replace(/\D/g, ''));
+  await open(COARSE);
+  const start = await picture();
+  expect(share(rows(start, 0, 0.125), (r, _, b) => b > r + 20)).toBeGreaterThan(0.8);
+  expect(share(rows(start, 0.5, 1), isGreen)).toBeGreaterThan(0.15);
+  expect(share(rows(start, 0.5, 1), isBlue)).toBeGreaterThan(0.1);
+  // 15 x 15 chunks of ground, and 8 for each ship.
+  expect(await text('resident-chunks')).toBe('249');
+  expect(await text('frame-time')).toMatch(/^[\d.]+ ms$/);
+
+  await page.mouse.click(300, 290);
+  await expectText('packets').toBe('12');
+  const dug = await picture();
+  expect(difference(start, dug)).toBeGreaterThan(0.0005);
+  expect(await text('resident-chunks')).toBe('249');
+  await page.mouse.click(330, 280, { button: 'right' });
+  const isBrick = (r, g, b) => r > 1.5 * g && g > 1.2 * b;
+  expect(share(await picture(), isBrick)).toBeGreaterThan(share(dug, isBrick));
+
+  const before = await uploaded();
+  await page.keyboard.down('w');
+  await expect.poll(uploaded, { timeout: 60_000 }).toBeGreaterThan(before + 4000);
+  await page.keyboard.up('w');
+  const moved = await picture();
+  expect(difference(start, moved)).toBeGreaterThan(0.3);
+
+  await page.check('#animate');
+  const whileFlying = await uploaded();
+  await expect.poll(uploaded, { timeout: 60_000 }).toBeGreaterThan(whileFlying);
+});
+
+viewerTest(
+  'dropped files replace the scene, and bad ones leave it',
+  async ({ page, open, drop, picture, expectText }) => {
+    await open(COARSE, sampleOnDisk());
+    await expectText('world-title').toBe('house.vox');
+    const house = await picture();
+    // The roof is above the lawn.
+    expect(share(rows(house, 0, 0.5), isRed)).toBeGreaterThan(0.01);
+    expect(share(rows(house, 0.625, 1), isRed)).toBe(0);
+    expect(share(rows(house, 0.625, 1), isGreen)).toBeGreaterThan(0.1);
+
+    await drop({ '<b>cut.vox': sampleVox().subarray(0, 100) });
+    await expectText('message-text').toMatch(/^<b>cut\.vox: the "MAIN" chunk runs \d+ bytes past the end of the file/);
+    expect(difference(house, await picture())).toBe(0);
+
+    await page.fill('#model-frame', '1');
+    expect(difference(house, await picture())).toBeGreaterThan(0.005);
+
+    await drop({ '<img src=x>.vxl': sampleVxl() });
+    await expectText('world-title').toBe('<img src=x>.vxl');
+    expect(await page.isVisible('#message')).toBe(false);
+    const map = await picture();
+    expect([share(map, isRed), share(map, isGreen) > 0.01]).toEqual([0, true]);
+
+    const farApart = flatScene([[0], [0, { _t: '900000 900000 0' }]]);
+    await drop({ 'far.vox': writeVox([model([1, 1, 1], [[0, 0, 0, 1]]), ...farApart]) });
+    await expectText('world-title').toBe('far.vox');
+    await expectText('resident-chunks').toBe('2');
+  },
+);
+
+viewerTest('cameras, tools and debug views work by keyboard', async ({ page, open, picture, expectText }) => {
+  await open(COARSE, sampleOnDisk());
+  await expectText('world-title').toBe('house.vox');
+  let before = await picture();
+  async function expectChange(action) {
+    await action();
+    const after = await picture();
+    expect(difference(before, after), String(action)).toBeGreaterThan(0.001);
+    before = after;
+  }
+  const press = (key) => page.press('#world-canvas', key, { delay: 150 });
+  await expectChange(() => press('b'));
+  await expectChange(() => press('x'));
+  await expectChange(() => press('ArrowLeft'));
+  await expectChange(() => press('-'));
+  await page.press('#camera-mode', 'ArrowDown');
+  await expectChange(() => press('ArrowUp'));
+  for (let view = 0; view < 3; view++) await expectChange(() => page.press('#debug-view', 'ArrowDown'));
+  expect(await page.inputValue('#debug-view')).toBe('chunks');
+});
+
+viewerTest('a slow adapter gets fewer pixels, and a still picture all of them', async (viewer) => {
+  const { page, open, picture, expectText } = viewer;
+  await page.addInitScript(() => {
+    const { onSubmittedWorkDone } = GPUQueue.prototype;
+    // The page's clock moves only when the GPU finishes, so the test decides how slow that is.
+    let clock = 0;
+    window.frameCost = 1;
+    performance.now = () => clock;
+    GPUQueue.prototype.onSubmittedWorkDone = async function () {
+      await onSubmittedWorkDone.call(this);
+      clock += window.frameCost;
+    };
+  });
+  await page.setViewportSize({ width: 200, height: 200 });
+  await open('', sampleOnDisk());
+  await expectText('world-title').toBe('house.vox');
+  await expectText('resolution').toMatch(/^200 /);
+  await page.setViewportSize({ width: 150, height: 200 });
+  await page.focus('#world-canvas');
+  await page.keyboard.down('ArrowLeft');
+  await expectText('resolution').toMatch(/^150 /);
+  await page.evaluate('frameCost = 200');
+  await expectText('resolution').toMatch(/^30 /);
+  await page.keyboard.up('ArrowLeft');
+  await picture();
+  await expectText('resolution').toMatch(/^150 /);
+});
+
+viewerTest('a lost device is replaced, and edits survive', async ({ page, open, picture, expectText }) => {
+  await page.addInitScript(() => {
+    const { requestDevice } = GPUAdapter.prototype;
+    window.devices = [];
+    GPUAdapter.prototype.requestDevice = async function () {
+      window.devices.unshift(await requestDevice.call(this));
+      return window.devices[0];
+    };
+  });
+  await open(COARSE, sampleOnDisk());
+  await expectText('world-title').toBe('house.vox');
+  await page.press('#world-canvas', 'b');
+  const before = await picture();
+  await page.evaluate('devices[0].destroy()');
+  await page.waitForFunction(() => window.devices.length === 2);
+  expect(difference(before, await picture())).toBe(0);
+  await page.selectOption('#debug-view', 'steps');
+  expect(difference(before, await picture())).toBeGreaterThan(0.5);
+  expect(await page.isVisible('#message')).toBe(false);
+});
