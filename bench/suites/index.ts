@@ -1,6 +1,8 @@
 import type { Case } from '../harness/case.js';
 
 // Minecraft
+import { cases as lpvec3 } from './lpvec3.js';
+import { cases as packets } from './packets.js';
 
 // Points
 import { cases as points } from './points.js';
@@ -13,7 +15,8 @@ import { cases as points } from './points.js';
 
 export const cases: Case[] = [
   // Minecraft
-  //
+  ...lpvec3,
+  ...packets,
   // Points
   ...points,
   // Beatmaps
