@@ -150,7 +150,8 @@ function checkHalfTurns({ times, values, expressions }: Definition, noteAt: (key
   for (let key = 1, before = rotationAt(0); key < times.length; key++) {
     const rotation = rotationAt(key);
     const isKnown = !expressions?.has(key) && !expressions?.has(key - 1);
-    if (isKnown && Math.abs(dot(before, rotation)) < HALF_TURN_DOT) {
+    const isJump = times[key] === times[key - 1];
+    if (isKnown && !isJump && Math.abs(dot(before, rotation)) < HALF_TURN_DOT) {
       noteAt(key)(
         'half-turn',
         'A key is half a turn from the one before, so rounding picks the direction; add a key between them',
