@@ -1,9 +1,16 @@
 // A track exists only if something is put on it. Besides objects, these do that.
 import type { EventSite } from '../format/difficulty.js';
-import { listOr, objectOr } from '../format/values.js';
+import { type JsonObject, listOr, objectOr } from '../format/values.js';
 import type { Reader } from './reader.js';
 
 const DECLARING_EVENTS: unknown[] = ['AssignPlayerToTrack', 'AssignFogTrack', 'InstantiatePrefab', 'AssignTrackPrefab'];
+
+/** So that the order of the file's keys does not show in the order of the tracks. */
+function valuesByKey(object: JsonObject): unknown[] {
+  return Object.keys(object)
+    .sort()
+    .map((key) => object[key]);
+}
 
 export function declareOtherTracks(reader: Reader, events: readonly EventSite[]): void {
   const { difficulty } = reader;
@@ -17,10 +24,10 @@ export function declareOtherTracks(reader: Reader, events: readonly EventSite[])
     declare(piece);
     declare(objectOr(objectOr(piece)[difficulty.key('geometry')])[difficulty.key('material')]);
   }
-  for (const material of Object.values(objectOr(custom[difficulty.key('materials')]))) declare(material);
+  for (const material of valuesByKey(objectOr(custom[difficulty.key('materials')]))) declare(material);
   for (const { type, fields } of events) {
     if (type === 'AssignTrackParent') declare(fields.data, 'parentTrack');
-    else if (type === 'AssignObjectPrefab') for (const part of Object.values(fields.data)) declare(part);
+    else if (type === 'AssignObjectPrefab') for (const part of valuesByKey(fields.data)) declare(part);
     else if (DECLARING_EVENTS.includes(type)) declare(fields.data);
   }
 }
