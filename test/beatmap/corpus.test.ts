@@ -1,0 +1,75 @@
+import { loadBeatmap } from 'kinevox/beatmap';
+import { describe, expect, test } from 'vitest';
+import { hasCorpus, listCorpus, readCorpus } from '../support/corpus.js';
+import { COLORS, frameError, ReferenceFrames } from './reference/frames.js';
+
+/** BPM, NJS and offset; uses, keys and the most keys; the other counts that are not 0; diagnostics by code. */
+const MAPS = {
+  'v2-heck-docs.dat': [
+    [128, 15, 0],
+    [25, 134, 12],
+    { namedDefinitions: 20, eventsOutOfOrder: 2 },
+    { 'ignored-flag': 1 },
+  ],
+  'v2-mawntee-pop-food.dat': [
+    [100, 18, 0],
+    [399, 1140, 9],
+    { namedDefinitions: 1, eventsOutOfOrder: 8 },
+    { 'unknown-flag': 45 },
+  ],
+  'v2-scuffedwalls-docs.dat': [[120, 16, 0], [97, 3843, 40], {}, { 'unknown-easing': 1 }],
+  'v2-scuffedwalls-real-or-lie.dat': [
+    [122, 18, -0.8],
+    [8983, 52125, 55],
+    { usesWithRepeatedTimes: 144 },
+    { 'missing-track': 2, 'half-turn': 43 },
+  ],
+  'v3-heckery-easings.dat': [[60, 16, 0], [129, 257, 2], {}, {}],
+  'v3-hyperclocked.dat': [
+    [160, 16, 0],
+    [1817, 4333, 28],
+    { objectsWithTrackLists: 99, repeatingEvents: 19, usesWithRepeatedTimes: 198 },
+    { 'half-turn': 3, 'time-above-one': 35, 'unsorted-times': 1, 'time-below-zero': 1, 'not-a-number': 1 },
+  ],
+  'v3-journey.dat': [[185, 17, 0], [23, 48, 3], {}, {}],
+  'v3-swifter-you.dat': [
+    [70, 8, -0.25],
+    [3629, 7149, 5],
+    { objectsWithTrackLists: 163, usesWithRepeatedTimes: 13 },
+    {},
+  ],
+  'v3-vivify-template.dat': [[100, 10, 0], [35, 160, 7], { namedDefinitions: 7 }, {}],
+};
+/** Shorter than the life of every object, and no simple fraction, so that it meets no jump head on. */
+const STEP = Math.SQRT1_2;
+const TOLERANCE = 2e-5;
+
+describe.skipIf(!hasCorpus)('real maps', () => {
+  test('are all listed here', () => {
+    expect(listCorpus('maps', '.dat').sort()).toEqual(Object.keys(MAPS));
+  });
+
+  describe.each(Object.entries(MAPS))('%s', (name, [[bpm, njs, offset], [uses, keys, maxKeys], counts, codes]) => {
+    test('has the known counts and diagnostics, and no others', () => {
+      const beatmap = loadBeatmap(readCorpus('maps', name));
+      const found = Object.fromEntries(Object.entries(beatmap.counts).filter(([, count]) => count > 0));
+      expect(found).toEqual({ uses, keys, maxKeys, ...counts });
+      const foundCodes = {};
+      for (const { code } of beatmap.diagnostics) foundCodes[code] = (foundCodes[code] ?? 0) + 1;
+      expect(foundCodes).toEqual(codes);
+    });
+
+    test('gives the frames of the reference from start to end', { timeout: 60_000 }, () => {
+      const bytes = readCorpus('maps', name);
+      const beatmap = loadBeatmap(bytes, { bpm, njs, offset, colors: COLORS });
+      const reference = new ReferenceFrames(JSON.parse(bytes.toString()), { bpm, njs, offset });
+      const seen = new Set();
+      for (let beat = STEP / 2; beat < beatmap.lastBeat + STEP; beat += STEP) {
+        const frame = beatmap.frame(beat);
+        expect(frameError(frame, reference.frame(beat)), `at beat ${beat}`).toBeLessThan(TOLERANCE);
+        for (const index of frame.objects) seen.add(index);
+      }
+      expect(seen.size).toBe(beatmap.objects.length);
+    });
+  });
+});
