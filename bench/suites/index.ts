@@ -8,6 +8,7 @@ import { cases as packets } from './packets.js';
 import { cases as points } from './points.js';
 
 // Beatmaps
+import { cases as beatmap } from './beatmap.js';
 
 // Voxel storage
 
@@ -20,7 +21,7 @@ export const cases: Case[] = [
   // Points
   ...points,
   // Beatmaps
-  //
+  ...beatmap,
   // Voxel storage
   //
   // Rays
