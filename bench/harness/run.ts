@@ -1,6 +1,6 @@
 // Runs one case. Safe in a browser or a worker.
 import { checkAgreement } from './agreement.js';
-import type { Case, Environment } from './case.js';
+import type { Case, Environment, Role } from './case.js';
 import { type Effort, measure, QUICK_EFFORT, type Timing } from './measure.js';
 
 export const SWEEP_SIZES = [1, 3, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000];
@@ -30,6 +30,8 @@ export interface RunOptions {
   /** Absent: outputs are checked and nothing is timed. */
   effort?: Effort;
   sweep?: boolean;
+  /** Absent: every contender runs. */
+  roles?: Role[];
   /** Reads the bytes in use on the JavaScript heap. */
   heapUsed?: () => number;
 }
@@ -44,9 +46,15 @@ function allocatedBytes(run: () => unknown, heapUsed: () => number): number {
   return Math.min(...growths.filter((growth) => growth >= 0));
 }
 
-async function runSize(benchCase: Case, size: number, environment: Environment, { effort, heapUsed }: RunOptions) {
+async function runSize(
+  benchCase: Case,
+  size: number,
+  environment: Environment,
+  { effort, roles, heapUsed }: RunOptions,
+) {
   const workload = await benchCase.prepare(size, environment);
   if (workload === undefined) return undefined;
+  workload.contenders = workload.contenders.filter(({ role }) => roles?.includes(role) ?? true);
   try {
     await checkAgreement(workload);
     const timings = effort === undefined ? [] : await measure(workload, effort);

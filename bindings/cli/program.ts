@@ -1,10 +1,12 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addCheckCommand } from './commands/check.js';
+import { addInspectCommand } from './commands/inspect.js';
 import { addLpVec3Command } from './commands/lpvec3.js';
 import { addOptimizeCommand } from './commands/optimize.js';
 import { addPacketsCommand } from './commands/packets.js';
 import { addPlotCommand } from './commands/plot.js';
+import { addRenderCommand } from './commands/render.js';
 import { addSampleCommand } from './commands/sample.js';
 import { addViewCommand } from './commands/view.js';
 import { EXIT_USAGE } from './failure.js';
@@ -31,6 +33,8 @@ export function createProgram(): Command {
   addOptimizeCommand(program);
 
   // Voxels
+  addRenderCommand(program);
+  addInspectCommand(program);
 
   // Browser
   addViewCommand(program);

@@ -36,7 +36,14 @@ const importWasmFiles: Plugin = {
 
 /** Writes the JavaScript and the raw modules of the package into dist/. */
 export async function bundlePackage(): Promise<void> {
-  await build({ ...COMMON, entryPoints: { ...ENTRY_POINTS, cli: 'bindings/cli/main.ts' }, outdir: 'dist' });
+  await build({ ...COMMON, entryPoints: ENTRY_POINTS, outdir: 'dist' });
+  // Built apart, since sharing with the commands would cut the library into many more files to import.
+  await build({
+    ...COMMON,
+    entryPoints: { cli: 'bindings/cli/main.ts' },
+    outdir: 'dist',
+    chunkNames: 'cli/[name]-[hash]',
+  });
   chmodSync('dist/cli.js', 0o755);
   await build({
     ...COMMON,

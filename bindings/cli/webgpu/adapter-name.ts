@@ -1,3 +1,5 @@
 export function adapterName({ vendor, architecture, device, description }: GPUAdapterInfo): string {
-  return [...new Set([vendor, device || architecture])].filter(Boolean).join(' ') || description || 'unnamed adapter';
+  // Dawn turns "Device (Subzero)" into "device-subzero-".
+  const model = (device || architecture).replace(/-$/, '');
+  return [vendor, model].filter(Boolean).join(' ') || description || 'unnamed adapter';
 }

@@ -1,0 +1,118 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decode } from 'fast-png';
+import { describe, expect, test } from 'vitest';
+import { kinevox, scratchFolder } from '../support/cli.js';
+import { corpusPath, hasCorpus } from '../support/corpus.js';
+import { gpuTest } from '../support/gpu.js';
+import { sampleFiles } from '../voxel/files/sample-files.js';
+import { flatScene, model, palette, writeVox } from '../voxel/files/vox-writer.js';
+
+const SIZE = ['--size', '96x72'];
+
+// Red lies at -x, green at +x, and blue above red.
+const corner = writeVox([
+  model(
+    [3, 1, 3],
+    [
+      [0, 0, 0, 1],
+      [2, 0, 0, 2],
+      [0, 0, 2, 3],
+    ],
+  ),
+  palette([0xff0000, 0x00ff00, 0x0000ff]),
+]);
+
+function render(file, flags, cwd) {
+  const result = kinevox(['render', file, '-o', 'out.png', ...SIZE, ...flags], { cwd });
+  expect(result.status, result.stderr).toBe(0);
+  return { said: result.stdout, ...decode(readFileSync(join(cwd, 'out.png'))) };
+}
+
+/** The middle of the pixels in which one channel is far above the others. */
+function middleOf({ data, width }, channel) {
+  const pixels = [...Array(data.length / 4).keys()].filter((pixel) =>
+    [0, 1, 2].every((other) => other === channel || data[4 * pixel + channel] > data[4 * pixel + other] + 90),
+  );
+  expect(pixels.length).toBeGreaterThan(50);
+  const mean = (part) => pixels.reduce((sum, pixel) => sum + part(pixel), 0) / pixels.length;
+  return { x: mean((pixel) => pixel % width), y: mean((pixel) => Math.floor(pixel / width)) };
+}
+
+const shareThatDiffers = (a, b) =>
+  a.data.filter((value, at) => Math.abs(value - b.data[at]) > 2).length / a.data.length;
+
+test('a model is drawn upright and unmirrored', () => {
+  const picture = render('corner.vox', ['--backend', 'wasm'], scratchFolder({ 'corner.vox': corner }));
+  const [red, green, blue] = [0, 1, 2].map((channel) => middleOf(picture, channel));
+  expect([picture.width, picture.height, picture.said]).toEqual([
+    96,
+    72,
+    'Wrote out.png, 96x72, with the WASM marcher\n',
+  ]);
+  expect(green.x).toBeGreaterThan(red.x + 10);
+  expect(blue.y).toBeLessThan(red.y - 10);
+});
+
+test('each picture flag changes the picture', () => {
+  const cwd = scratchFolder(sampleFiles());
+  const plain = render('map.vxl', ['--backend', 'wasm'], cwd);
+  const changes = [
+    ...['--azimuth -60', '--elevation 70', '--position -40,-40,-30', '--target 0,0,0', '--fov 90', '--sun -1,1,-1'],
+    ...['--fog 50', '--lod 4', '--supersample 1', '--debug steps'],
+  ];
+  for (const change of changes) {
+    const changed = render('map.vxl', ['--backend', 'wasm', ...change.split(' ')], cwd);
+    expect(shareThatDiffers(plain, changed), change).toBeGreaterThan(0);
+  }
+});
+
+gpuTest('WebGPU is used where there is an adapter, and draws the same', () => {
+  const cwd = scratchFolder(sampleFiles());
+  for (const file of [
+    'model.vox',
+    ...(hasCorpus ? ['monu10.vox', 'axes.vox'].map((name) => corpusPath('models', name)) : []),
+  ]) {
+    const picture = render(file, [], cwd);
+    expect(picture.said).toContain('with WebGPU on ');
+    expect(shareThatDiffers(picture, render(file, ['--backend', 'wasm'], cwd))).toBeLessThan(0.003);
+  }
+});
+
+describe('a failure is one line, and writes nothing', () => {
+  test.each([
+    [['gone.vox', '-o', 'out.png'], 1, 'gone.vox: no such file or directory'],
+    [['cut.vox', '-o', 'out.png'], 1, 'cut.vox: '],
+    [['corner.vox', '-o', 'corner.vox'], 2, 'corner.vox is the input'],
+    [['corner.vox', '-o', 'out.png', '--frame', '1'], 2, '--frame must be from 0 to 0, got 1'],
+    [['corner.vox', '-o', 'out.png', '--size', '0x9'], 2, 'Expected an integer from 1 to 8192'],
+  ])('%j', (args, status, message) => {
+    const cwd = scratchFolder({ 'corner.vox': corner, 'cut.vox': corner.subarray(0, 50) });
+    const result = kinevox(['render', ...args], { cwd });
+    expect([result.status, result.stderr.split('\n').length]).toEqual([status, 2]);
+    expect(result.stderr).toContain(message);
+    expect(readdirSync(cwd)).toEqual(['corner.vox', 'cut.vox']);
+  });
+});
+
+test('inspect gives far-apart models a grid each', () => {
+  const apart = writeVox([
+    model([2, 2, 2], [[0, 0, 0, 1]]),
+    ...flatScene([
+      [0, {}],
+      [0, { _t: '90000 0 0' }],
+    ]),
+  ]);
+  const cwd = scratchFolder({ 'apart.vox': apart });
+  const facts = JSON.parse(kinevox(['inspect', 'apart.vox', '--json'], { cwd }).stdout);
+  expect(facts).toMatchObject({
+    voxelCount: 2,
+    bounds: { min: [-1, -1, -1], max: [89_999, -1, -1] },
+    grids: [0, 1].map(() => ({ chunkCount: 1, poolDims: [1, 1, 1] })),
+    gpu: { occupancyPages: 1, refusal: null },
+  });
+  expect(facts.gpu.bytes).toBeGreaterThan(facts.grids[0].poolBytes + facts.grids[1].poolBytes);
+  expect(kinevox(['inspect', 'apart.vox'], { cwd }).stdout).toMatch(
+    /Bounds +\(-1, -1, -1\) to \(89999, -1, -1\), 90001 x 1 x 1\n/,
+  );
+});
