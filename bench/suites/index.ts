@@ -11,6 +11,7 @@ import { cases as points } from './points.js';
 import { cases as beatmap } from './beatmap.js';
 
 // Voxel storage
+import { cases as voxelBuild } from './voxel-build.js';
 
 // Rays
 
@@ -23,6 +24,6 @@ export const cases: Case[] = [
   // Beatmaps
   ...beatmap,
   // Voxel storage
-  //
+  ...voxelBuild,
   // Rays
 ];

@@ -1,5 +1,5 @@
 // Builds the coarser colours of a slot: each byte is the mean of the textured children's, rounded down.
-import { EVEN_GROUPS } from './halve';
+import { CHUNK_HEIGHT } from '../layout';
 import { bitmapBytes, columnBytes, columnCount, firstChild, mipCount } from './mip-shape';
 
 /** By count, 0 to 2: keeps that many of two colours whose bytes were widened to 16 bits. */
@@ -11,30 +11,65 @@ const RECIPROCALS = memory.data<u32>([
 ]);
 const RECIPROCAL_SHIFT = 14;
 
-/** Replaces each pair of bits with the number of its set bits. */
+/** Columns are blended in spans of up to this many, which lie in one row. */
+const SPAN_COLUMNS = 32;
+/** The bit positions of a span's textured voxels, as u16. Listing writes up to three entries past the last. */
+const POSITIONS = memory.data(2 * (SPAN_COLUMNS * (CHUNK_HEIGHT / 2) + 3), 16);
+
+const EACH_BYTE = 0x01010101;
+
+/** Lists the set bits of `bytes` bytes, and returns the list's end. Four at a time, so that the loop seldom repeats. */
 // @inline
-function pairCounts(at: usize): u64 {
-  const bits = load<u64>(at);
-  return bits - ((bits >> 1) & load<u64>(EVEN_GROUPS));
+function listBits(bitmap: usize, bytes: u32): usize {
+  let end = POSITIONS;
+  for (let at: u32 = 0; at < bytes; at += 8) {
+    let bits = bytes === 4 ? <u64>load<u32>(bitmap) : load<u64>(bitmap + at);
+    let next = end;
+    end += 2 * <u32>popcnt(bits);
+    for (; bits !== 0; next += 8) {
+      store<u16>(next, 8 * at + <u32>ctz(bits));
+      bits &= bits - 1;
+      store<u16>(next, 8 * at + <u32>ctz(bits), 2);
+      bits &= bits - 1;
+      store<u16>(next, 8 * at + <u32>ctz(bits), 4);
+      bits &= bits - 1;
+      store<u16>(next, 8 * at + <u32>ctz(bits), 6);
+      bits &= bits - 1;
+    }
+  }
+  return end;
 }
 
+/** The `count` colours from number `index` on, widened. Two are always loaded, so nothing branches on the count. */
 // @inline
-function widened(colors: usize, count: u32): v128 {
-  return v128.and(v128.load8x8_u(colors), v128.load(KEEP_COLORS + (count << 4)));
+function widened(colors: usize, index: u32, count: u32): v128 {
+  return v128.and(v128.load8x8_u(colors + (index << 2)), v128.load(KEEP_COLORS + (count << 4)));
+}
+
+/** [b0 g0 r0 a0 b1 g1 r1 a1]  ->  [b0 b1 g0 g1 r0 r1 a0 a1]  -dot reciprocal->  [b g r a] */
+// @inline
+function storeMean(out: usize, sums: v128, count: u32): void {
+  const paired = i16x8.shuffle(sums, i32x4.shuffle(sums, sums, 2, 3, 2, 3), 0, 8, 1, 9, 2, 10, 3, 11);
+  const products = i32x4.dot_i16x8_s(paired, v128.load32_splat(RECIPROCALS + (count << 2)));
+  const means = i32x4.shr_u(products, RECIPROCAL_SHIFT);
+  const halves = i16x8.narrow_i32x4_u(means, means);
+  v128.store32_lane(out, i8x16.narrow_i16x8_u(halves, halves), 0);
 }
 
 /**
- * Writes the colours of one column to `out`, and returns the address after them. `parent` is its textured bits.
- * `children` and `childOffsets` are the bits and the offset of the first of its four columns in the finer mip.
+ * Writes the colours of a span of columns to `out`, and returns the address after them. `parents` is their textured
+ * bits. `children` and `childOffsets` are the bits and the offset of the first column under them.
  *
- * Each child column is a stream of colours, from which a parent voxel takes 0, 1 or 2. Two are always loaded and
- * the rest masked, so nothing branches on the children.
+ * A loop per column would end at a point that no predictor can know, so one flat loop takes the voxels of all.
+ * A voxel takes 0, 1 or 2 colours from each of four child columns, which have a byte each in `counts` and `ranks`:
  *
- *   sums  [b0 g0 r0 a0 b1 g1 r1 a1]  ->  [b0 b1 g0 g1 r0 r1 a0 a1]  -dot reciprocal->  [b g r a]
+ *   byte      3                 2                1                  0
+ *   column    (x + 1, y + 1)    (x, y + 1)       (x + 1, y)         (x, y)
  */
 // @inline
-export function blendColumn(
-  parent: usize,
+export function blendColumns(
+  parents: usize,
+  columns: u32,
   children: usize,
   childOffsets: usize,
   childMip: u32,
@@ -43,47 +78,39 @@ export function blendColumn(
   out: usize,
 ): usize {
   const childBytes = columnBytes(childMip);
-  const wordMask = (1 << (columnBytes(childMip + 1) >> 2)) - 1;
-  let words = ~i32x4.bitmask(i32x4.eq(v128.load(parent), i32x4.splat(0))) & wordMask;
-  if (words === 0) return out;
+  const rowBytes = childSide * childBytes;
+  const columnBits = 8 * columnBytes(childMip + 1);
+  const end = listBits(parents, columns * columnBytes(childMip + 1));
   let next = out;
-  let stream0 = colors + (load<u32>(childOffsets) << 2);
-  let stream1 = colors + (load<u32>(childOffsets, 4) << 2);
-  let stream2 = colors + (load<u32>(childOffsets + 4 * childSide) << 2);
-  let stream3 = colors + (load<u32>(childOffsets + 4 * childSide, 4) << 2);
-  do {
-    const word = ctz(words);
-    const upper = children + 8 * word;
-    const lower = upper + childSide * childBytes;
-    const counts0 = pairCounts(upper);
-    const counts1 = pairCounts(upper + childBytes);
-    const counts2 = pairCounts(lower);
-    const counts3 = pairCounts(lower + childBytes);
-    let bits = load<u32>(parent + 4 * word);
-    do {
-      const shift = <u64>(ctz(bits) << 1);
-      const count0 = <u32>(counts0 >> shift) & 3;
-      const count1 = <u32>(counts1 >> shift) & 3;
-      const count2 = <u32>(counts2 >> shift) & 3;
-      const count3 = <u32>(counts3 >> shift) & 3;
-      const sums = i16x8.add(
-        i16x8.add(widened(stream0, count0), widened(stream1, count1)),
-        i16x8.add(widened(stream2, count2), widened(stream3, count3)),
-      );
-      stream0 += count0 << 2;
-      stream1 += count1 << 2;
-      stream2 += count2 << 2;
-      stream3 += count3 << 2;
-      const paired = i16x8.shuffle(sums, i32x4.shuffle(sums, sums, 2, 3, 2, 3), 0, 8, 1, 9, 2, 10, 3, 11);
-      const reciprocal = v128.load32_splat(RECIPROCALS + ((count0 + count1 + count2 + count3) << 2));
-      const means = i32x4.shr_u(i32x4.dot_i16x8_s(paired, reciprocal), RECIPROCAL_SHIFT);
-      const halves = i16x8.narrow_i32x4_u(means, means);
-      v128.store32_lane(next, i8x16.narrow_i16x8_u(halves, halves), 0);
-      next += 4;
-      bits &= bits - 1;
-    } while (bits !== 0);
-    words &= words - 1;
-  } while (words !== 0);
+  let previous: u32 = 0;
+  let ranks: u32 = 0;
+  for (let entry = POSITIONS; entry < end; entry += 2, next += 4) {
+    const position: u32 = load<u16>(entry);
+    const column = position >> ctz(columnBits);
+    ranks &= -(<u32>(column === previous));
+    previous = column;
+
+    const upper = children + 2 * column * childBytes + ((position & (columnBits - 1)) >> 2);
+    const lower = upper + rowBytes;
+    const upperBytes = <u32>load<u8>(upper) | ((<u32>load<u8>(upper + childBytes)) << 8);
+    const lowerBytes = <u32>load<u8>(lower) | ((<u32>load<u8>(lower + childBytes)) << 8);
+    const pairs = (upperBytes | (lowerBytes << 16)) >> ((position & 3) << 1);
+    const counts = (pairs & EACH_BYTE) + ((pairs >> 1) & EACH_BYTE);
+
+    const upperOffsets = childOffsets + 8 * column;
+    const lowerOffsets = upperOffsets + 4 * childSide;
+    const upperSums = i16x8.add(
+      widened(colors, load<u32>(upperOffsets) + (ranks & 255), counts & 255),
+      widened(colors, load<u32>(upperOffsets, 4) + ((ranks >> 8) & 255), (counts >> 8) & 255),
+    );
+    const lowerSums = i16x8.add(
+      widened(colors, load<u32>(lowerOffsets) + ((ranks >> 16) & 255), (counts >> 16) & 255),
+      widened(colors, load<u32>(lowerOffsets, 4) + (ranks >> 24), counts >> 24),
+    );
+    storeMean(next, i16x8.add(upperSums, lowerSums), (counts * EACH_BYTE) >> 24);
+    // A byte overflows only after the last voxel of a full column.
+    ranks += counts;
+  }
   return next;
 }
 
@@ -91,13 +118,14 @@ export function blendColumn(
 // @inline
 function blendMip(children: usize, childOffsets: usize, colors: usize, vsid: u32, childMip: u32): void {
   const childSide = vsid >> childMip;
-  const columns = columnCount(vsid, childMip + 1);
-  let parent = children + 2 * bitmapBytes(vsid, childMip);
-  let out = colors + (load<u32>(childOffsets + 16 * columns) << 2);
-  for (let column: u32 = 0; column < columns; column++, parent += columnBytes(childMip + 1)) {
+  const span = min<u32>(childSide >> 1, SPAN_COLUMNS);
+  const parents = children + 2 * bitmapBytes(vsid, childMip);
+  let out = colors + (load<u32>(childOffsets + 4 * columnCount(vsid, childMip)) << 2);
+  for (let column: u32 = 0; column < columnCount(vsid, childMip + 1); column += span) {
     const child = firstChild(column, childSide >> 1);
+    const spanBits = parents + column * columnBytes(childMip + 1);
     const childBits = children + child * columnBytes(childMip);
-    out = blendColumn(parent, childBits, childOffsets + 4 * child, childMip, childSide, colors, out);
+    out = blendColumns(spanBits, span, childBits, childOffsets + 4 * child, childMip, childSide, colors, out);
   }
 }
 

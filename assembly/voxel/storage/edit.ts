@@ -2,7 +2,7 @@
 // which the caller makes the colour block large enough: `editBitmaps`, then `editColors`.
 import { WINDOW_BYTES, WINDOW_START } from '../../core/layout';
 import { CHUNK_HEIGHT } from '../layout';
-import { blendColumn } from './color-mips';
+import { blendColumns } from './color-mips';
 import { countColumn } from './color-offsets';
 import { applyRun, closeColumn, openColumn } from './column-runs';
 import { halveColumn } from './halve';
@@ -165,7 +165,7 @@ export function editColors(occupancy: usize, offsets: usize, colors: usize, vsid
       const parent = parents + column * columnBytes(mip + 1);
       const childBits = children + child * columnBytes(mip);
       const out = colors + 4 * load<u32>(offsets + 4 * indexOf(patch));
-      blendColumn(parent, childBits, offsets + 4 * (childIndex + child), mip, vsid >> mip, colors, out);
+      blendColumns(parent, 1, childBits, offsets + 4 * (childIndex + child), mip, vsid >> mip, colors, out);
     }
     children = parents;
     childIndex = parentIndex;

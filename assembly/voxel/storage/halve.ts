@@ -18,12 +18,6 @@ function packPairs(bits: v128, odd: v128, three: v128, twos: v128, five: v128, f
   return i16x8.shr_u(i16x8.mul(nibbles, seventeen), 8);
 }
 
-/** 16 bytes of a row, ORed with the same bytes of the next row. */
-// @inline
-function twoRows(upper: usize, lower: usize, offset: usize): v128 {
-  return v128.or(v128.load(upper + offset), v128.load(lower + offset));
-}
-
 /** [c0 c1] and [c2 c3] give [c0|c1, c2|c3], for columns of 64 bits. */
 // @inline
 function mergeHalves(first: v128, second: v128): v128 {
@@ -46,10 +40,10 @@ function halveRows(source: usize, target: usize, columnBytes: u32, across: u32, 
     const rowEnd = row + rowBytes;
     for (let upper = row; upper < rowEnd; upper += 64, out += 16) {
       const lower = upper + rowBytes;
-      const a = twoRows(upper, lower, 0);
-      const b = twoRows(upper, lower, 16);
-      const c = twoRows(upper, lower, 32);
-      const d = twoRows(upper, lower, 48);
+      const a = v128.or(v128.load(upper, 0), v128.load(lower, 0));
+      const b = v128.or(v128.load(upper, 16), v128.load(lower, 16));
+      const c = v128.or(v128.load(upper, 32), v128.load(lower, 32));
+      const d = v128.or(v128.load(upper, 48), v128.load(lower, 48));
       // Columns of 32 bytes are ab and cd; of 16 bytes, one vector each; of 8 bytes, two to a vector.
       const low = columnBytes === 32 ? v128.or(a, c) : columnBytes === 16 ? v128.or(a, b) : mergeHalves(a, b);
       const high = columnBytes === 32 ? v128.or(b, d) : columnBytes === 16 ? v128.or(c, d) : mergeHalves(c, d);
@@ -71,7 +65,7 @@ export function halveWide(source: usize, target: usize, columnBytes: u32, across
 }
 
 /** 64-bit masks, as pairs of words, that keep the even groups of 1, 2, 4, 8, 16 and 32 bits. */
-export const EVEN_GROUPS = memory.data<u32>(
+const EVEN_GROUPS = memory.data<u32>(
   [
     0x55555555, 0x55555555, 0x33333333, 0x33333333, 0x0f0f0f0f, 0x0f0f0f0f, 0x00ff00ff, 0x00ff00ff, 0x0000ffff,
     0x0000ffff, 0xffffffff, 0,

@@ -19,15 +19,16 @@ export function fitColorBuffer(memory: SceneMemory): void {
 }
 
 /**
- * Returns a block that holds `colors` colours and starts with the first `kept` words of `block`. That is `block`
- * itself if at all possible. The buffer must have room for `blockWords(colors)` above its top.
+ * Returns a block that holds `colors` colours and starts with the first `kept` words of `block`. That is usually
+ * `block` itself. The buffer must have room for `blockWords(colors)` above its top.
  */
 export function resizeColorBlock(memory: SceneMemory, block: Block | undefined, colors: number, kept: number): Block {
   const buffer = memory.colors;
   const words = blockWords(colors);
   if (block !== undefined && block.size >= colors && block.size <= 2 * words) return block;
   let result = block;
-  if (result === undefined || !buffer.blocks.resize(result, words)) {
+  // A block that is far too large moves as well: cut short where it lies, it would splinter the free space.
+  if (result === undefined || result.size > words || !buffer.blocks.resize(result, words)) {
     const from = buffer.base + (block?.start ?? 0);
     // Releasing first lets the new block overlap the old one, which copyWithin allows.
     if (block !== undefined) buffer.blocks.release(block);

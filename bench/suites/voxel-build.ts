@@ -1,0 +1,280 @@
+import { type OwnedChunk, packChunk, readGridStaticMeta, readVxl, type Triple, VoxelScene } from 'kinevox/voxel';
+import { SceneStore } from '../../bindings/voxel/storage/scene-store.js';
+import { buildOccupancyMips, buildPyramid, packVoxels } from '../baselines/voxel-bitmaps.js';
+import { buildChunk } from '../baselines/voxel-chunk.js';
+import type { Case, Contender, Workload } from '../harness/case.js';
+import { seededRandom } from '../harness/random.js';
+import { denseVoxels, slotBits, terrainChunk } from '../inputs/voxel-chunks.js';
+
+const VSID = 128;
+/** Their 131,072 columns are more than a branch predictor learns. */
+const CHUNKS = 8;
+const PYRAMIDS = 64;
+const PYRAMID_POOL: Triple = [64, 64, 16];
+
+const terrain = (count = CHUNKS, vsid = VSID) => Array.from({ length: count }, (_, seed) => terrainChunk(vsid, seed));
+const signed = (words: Uint32Array) => new Int32Array(words.buffer, words.byteOffset, words.length);
+
+function join(...parts: (Uint32Array | Int32Array)[]): Int32Array {
+  const whole = new Int32Array(parts.reduce((length, part) => length + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+/** A contender whose output depends on the batch that it ran last. */
+function contender(
+  role: Contender['role'],
+  run: (batch: number) => unknown,
+  output: (batch: number) => ArrayLike<number>,
+): Contender {
+  let last = 0;
+  return {
+    role,
+    run(batch) {
+      last = batch;
+      return run(batch);
+    },
+    output: () => output(last),
+  };
+}
+
+function occupancyMips(): Workload {
+  const chunks = terrain();
+  const pool = new SceneStore().addPool({ vsid: VSID, poolDims: [CHUNKS, 1, 1] });
+  const { heap, kernels } = pool.memory;
+  const slots = chunks.map(({ textured, solid }, slot) => {
+    heap.i32.set(join(textured, solid), pool.occupancyAt(slot));
+    return heap.i32.subarray(pool.occupancyAt(slot), pool.occupancyAt(slot + 1));
+  });
+  const copies = slots.map((slot) => slot.slice());
+  const bitmaps = chunks.map(({ textured, solid }) => join(textured, solid));
+  const target = bitmaps[0].slice();
+  return {
+    items: 1,
+    batches: CHUNKS,
+    contenders: [
+      contender(
+        'kinevox',
+        (batch) => kernels.buildOccupancyMips(slots[batch].byteOffset, VSID),
+        (batch) => slots[batch],
+      ),
+      contender(
+        'js',
+        (batch) => buildOccupancyMips(copies[batch], pool.meta),
+        (batch) => copies[batch],
+      ),
+      { role: 'copy', run: (batch) => target.set(bitmaps[batch]) },
+    ],
+  };
+}
+
+function chunkBuild(chunks: OwnedChunk[]): Workload {
+  const scene = new VoxelScene();
+  const grid = scene.addGrid({ vsid: VSID, poolDims: [1, 1, 1] });
+  const meta = readGridStaticMeta(scene.buffers.staticMeta);
+  const mostColors = Math.max(...chunks.map(({ colors }) => colors.length));
+  const slot = {
+    occupancy: new Int32Array(meta.occWordsPerSlot),
+    offsets: new Int32Array(meta.offsetsWordsPerSlot),
+    colors: new Int32Array(meta.mipCount * mostColors + 1),
+  };
+  const inputs = chunks.map(({ solid, textured, colors }) => ({
+    solid: signed(solid),
+    textured: signed(textured),
+    colors: signed(colors),
+  }));
+  const target = new Int32Array(meta.occWordsPerSlot + mostColors);
+  const sceneWords = () => {
+    const { occupancy, colorOffsets, colors, chunkColorsBase } = scene.buffers;
+    return join(occupancy, colorOffsets, colors.subarray(chunkColorsBase[0]).subarray(0, colorOffsets.at(-1)));
+  };
+  const slotWords = () => join(slot.occupancy, slot.offsets, slot.colors.subarray(0, slot.offsets.at(-1)));
+  const copy = (batch: number) => {
+    const { textured, solid, colors } = inputs[batch];
+    target.set(textured);
+    target.set(solid, textured.length);
+    target.set(colors, 2 * textured.length);
+  };
+  return {
+    items: 1,
+    batches: chunks.length,
+    note: `up to ${mostColors} colours a chunk`,
+    contenders: [
+      { role: 'kinevox', run: (batch) => grid.refreshChunk([batch, 0, 0], chunks[batch]), output: sceneWords },
+      { role: 'js', run: (batch) => buildChunk(inputs[batch], slot, meta), output: slotWords },
+      { role: 'copy', run: copy },
+    ],
+  };
+}
+
+function mapChunks(bytes: Uint8Array): OwnedChunk[] {
+  const grid = new VoxelScene().addModel(readVxl(bytes), { vsid: VSID });
+  return grid.chunkIndices().flatMap((index) => grid.getChunk(index) ?? []);
+}
+
+function pyramid(): Workload {
+  const store = new SceneStore();
+  const { memory, meta } = store.addPool({ vsid: 4, poolDims: PYRAMID_POOL });
+  const { chunkOccupancy, staticMeta } = store.buffers;
+  const { kernels } = memory;
+  // The pool's occupancy is unused here, so it lends its room to the bitmaps of the batches.
+  const room = signed(store.buffers.occupancy);
+  const pyramids = Array.from({ length: PYRAMIDS }, (_, batch) => {
+    const words = room.subarray(batch * chunkOccupancy.length, (batch + 1) * chunkOccupancy.length);
+    words.set(slotBits(meta.totalSlots, batch));
+    return words;
+  });
+  const addresses = pyramids.map(({ byteOffset }) => byteOffset);
+  const metaAddress = staticMeta.byteOffset;
+  const copies = pyramids.map((words) => words.slice());
+  return {
+    items: 1,
+    batches: PYRAMIDS,
+    contenders: [
+      contender(
+        'kinevox',
+        (batch) => kernels.buildPyramid(addresses[batch], metaAddress),
+        (batch) => pyramids[batch],
+      ),
+      contender(
+        'js',
+        (batch) => buildPyramid(copies[batch], meta.chunkOccMipOff),
+        (batch) => copies[batch],
+      ),
+    ],
+  };
+}
+
+function pack(): Workload {
+  const inputs = terrain(2).map(denseVoxels);
+  const solid = new Int32Array(inputs[0].length / 32);
+  const colors = new Int32Array(inputs[0].length);
+  let packed: OwnedChunk;
+  let plain: OwnedChunk;
+  const packPlain = (batch: number) => {
+    const count = packVoxels(signed(inputs[batch]), solid, colors);
+    const bitmap = new Uint32Array(solid.slice().buffer);
+    return { solid: bitmap, textured: bitmap.slice(), colors: new Uint32Array(colors.slice(0, count).buffer) };
+  };
+  return {
+    items: 1,
+    batches: inputs.length,
+    contenders: [
+      {
+        role: 'kinevox',
+        run: (batch) => (packed = packChunk(inputs[batch], VSID)),
+        output: () => join(packed.solid, packed.colors),
+      },
+      { role: 'js', run: (batch) => (plain = packPlain(batch)), output: () => join(plain.solid, plain.colors) },
+    ],
+  };
+}
+
+/** A full pool whose chunks are replaced in turn, as when the point moves along x. */
+function turnover(poolDims: Triple, chunks: OwnedChunk[], steps: number): Pick<Contender, 'run' | 'output'> {
+  const grid = new VoxelScene().addGrid({ vsid: 4, poolDims });
+  const [sideX, sideY, sideZ] = poolDims;
+  const slots = sideX * sideY * sideZ;
+  const indexOf = (turn: number): Triple => [
+    Math.floor(turn / (sideY * sideZ)),
+    turn % sideY,
+    Math.floor(turn / sideY) % sideZ,
+  ];
+  let turn = 0;
+  for (; turn < slots; turn++) grid.refreshChunk(indexOf(turn), chunks[turn % chunks.length]);
+  return {
+    run() {
+      for (let step = 0; step < steps; step++, turn++) {
+        grid.evictChunk(indexOf(turn - slots));
+        grid.refreshChunk(indexOf(turn), chunks[step % chunks.length]);
+      }
+    },
+    output: () => grid.getChunk(indexOf(turn - 1))?.colors ?? [],
+  };
+}
+
+function editOneVoxel(size: number): Workload {
+  const grid = new VoxelScene().addGrid({ vsid: VSID, poolDims: [1, 1, 1] });
+  grid.refreshChunk([0, 0, 0], terrainChunk(VSID, 0));
+  const random = seededRandom(1);
+  const voxels = Array.from({ length: size / 2 }, () =>
+    Int32Array.of(VSID * random(), VSID * random(), 80 + 20 * random()),
+  );
+  const color = Uint32Array.of(0xff8000);
+  const run = () => {
+    for (const voxel of voxels) grid.setVoxels(voxel, color);
+    for (const voxel of voxels) grid.clearVoxels(voxel);
+  };
+  const output = () => grid.getChunk([0, 0, 0])?.colors ?? [];
+  return { items: size, batches: 1, contenders: [{ role: 'kinevox', run, output }] };
+}
+
+export const cases: Case[] = [
+  {
+    name: 'voxel/occupancy-mips',
+    description: 'All five coarser mips of both bitmaps of a 128 x 128 x 256 terrain chunk.',
+    unit: 'chunk',
+    size: 1,
+    targets: { js: 6, copy: 1 / 1.5 },
+    prepare: occupancyMips,
+  },
+  {
+    name: 'voxel/chunk-build',
+    description: 'refreshChunk of a 128 x 128 x 256 terrain chunk: checks, copy, and all mips with their colours.',
+    unit: 'chunk',
+    size: 1,
+    targets: { js: 3 },
+    prepare: () => chunkBuild(terrain()),
+  },
+  {
+    name: 'voxel/chunk-build-corpus',
+    description: 'refreshChunk of the sixteen 128 x 128 x 256 chunks of an Ace of Spades map.',
+    unit: 'chunk',
+    size: 1,
+    async prepare(_, environment) {
+      const map = (await environment.corpus('models')).get('aceofspades.vxl');
+      return map && chunkBuild(mapChunks(map));
+    },
+  },
+  {
+    name: 'voxel/pyramid',
+    description: 'All four pyramid levels of a 64 x 64 x 16 pool at vsid 4, with one slot in sixteen filled.',
+    unit: 'pyramid',
+    size: 1,
+    targets: { js: 3 },
+    prepare: pyramid,
+  },
+  {
+    name: 'voxel/pack-chunk',
+    description: 'packChunk of 128 x 128 x 256 dense terrain voxels in an ordinary array.',
+    unit: 'chunk',
+    size: 1,
+    prepare: pack,
+  },
+  {
+    name: 'voxel/refresh-evict',
+    description: 'Evicting a chunk and refreshing the next in a full pool of 65,536 slots at vsid 4.',
+    unit: 'chunk',
+    size: 1024,
+    targets: { peer: 0.75 },
+    prepare(size) {
+      const chunks = terrain(256, 4);
+      const contenders: Contender[] = [
+        { role: 'kinevox', ...turnover(PYRAMID_POOL, chunks, size) },
+        { role: 'peer', name: 'a pool of 64 slots', ...turnover([4, 4, 4], chunks, size) },
+      ];
+      return { items: size, batches: 1, contenders };
+    },
+  },
+  {
+    name: 'voxel/edit',
+    description: 'Adding or removing one voxel of a 128 x 128 x 256 terrain chunk, with all its mips.',
+    unit: 'edit',
+    size: 1024,
+    prepare: editOneVoxel,
+  },
+];
