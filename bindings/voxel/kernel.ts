@@ -11,7 +11,7 @@ export interface StorageKernels {
   buildPyramid(bits: number, meta: number): void;
   setSlotBit(bits: number, meta: number, slot: number, value: number): number;
   editBitmaps(occupancy: number, offsets: number, colors: number, vsid: number, runs: number, count: number): number;
-  editColors(occupancy: number, offsets: number, colors: number, vsid: number): void;
+  editColors(occupancy: number, offsets: number, colors: number, vsid: number, slide: number): void;
   packVoxels(dense: number, words: number, bitmap: number, colors: number): number;
 }
 

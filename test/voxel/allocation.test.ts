@@ -11,7 +11,7 @@ test('blocks never overlap, waste little, and merge back into nothing', () => {
   let [mostUsed, highestTop] = [0, 0];
   for (let step = 0; step < 20_000; step++) {
     const [at, size] = [integerIn(random, 0, blocks.length - 1), randomSize()];
-    if (size < blocks[at].size || !allocator.resize(blocks[at], size)) {
+    if (size <= blocks[at].size || !allocator.grow(blocks[at], size)) {
       allocator.release(blocks[at]);
       const top = allocator.topAfter(size);
       blocks[at] = allocator.allocate(size);

@@ -211,12 +211,13 @@ describe('a sync after an edit of one voxel uploads a small share of the slot', 
     for (const x of [0, 1]) grid.refreshChunk([x, 0, 0], terrainChunk(128, x));
     expectSmallUploads(scene, grid);
     const random = seededRandom(1);
-    const bases = new Set();
+    let moves = 0;
     for (let step = 0; step < 3000; step++) {
+      const base = scene.buffers.chunkColorsBase[0];
       grid.setVoxels(Int32Array.of(128 * random(), 128 * random(), 50 * random()), Uint32Array.of(step));
-      bases.add(scene.buffers.chunkColorsBase[0]);
+      if (Math.abs(scene.buffers.chunkColorsBase[0] - base) > 6) moves++;
     }
-    expect(bases.size).toBe(2);
+    expect(moves).toBe(1);
     const edited = Object.entries(residentWords(scene, grid, [0, 0, 0])).map(([part, words]) => [part, words.slice()]);
     grid.refreshChunk([0, 0, 0], grid.getChunk([0, 0, 0]));
     expectSameSlot(Object.fromEntries(edited), residentWords(scene, grid, [0, 0, 0]));

@@ -67,7 +67,7 @@ function storeMean(out: usize, sums: v128, count: u32): void {
  *   column    (x + 1, y + 1)    (x, y + 1)       (x + 1, y)         (x, y)
  */
 // @inline
-export function blendColumns(
+function blendSpan(
   parents: usize,
   columns: u32,
   children: usize,
@@ -114,30 +114,37 @@ export function blendColumns(
   return next;
 }
 
-/** Writes the colours of the mip after `childMip`, whose textured bitmap and offsets are given. */
-// @inline
-function blendMip(children: usize, childOffsets: usize, colors: usize, vsid: u32, childMip: u32): void {
-  const childSide = vsid >> childMip;
-  const span = min<u32>(childSide >> 1, SPAN_COLUMNS);
-  const parents = children + 2 * bitmapBytes(vsid, childMip);
-  let out = colors + (load<u32>(childOffsets + 4 * columnCount(vsid, childMip)) << 2);
-  for (let column: u32 = 0; column < columnCount(vsid, childMip + 1); column += span) {
-    const child = firstChild(column, childSide >> 1);
-    const spanBits = parents + column * columnBytes(childMip + 1);
-    const childBits = children + child * columnBytes(childMip);
-    out = blendColumns(spanBits, span, childBits, childOffsets + 4 * child, childMip, childSide, colors, out);
-  }
+/** `blendSpan`, with a copy for the first step: that is three quarters of the work, and its sizes are constants. */
+export function blendColumns(
+  parents: usize,
+  columns: u32,
+  children: usize,
+  childOffsets: usize,
+  childMip: u32,
+  childSide: u32,
+  colors: usize,
+  out: usize,
+): usize {
+  if (childMip === 0) return blendSpan(parents, columns, children, childOffsets, 0, childSide, colors, out);
+  return blendSpan(parents, columns, children, childOffsets, childMip, childSide, colors, out);
 }
 
 /** Needs the slot's bitmaps and offsets for all mips, and its colours of mip 0. */
 export function buildColorMips(occupancy: usize, offsets: usize, colors: usize, vsid: u32): void {
   let children = occupancy;
   let childOffsets = offsets;
+  let out = colors + (load<u32>(offsets + 4 * columnCount(vsid, 0)) << 2);
   for (let mip: u32 = 0; mip + 1 < mipCount(vsid); mip++) {
-    // Three quarters of the work is in the first step, which gets a copy with constant column sizes.
-    if (mip === 0) blendMip(children, childOffsets, colors, vsid, 0);
-    else blendMip(children, childOffsets, colors, vsid, mip);
-    children += 2 * bitmapBytes(vsid, mip);
+    const side = vsid >> mip;
+    const span = min<u32>(side >> 1, SPAN_COLUMNS);
+    const parents = children + 2 * bitmapBytes(vsid, mip);
+    for (let column: u32 = 0; column < columnCount(vsid, mip + 1); column += span) {
+      const child = firstChild(column, side >> 1);
+      const spanBits = parents + column * columnBytes(mip + 1);
+      const childBits = children + child * columnBytes(mip);
+      out = blendColumns(spanBits, span, childBits, childOffsets + 4 * child, mip, side, colors, out);
+    }
+    children = parents;
     childOffsets += 4 * (columnCount(vsid, mip) + 1);
   }
 }

@@ -10,6 +10,7 @@ import { EDIT_COLORS, EDIT_PATCH_COUNT, EDIT_PATCHES, PATCH_WORDS, RUN_WORDS } f
 import { bitmapBytes, columnBytes, columnCount, firstChild, mipCount } from './mip-shape';
 
 const PATCH_BYTES = 4 * PATCH_WORDS;
+const HEAD_PATCH: usize = EDIT_PATCHES - PATCH_BYTES;
 const RUN_BYTES = 4 * RUN_WORDS;
 /** Up to here, the colours of one more column fit in the window. */
 const LAST_COLUMN_START: usize = WINDOW_START + WINDOW_BYTES - 4 * CHUNK_HEIGHT;
@@ -24,7 +25,7 @@ function shiftOf(patch: usize): i32 {
   return load<i32>(patch, 4);
 }
 
-/** Adds the patch of a column that now has `count` colours. The word before the first patch is a shift of 0. */
+/** Adds the patch of a column that now has `count` colours. */
 // @inline
 function addPatch(patch: usize, index: u32, count: u32, offsets: usize): usize {
   const oldCount = load<u32>(offsets + 4 * index, 4) - load<u32>(offsets + 4 * index);
@@ -90,7 +91,8 @@ export function editBitmaps(occupancy: usize, offsets: usize, colors: usize, vsi
   let run = runs;
   let patch: usize = EDIT_PATCHES;
   let out: usize = EDIT_COLORS;
-  store<i32>(patch - PATCH_BYTES, 0, 4);
+  store<i32>(HEAD_PATCH, -1);
+  store<i32>(HEAD_PATCH, 0, 4);
   while (run < end && out <= LAST_COLUMN_START) {
     const column = load<u32>(run);
     const textured = occupancy + column * columnBytes(0);
@@ -108,10 +110,10 @@ export function editBitmaps(occupancy: usize, offsets: usize, colors: usize, vsi
 
 /** Moves the untouched colours between a patch and the next. */
 // @inline
-function moveColorsAfter(patch: usize, offsets: usize, colors: usize): void {
-  const start = load<u32>(offsets + 4 * indexOf(patch), 4);
+function moveColorsAfter(patch: usize, offsets: usize, colors: usize, slide: i32): void {
+  const start = load<u32>(offsets + 4 * (indexOf(patch) + 1));
   const end = load<u32>(offsets + 4 * indexOf(patch + PATCH_BYTES));
-  if (end > start) memory.copy(colors + 4 * (start + shiftOf(patch)), colors + 4 * start, 4 * (end - start));
+  if (end > start) memory.copy(colors + 4 * (start + shiftOf(patch)), colors + 4 * (start + slide), 4 * (end - start));
 }
 
 // @inline
@@ -128,22 +130,25 @@ function shiftOffsetsAfter(patch: usize, offsets: usize): void {
 }
 
 /** Gives each patched column its new size. Colours that move down go first, so none is overwritten before it moves. */
-function resizeColumns(offsets: usize, colors: usize, end: usize): void {
-  for (let patch: usize = EDIT_PATCHES; patch < end; patch += PATCH_BYTES) {
-    if (shiftOf(patch) < 0) moveColorsAfter(patch, offsets, colors);
+function resizeColumns(offsets: usize, colors: usize, slide: i32, end: usize): void {
+  for (let patch = HEAD_PATCH; patch < end; patch += PATCH_BYTES) {
+    if (shiftOf(patch) < slide) moveColorsAfter(patch, offsets, colors, slide);
   }
-  for (let patch = end - PATCH_BYTES; patch >= <usize>EDIT_PATCHES; patch -= PATCH_BYTES) {
-    if (shiftOf(patch) > 0) moveColorsAfter(patch, offsets, colors);
+  for (let patch = end - PATCH_BYTES; patch >= HEAD_PATCH; patch -= PATCH_BYTES) {
+    if (shiftOf(patch) > slide) moveColorsAfter(patch, offsets, colors, slide);
   }
   for (let patch: usize = EDIT_PATCHES; patch < end; patch += PATCH_BYTES) {
     if (shiftOf(patch) !== 0) shiftOffsetsAfter(patch, offsets);
   }
 }
 
-/** Ends the batch: corrects the offsets, and writes the colours of the patched columns in all mips. */
-export function editColors(occupancy: usize, offsets: usize, colors: usize, vsid: u32): void {
+/**
+ * Ends the batch: corrects the offsets, and writes the colours of the patched columns in all mips. The slot's colours
+ * started `slide` words after `colors` until now, so those whose shift equals `slide` stay where they are.
+ */
+export function editColors(occupancy: usize, offsets: usize, colors: usize, vsid: u32, slide: i32): void {
   const end: usize = EDIT_PATCHES + load<u32>(EDIT_PATCH_COUNT) * PATCH_BYTES;
-  resizeColumns(offsets, colors, end);
+  resizeColumns(offsets, colors, slide, end);
 
   let patch: usize = EDIT_PATCHES;
   for (let source: usize = EDIT_COLORS; indexOf(patch) < columnCount(vsid, 0); patch += PATCH_BYTES) {

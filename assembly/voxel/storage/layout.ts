@@ -11,7 +11,7 @@ export const MAX_BATCH_RUNS = 2048;
 
 /**
  * A patch is an edited column of any mip: its index in the slot's colour offsets, and how far the colours after it
- * move. Patches ascend, and one more ends the list with the index of the last offset.
+ * shift. Patches ascend. One with index -1 and shift 0 stands before them, and the index of the last offset after.
  */
 export const PATCH_WORDS = 2;
 

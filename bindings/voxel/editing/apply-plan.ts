@@ -19,25 +19,41 @@ import type { EditPlan } from './edit-plan.js';
 const MIN_CHUNKS_FOR_WHOLE_PYRAMID = 8;
 const SLOTS_PER_BIT_UPDATE = 4096;
 
-function markPatches(pool: Pool, slot: number, patchCount: number): void {
+/** Patch -1 stands for the start of the slot, and patch `patchCount` for its end. */
+const indexOf = (words: Int32Array, patch: number) => words[EDIT_PATCHES / 4 + patch * PATCH_WORDS];
+const shiftOf = (words: Int32Array, patch: number) => words[EDIT_PATCHES / 4 + patch * PATCH_WORDS + 1];
+
+/** The shift of the longest stretch of colours. If the slot's base takes it up, those need neither move nor upload. */
+function commonestShift(words: Int32Array, offsets: number, patchCount: number): number {
+  let [best, longest, stretch] = [0, 0, 0];
+  for (let patch = -1; patch < patchCount; patch++) {
+    if (patch >= 0 && shiftOf(words, patch) !== shiftOf(words, patch - 1)) stretch = 0;
+    stretch += words[offsets + indexOf(words, patch + 1)] - words[offsets + indexOf(words, patch) + 1];
+    if (stretch <= longest) continue;
+    longest = stretch;
+    best = shiftOf(words, patch);
+  }
+  return best;
+}
+
+function markPatches(pool: Pool, slot: number, patchCount: number, slide: number): void {
   const { memory, meta } = pool;
   const { i32 } = memory.heap;
   const occupancy = pool.occupancyAt(slot);
   const offsets = pool.offsetsAt(slot);
   const colors = pool.colorsAt(slot);
+  if (slide !== 0) memory.colors.markWritten(colors, i32[offsets + indexOf(i32, 0)]);
   for (let patch = 0, mip = 0; patch < patchCount; patch++) {
-    const at = EDIT_PATCHES / 4 + patch * PATCH_WORDS;
-    const index = i32[at];
+    const index = indexOf(i32, patch);
     if (mip + 1 < meta.mipCount && index >= meta.mipCoffRel[mip + 1]) mip++;
     const words = columnWords(mip);
     const textured = occupancy + meta.mipOccRel[mip] + (index - meta.mipCoffRel[mip]) * words;
     memory.occupancy.markWritten(textured, words);
     memory.occupancy.markWritten(textured + bitmapWords(meta.vsid, mip), words);
 
-    // Where the colours after the column moved, they and their offsets changed up to the next patch.
-    const hasShift = i32[at + 1] !== 0;
-    const end = hasShift ? i32[at + PATCH_WORDS] : index + 1;
-    if (hasShift) memory.colorOffsets.markWritten(offsets + index + 1, end - index);
+    const next = indexOf(i32, patch + 1);
+    if (shiftOf(i32, patch) !== 0) memory.colorOffsets.markWritten(offsets + index + 1, next - index);
+    const end = shiftOf(i32, patch) === slide ? index + 1 : next;
     memory.colors.markWritten(colors + i32[offsets + index], i32[offsets + end] - i32[offsets + index]);
   }
 }
@@ -46,15 +62,20 @@ function markPatches(pool: Pool, slot: number, patchCount: number): void {
 function applyBatch(pool: Pool, slot: number, runs: number, count: number): number {
   const { heap, kernels } = pool.memory;
   const { vsid } = pool.meta;
-  const occupancy = 4 * pool.occupancyAt(slot);
-  const offsets = 4 * pool.offsetsAt(slot);
+  const occupancy = pool.occupancyAt(slot);
+  const offsets = pool.offsetsAt(slot);
   const before = pool.colorCount(slot);
-  const taken = kernels.editBitmaps(occupancy, offsets, 4 * pool.colorsAt(slot), vsid, runs, count);
-  const patchCount = heap.u32[EDIT_PATCH_COUNT / 4];
-  const lastShift = heap.i32[EDIT_PATCHES / 4 + patchCount * PATCH_WORDS - 1];
-  pool.resizeColors(slot, before + Math.max(lastShift, 0), before);
-  kernels.editColors(occupancy, offsets, 4 * pool.colorsAt(slot), vsid);
-  markPatches(pool, slot, patchCount);
+  const taken = kernels.editBitmaps(4 * occupancy, 4 * offsets, 4 * pool.colorsAt(slot), vsid, runs, count);
+
+  const patchCount = heap.i32[EDIT_PATCH_COUNT / 4];
+  const after = before + shiftOf(heap.i32, patchCount - 1);
+  let slide = commonestShift(heap.i32, offsets, patchCount);
+  if (!pool.slideColors(slot, slide, after)) {
+    slide = 0;
+    pool.resizeColors(slot, Math.max(before, after), before);
+  }
+  kernels.editColors(4 * occupancy, 4 * offsets, 4 * pool.colorsAt(slot), vsid, slide);
+  markPatches(pool, slot, patchCount, slide);
   return taken;
 }
 

@@ -47,27 +47,21 @@ export class BlockAllocator {
     const found = this.#findFree(size);
     if (found === undefined) return this.#insertAfter(this.#last, new Block(this.top, size));
     this.#takeFromBin(found);
-    this.resize(found, size);
+    this.#cut(found, size);
     return found;
   }
 
-  /** Changes the size of a block where it lies. Returns false if the words after it are taken. */
-  resize(block: Block, size: number): boolean {
+  /** Enlarges a block to `size` where it lies. Returns false if the words after it are taken. */
+  grow(block: Block, size: number): boolean {
     const { after } = block;
     if (after === undefined) {
       block.size = size;
       return true;
     }
-    if (size > block.size) {
-      if (!after.isFree || block.size + after.size < size) return false;
-      this.#takeFromBin(after);
-      this.#absorbNext(block);
-    }
-    if (size < block.size) {
-      const rest = this.#insertAfter(block, new Block(block.start + size, block.size - size));
-      block.size = size;
-      this.release(rest);
-    }
+    if (!after.isFree || block.size + after.size < size) return false;
+    this.#takeFromBin(after);
+    this.#absorbNext(block);
+    this.#cut(block, size);
     return true;
   }
 
@@ -96,6 +90,14 @@ export class BlockAllocator {
       if (this.#bins[larger] !== undefined) return this.#bins[larger];
     }
     return undefined;
+  }
+
+  /** Frees what a block has beyond `size`. */
+  #cut(block: Block, size: number): void {
+    if (size === block.size) return;
+    const rest = this.#insertAfter(block, new Block(block.start + size, block.size - size));
+    block.size = size;
+    this.release(rest);
   }
 
   #insertAfter(before: Block | undefined, block: Block): Block {

@@ -13,7 +13,7 @@ import type { GridState, PoolBufferName } from '../scene-state.js';
 import type { GridPose, GridStaticMeta, Triple } from '../types.js';
 import type { Block } from './block-allocator.js';
 import { ChunkBounds } from './chunk-bounds.js';
-import { resizeColorBlock } from './color-blocks.js';
+import { ColorBlock } from './color-blocks.js';
 import { log2, type PoolShape, placedMeta } from './pool-shape.js';
 import type { SceneMemory } from './scene-memory.js';
 
@@ -35,7 +35,7 @@ export class Pool implements GridState {
   readonly vsidShift: number;
   /** By slot: UNEDITED, EDITED or CREATED. */
   readonly editStates: Uint8Array;
-  readonly #colorBlocks: (Block | undefined)[];
+  readonly #colorBlocks: (ColorBlock | undefined)[];
   readonly #bounds: ChunkBounds;
 
   constructor(
@@ -107,14 +107,23 @@ export class Pool implements GridState {
 
   /** Makes a slot's block fit `colors` colours, keeping its first `kept`. */
   resizeColors(slot: number, colors: number, kept: number): void {
-    this.#setColorBlock(slot, resizeColorBlock(this.memory, this.#colorBlocks[slot], colors, kept));
+    this.#colorBlocks[slot] ??= new ColorBlock(this.memory);
+    this.#colorBlocks[slot].resize(colors, kept);
+    this.#writeColorsBase(slot);
+  }
+
+  /** Lets a slot's colours start `slide` words earlier, if its block then holds `colors`. No word is moved. */
+  slideColors(slot: number, slide: number, colors: number): boolean {
+    const block = this.#colorBlocks[slot];
+    if (!block?.covers(block.start - slide, colors)) return false;
+    block.start -= slide;
+    this.#writeColorsBase(slot);
+    return true;
   }
 
   releaseColors(slot: number): void {
-    const block = this.#colorBlocks[slot];
-    if (block === undefined) return;
-    this.memory.colors.blocks.release(block);
-    this.#setColorBlock(slot, undefined);
+    this.#colorBlocks[slot]?.release();
+    this.#writeColorsBase(slot);
   }
 
   /** Records that a slot now holds chunk `index`, and returns the other chunk that it held. */
@@ -172,11 +181,10 @@ export class Pool implements GridState {
     }
   }
 
-  #setColorBlock(slot: number, block: Block | undefined): void {
+  #writeColorsBase(slot: number): void {
     const { chunkColorsBase, heap } = this.memory;
     const word = this.meta.chunkColorsBaseOffset + slot;
-    const start = block?.start ?? 0;
-    this.#colorBlocks[slot] = block;
+    const start = this.#colorBlocks[slot]?.start ?? 0;
     if (heap.u32[chunkColorsBase.base + word] === start) return;
     heap.u32[chunkColorsBase.base + word] = start;
     chunkColorsBase.markChanged(word, word + 1);
