@@ -4,7 +4,7 @@ import { expectFunction, finiteTriple } from './arguments.js';
 import { clearShape, clearVoxels, fillShape, setVoxels } from './editing/edits.js';
 import { checkedBox, checkedSphere } from './editing/shapes.js';
 import { changePose, gridToWorld, type PoseChange, worldToGrid } from './poses.js';
-import { type Pool, UNEDITED } from './storage/pool.js';
+import { Pool, UNEDITED } from './storage/pool.js';
 import { copyChunk, readVoxel, visitVoxels } from './storage/read-chunk.js';
 import type { SceneStore } from './storage/scene-store.js';
 import { checkChunk, writeChunk } from './storage/write-chunk.js';
@@ -40,6 +40,7 @@ export class Grid {
 
   /** @internal */
   constructor(store: SceneStore, pool: Pool) {
+    if (!(pool instanceof Pool)) throw new TypeError('A Grid must be made by scene.addGrid or scene.addModel');
     this.id = pool.id;
     this.vsid = pool.meta.vsid;
     this.poolDims = Object.freeze<Triple>([...pool.meta.poolDims]);

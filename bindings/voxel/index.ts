@@ -6,7 +6,7 @@ export { createHits, type Hits, type OwnedHits } from './march/hits.js';
 export type { DebugView, Fog, Picture, PictureOptions, Sky, Sun } from './march/picture.js';
 export type { Vector } from './march/vector.js';
 export { GRID_STATIC_META_BYTES, readGridStaticMeta, writeGridStaticMeta } from './meta.js';
-export { packChunk } from './pack-chunk.js';
+export { type PackOptions, packChunk } from './pack-chunk.js';
 export { type PoolSize, poolSize } from './pool-size.js';
 export type { PoseChange, PoseSamples } from './poses.js';
 export { VoxelScene } from './scene.js';

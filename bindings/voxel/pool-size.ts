@@ -18,7 +18,7 @@ export interface PoolSize {
  *
  * @throws RangeError if `vsid` or a side of the pool is not a power of two.
  * @example
- * poolSize({ vsid: 128, poolDims: [8, 8, 1] }).bytes; // 82312128
+ * poolSize({ vsid: 128, poolDims: [8, 8, 1] }).bytes; // 82312132
  */
 export function poolSize(options: PoolOptions): PoolSize {
   const { totalSlots, occWordsPerSlot, offsetsWordsPerSlot, words } = poolShape(options);

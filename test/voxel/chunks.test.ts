@@ -193,6 +193,21 @@ describe('packChunk', () => {
     fc.assert(fc.property(fc.noShrink(fc.integer()), check), { seed: vsid, numRuns: 8 });
   });
 
+  test.each([1, 2, 8])('with surfaceOnly drops just the colours of buried voxels, at vsid %i', (vsid) => {
+    const random = seededRandom(vsid);
+    const cells = airCells(vsid).map((air) => (random() < 0.1 ? air : NEUTRAL + Math.floor(random() * 2 ** 31)));
+    const isInside = (value, side) => value > 0 && value < side - 1;
+    const isBuried = (at) =>
+      isInside(at & 255, 256) &&
+      isInside((at >> 8) % vsid, vsid) &&
+      isInside(Math.floor(at / 256 / vsid), vsid) &&
+      [0, 1, 256, 256 * vsid].every((step) => cells[at - step] !== AIR && cells[at + step] !== AIR);
+    const dense = Uint32Array.from(cells, (cell) => Math.max(cell, 0));
+    expect(packChunk(dense, vsid, { surfaceOnly: true })).toEqual(
+      chunkOf(cells.map((cell, at) => (isBuried(at) ? BARE : cell))),
+    );
+  });
+
   test('keeps black, and a chunk without any air', () => {
     const packed = packChunk(new Uint32Array(16 * 16 * 256).fill(NEUTRAL), 16);
     const { grid } = setUp(16);

@@ -182,8 +182,8 @@ describe('a refused edit changes nothing', () => {
   });
 });
 
-/** Recolours, covers, uncovers and digs the top voxel of the first column of each chunk, which moves the most words. */
-function expectSmallUploads(scene, grid) {
+/** Recolours, covers, uncovers and digs the top voxel of columns on each chunk's rim, which changes several slots. */
+function expectSmallUploads(scene, grid, mostShare) {
   const { slotBytes } = poolSize(grid);
   const mirror = new Mirror(scene);
   mirror.sync();
@@ -191,16 +191,16 @@ function expectSmallUploads(scene, grid) {
     edit();
     return mirror.sync() / slotBytes;
   };
-  for (const index of grid.chunkIndices()) {
-    const [x, y] = [index[0] * 128 + 1, index[1] * 128 + 1];
+  const columns = grid.chunkIndices().flatMap(([x, y]) => [0, 1, 64].map((row) => [128 * x, 128 * y + row]));
+  for (const [x, y] of columns) {
     const z = Array.from({ length: 256 }, (_, depth) => grid.getVoxel(x, y, depth)).findIndex(
       (color) => color !== undefined,
     );
     const [top, floating] = [Int32Array.of(x, y, z), Int32Array.of(x, y, 0)];
     expect(shareOf(() => grid.setVoxels(top, Uint32Array.of(1)))).toBeLessThan(0.001);
-    expect(shareOf(() => grid.setVoxels(floating, Uint32Array.of(1)))).toBeLessThan(0.2);
-    expect(shareOf(() => grid.clearVoxels(floating))).toBeLessThan(0.2);
-    expect(shareOf(() => grid.clearVoxels(top))).toBeLessThan(0.2);
+    expect(shareOf(() => grid.setVoxels(floating, Uint32Array.of(1)))).toBeLessThan(mostShare);
+    expect(shareOf(() => grid.clearVoxels(floating))).toBeLessThan(mostShare);
+    expect(shareOf(() => grid.clearVoxels(top))).toBeLessThan(mostShare);
   }
   mirror.expectEqual();
 }
@@ -209,7 +209,8 @@ describe('a sync after an edit of one voxel uploads a small share of the slot', 
   test('on generated terrain, whose colour block seldom moves', () => {
     const { scene, grid } = setUp(128, [2, 1, 1]);
     for (const x of [0, 1]) grid.refreshChunk([x, 0, 0], terrainChunk(128, x));
-    expectSmallUploads(scene, grid);
+    // It has 40% more colours than the real map.
+    expectSmallUploads(scene, grid, 0.25);
     const random = seededRandom(1);
     let moves = 0;
     for (let step = 0; step < 3000; step++) {
@@ -225,6 +226,6 @@ describe('a sync after an edit of one voxel uploads a small share of the slot', 
 
   test.runIf(hasCorpus)('in every chunk of aceofspades.vxl', () => {
     const scene = new VoxelScene();
-    expectSmallUploads(scene, scene.addModel(readVxl(readCorpus('models', 'aceofspades.vxl')), { vsid: 128 }));
+    expectSmallUploads(scene, scene.addModel(readVxl(readCorpus('models', 'aceofspades.vxl')), { vsid: 128 }), 0.2);
   });
 });

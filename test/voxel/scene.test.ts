@@ -1,5 +1,5 @@
 import { compileCurves } from 'kinevox/points';
-import { readGridStaticMeta, VoxelScene } from 'kinevox/voxel';
+import { Grid, readGridStaticMeta, VoxelScene } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
 import { stateOf } from '../../bindings/voxel/scene-state.js';
 import { thrownBy } from '../support/errors.js';
@@ -37,6 +37,7 @@ describe('grids', () => {
     ]) {
       expect(use).toThrow('Grid 0 was removed from its scene');
     }
+    expect(() => new Grid()).toThrow('must be made by scene.addGrid');
     expect(() => scene.removeGrid(0)).toThrow('grid must be a Grid, got 0');
   });
 

@@ -103,6 +103,9 @@ describe('an edited chunk', () => {
 
     const failing = streamer.flush();
     save.calls[1].reject('still full');
+    // An update that reports the failure first does not hide it from flush.
+    await Promise.resolve();
+    expect(streamer.update(at(0)).failed).toHaveLength(1);
     await expect(failing).rejects.toMatchObject({ code: 'save-failed', cause: 'still full' });
     const flushed = streamer.flush();
     save.calls[2].resolve();
@@ -157,6 +160,7 @@ async function expectNoEditLost(seed) {
   for (let step = 1, x = 0; step < 200; step++, await settle()) {
     if (random() < 0.3) x = Math.max(-5, Math.min(5, x + integerIn(random, -2, 2)));
     streamer.update(at(x));
+    if (random() < 0.05) streamer.flush().catch((error) => expect(error.code).toBe('save-failed'));
     const [target, z] = [x + integerIn(random, -2, 2), integerIn(random, 0, 99)];
     const isSlotFree = grid.chunkIndices().every(([other]) => other === target || (other - target) % 4 !== 0);
     if (isSlotFree && random() < 0.4) {

@@ -11,7 +11,7 @@ import type { Chunk, OwnedChunk, Triple } from '../types.js';
 import { ChunkRequest } from './chunk-request.js';
 import { mergeChunks } from './merge-chunks.js';
 import { StreamRange } from './stream-range.js';
-import type { ChunkSource, StreamOptions, StreamUpdate } from './types.js';
+import type { ChunkSource, StreamFailure, StreamOptions, StreamUpdate } from './types.js';
 import { cloneChunk, UnsavedChunks } from './unsaved-chunks.js';
 
 const DEFAULT_BYTES_PER_UPDATE = 4194304;
@@ -44,6 +44,8 @@ export class ChunkStreamer {
   readonly #unsaved: UnsavedChunks;
   /** By slot. A chunk of air keeps its request, so that it is not asked for again while in range. */
   readonly #requests = new Map<number, ChunkRequest>();
+  /** By slot: the chunks that `flush` waits for. An update that installs one first makes that answer stale. */
+  readonly #completing = new Map<number, Triple>();
   #updates = 0;
   /** The pool's residency when nothing was missing. While it holds and the point stays, there is nothing to do. */
   #completeAt = -1;
@@ -92,20 +94,19 @@ export class ChunkStreamer {
    */
   async flush(): Promise<void> {
     const pool = poolOf('grid', this.#grid);
+    let failure: StreamFailure | undefined;
     for (const index of pool.chunkIndices().filter((resident) => this.#isPartial(resident))) {
-      try {
-        const base = this.#unsaved.get(index) ?? (await this.#source([...index], new AbortController().signal));
-        if (this.#isPartial(index)) this.#install(index, base ? checkChunk(pool, base) : undefined);
-      } catch (cause) {
-        this.#saveResident();
-        throw saveFailed(index, 'could not be loaded to go under its edits', cause);
-      }
+      await this.#complete(index).catch((error) => {
+        failure ??= { index, during: 'load', error };
+      });
     }
     this.#unsaved.retry();
-    this.#saveResident();
-    await this.#unsaved.settle();
-    const [failure] = this.#unsaved.failures.splice(0);
-    if (failure !== undefined) throw saveFailed(failure.index, 'could not be saved', failure.error);
+    const resident = pool.isRemoved ? [] : pool.chunkIndices();
+    for (const index of resident) if (!this.#isPartial(index)) this.#saveIfEdited(index);
+    failure = (await this.#unsaved.settle()) ?? failure;
+    if (failure === undefined) return;
+    const problem = failure.during === 'save' ? 'could not be saved' : 'could not be loaded to go under its edits';
+    throw new KinevoxError('save-failed', `Chunk ${formatTriple(failure.index)} ${problem}`, { cause: failure.error });
   }
 
   /** Copies of the edited chunks that the streamer holds because `save` is absent, failed or is still at work. */
@@ -123,6 +124,15 @@ export class ChunkStreamer {
   #isPartial(index: Triple): boolean {
     const slot = this.#pool.find(...index);
     return slot >= 0 && this.#pool.editStates[slot] === CREATED && this.#range.isInWorld(index);
+  }
+
+  /** Loads what lies under a partial chunk, outside the budget. */
+  async #complete(index: Triple): Promise<void> {
+    const slot = this.#pool.slotOf(...index);
+    this.#completing.set(slot, index);
+    const answer = this.#unsaved.get(index) ?? (await this.#source([...index], new AbortController().signal));
+    if (this.#completing.get(slot) !== index || !this.#isPartial(index)) return;
+    this.#install(index, answer ? checkChunk(this.#pool, answer) : undefined);
   }
 
   /** Lets go of what is out of range. Returns the partial chunks there, which are completed before they leave. */
@@ -202,6 +212,7 @@ export class ChunkStreamer {
     const hasEdits = this.#isPartial(index);
     if (chunk !== undefined) writeChunk(pool, index, hasEdits ? mergeChunks(chunk, copyChunk(pool, slot)) : chunk);
     if (hasEdits) pool.editStates[slot] = EDITED;
+    this.#completing.delete(slot);
     if (hasEdits || chunk !== undefined) this.#forget(slot);
   }
 
@@ -241,19 +252,10 @@ export class ChunkStreamer {
     round.evicted.push([...index]);
   }
 
-  #saveResident(): void {
-    if (this.#pool.isRemoved) return;
-    for (const index of this.#pool.chunkIndices()) if (!this.#isPartial(index)) this.#saveIfEdited(index);
-  }
-
   #saveIfEdited(index: Triple): void {
     const slot = this.#pool.find(...index);
     if (slot < 0 || this.#pool.editStates[slot] === UNEDITED) return;
     this.#pool.editStates[slot] = UNEDITED;
     this.#unsaved.add(index, copyChunk(this.#pool, slot));
   }
-}
-
-function saveFailed(index: Triple, problem: string, cause: unknown): KinevoxError {
-  return new KinevoxError('save-failed', `Chunk ${formatTriple(index)} ${problem}`, { cause });
 }

@@ -6,6 +6,8 @@ interface Entry {
   chunk: OwnedChunk;
   /** The save in progress. It never rejects. */
   saving?: Promise<void>;
+  /** Set while the last save has failed. */
+  failure?: StreamFailure;
 }
 
 export function cloneChunk({ solid, textured, colors }: Required<Chunk>): OwnedChunk {
@@ -45,21 +47,26 @@ export class UnsavedChunks {
     for (const entry of [...this.#entries.values()]) this.#startSave(entry);
   }
 
-  /** Resolves once no save is in progress. */
-  async settle(): Promise<void> {
+  /** Resolves once no save is in progress, with a failure that still stands. */
+  async settle(): Promise<StreamFailure | undefined> {
     const inProgress = () => [...this.#entries.values()].flatMap(({ saving }) => saving ?? []);
     for (let saves = inProgress(); saves.length > 0; saves = inProgress()) await Promise.all(saves);
+    return [...this.#entries.values()].find(({ failure }) => failure)?.failure;
   }
 
   #startSave(entry: Entry): void {
     const { save } = this;
     if (save === undefined || entry.saving !== undefined) return;
     const { index, chunk } = entry;
-    const finish = (failure?: { error: unknown }) => {
+    entry.failure = undefined;
+    const finish = (thrown?: { error: unknown }) => {
       entry.saving = undefined;
       if (entry.chunk !== chunk) this.#startSave(entry);
-      else if (failure === undefined) this.#entries.delete(String(index));
-      else this.failures.push({ index: [...index], during: 'save', ...failure });
+      else if (thrown === undefined) this.#entries.delete(String(index));
+      else {
+        entry.failure = { index: [...index], during: 'save', error: thrown.error };
+        this.failures.push(entry.failure);
+      }
     };
     try {
       // The user gets a copy, and may transfer it to a worker.
