@@ -50,12 +50,14 @@ function measureBlock(block: usize, bytes: usize): void {
     v128.store(i, i8x16.add_sat_u(lengths, follower), PAIR_LENGTHS);
     lengths = next;
   }
+  // A step is shorter than these 16 bytes, so the walk stops in them and needs no test for the end of the block.
+  v128.store(bytes, topBit, PAIR_LENGTHS);
 }
 
-/** Decodes pairs from `at` on, until a limit or a long vector. Returns the new `out`, and sets `decodedEnd`. */
-function decodePairs<Float>(block: usize, at: usize, bytes: usize, out: usize, lastOut: usize, stride: usize): usize {
+/** Decodes pairs from `at` on, until the block ends, `out` is full or a vector is long. Returns the new `out`, and sets `decodedEnd`. */
+function decodePairs<Float>(block: usize, at: usize, out: usize, lastOut: usize, stride: usize): usize {
   let i = at - block;
-  while (i < bytes && out < lastOut) {
+  while (out < lastOut) {
     const pair = i32(load<i8>(i, PAIR_LENGTHS));
     if (pair < 0) break;
     const length = i32(load<u8>(i, LENGTHS));
@@ -83,8 +85,8 @@ export function decode(at: usize, end: usize, out: usize, count: usize, floatByt
       bytes = max(0, min(i32(end - at) - 2 * MAX_SHORT_BYTES + 1, BLOCK_BYTES));
       measureBlock(block, bytes);
     }
-    if (floatBytes === 8) out = decodePairs<f64>(block, at, bytes, out, lastOut, stride);
-    else out = decodePairs<f32>(block, at, bytes, out, lastOut, stride);
+    if (floatBytes === 8) out = decodePairs<f64>(block, at, out, lastOut, stride);
+    else out = decodePairs<f32>(block, at, out, lastOut, stride);
     at = decodedEnd;
     if (out > lastOut) break;
     seek(at, end);

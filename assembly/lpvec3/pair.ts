@@ -35,8 +35,8 @@ for (let index = 0; index < SCALE_COUNT; index++) {
 }
 
 // @inline
-function scaleIndex(at: usize): usize {
-  return ((usize(load<u8>(at)) & 7) << 8) | usize(load<u8>(at, 6));
+function scaleOffset<Float>(at: usize): usize {
+  return (usize(load<u8>(at)) & 7) * (256 * sizeof<Float>()) + usize(load<u8>(at, 6)) * sizeof<Float>();
 }
 
 // @inline
@@ -56,8 +56,8 @@ function storeDoubles(first: usize, second: usize, a: v128, b: v128, out: usize,
   const high = v128.load(UNIT_TERMS);
   const low = v128.load(UNIT_TERMS, 16);
   const one = v128.load(UNIT_TERMS, 32);
-  const scaleA = v128.load64_splat(scaleIndex(first) << 3, SCALES_F64);
-  const scaleB = v128.load64_splat(scaleIndex(second) << 3, SCALES_F64);
+  const scaleA = v128.load64_splat(scaleOffset<f64>(first), SCALES_F64);
+  const scaleB = v128.load64_splat(scaleOffset<f64>(second), SCALES_F64);
   const xyB = f64x2.mul(units(b, high, low, one), scaleB);
   const zz = f64x2.mul(units(i32x4.shuffle(a, b, 2, 6, 3, 7), high, low, one), i64x2.shuffle(scaleA, scaleB, 0, 2));
   v128.store(out, f64x2.mul(units(a, high, low, one), scaleA));
@@ -76,7 +76,7 @@ function storeDoubles(first: usize, second: usize, a: v128, b: v128, out: usize,
 /** The product has at most 23 bits, so only the division rounds, and gives the nearest f32 to the f64 result. */
 // @inline
 function singles(at: usize, codes: v128, middle: v128, divisor: v128): v128 {
-  const scale = v128.load32_splat(scaleIndex(at) << 2, SCALES_F32);
+  const scale = v128.load32_splat(scaleOffset<f32>(at), SCALES_F32);
   return f32x4.div(f32x4.mul(f32x4.convert_i32x4_s(i32x4.sub(codes, middle)), scale), divisor);
 }
 

@@ -37,7 +37,7 @@ import {
 } from './layout.js';
 import { enterNextState, kindOf, readPacket } from './packet';
 import { peekPacketId, UNKNOWN } from './peek';
-import { beginRows, finishRows, walkPlainFrames, walkSizedFrames } from './walk';
+import { beginRows, finishRows, walkFrames } from './walk';
 
 let inputEnd: usize = 0;
 /** The stream offset of address 0. */
@@ -101,7 +101,7 @@ function scanFrom(at: usize): i32 {
   let status = STATUS_OK;
   while (status === STATUS_OK && at <= inputEnd) {
     if (!records && load<i32>(CELL_STATE) === STATE_PLAY) {
-      at = load<i32>(CELL_THRESHOLD) < 0 ? walkPlainFrames(at, inputEnd) : walkSizedFrames(at, inputEnd);
+      at = load<i32>(CELL_THRESHOLD) < 0 ? walkFrames<u8>(at, inputEnd) : walkFrames<u16>(at, inputEnd);
     }
     store<usize>(CELL_FRAME_START, at);
     store<i32>(CELL_KIND, KIND_OTHER);

@@ -62,20 +62,23 @@ export function beginRows(): void {
 }
 
 //   | length | 0, with compression | packet id | entity id, 1 to 4 bytes | vector, 1, 6 or 7 bytes |
-//   |<------------- headerBytes -------------->|
-// @inline
-function walk(at: usize, end: usize, headerBytes: usize): usize {
+//   |<---------- Prefix ---------->|
+//
+// Read as one number, a u8 or a u16, the prefix is below 128 only if the frame is short and not compressed.
+
+/** Returns the address of the first frame that is unusual, malformed or not whole, or for which there is no row. */
+export function walkFrames<Prefix>(at: usize, end: usize): usize {
   let slot = 4 * load<i32>(CELL_ROWS);
   while (slot < 4 * MAX_ROWS) {
-    const length = usize(load<u8>(at));
+    const length = usize(load<Prefix>(at));
+    if (length - sizeof<Prefix>() >= 0x80 - sizeof<Prefix>()) break;
     const next = at + 1 + length;
-    if (next > end || length - (headerBytes - 1) >= 0x80 - (headerBytes - 1)) break;
-    if (headerBytes === 3 && load<u8>(at, 1) !== 0) break;
-    const role = i32(load<i8>(usize(load<u8>(at + headerBytes - 1)), ROLES));
+    const role = i32(load<i8>(usize(load<u8>(at, sizeof<Prefix>())), ROLES));
+    if (next > end) break;
+    const idBytes = load<u32>(at, sizeof<Prefix>() + 1);
     if (role > 0) break;
-    const idBytes = load<u32>(at + headerBytes);
     const stops = ~idBytes & TOP_BITS;
-    const vector = at + headerBytes + 1 + usize(ctz(stops) >> 3);
+    const vector = at + usize(ctz(stops) >> 3) + (sizeof<Prefix>() + 2);
     const first = u32(load<u8>(vector));
     const wrongEnd = u32((vector + usize(load<u8>(first, VECTOR_LENGTHS))) ^ next);
     const longScale = (first << 5) & u32(load<u8>(vector, WORD_BYTES)) & 0x80;
@@ -89,16 +92,6 @@ function walk(at: usize, end: usize, headerBytes: usize): usize {
   }
   store<i32>(CELL_ROWS, slot >> 2);
   return at;
-}
-
-/** Returns the address of the first frame that is unusual, malformed or not whole, or for which there is no row. */
-export function walkPlainFrames(at: usize, end: usize): usize {
-  return walk(at, end, 2);
-}
-
-/** The same, for frames that start with an inflated size. */
-export function walkSizedFrames(at: usize, end: usize): usize {
-  return walk(at, end, 3);
 }
 
 // @inline

@@ -4,7 +4,6 @@ import { heapOf, stagingHeap } from '../core/heap.js';
 import { collectOutput, stageInput, stageOutput, WINDOW_BYTES, WINDOW_START } from '../core/staging.js';
 import { readVector } from './codec.js';
 import { FEW_VECTORS, kernel, PIECE_VECTORS } from './kernel.js';
-import { filledPart } from './pieces.js';
 import { expectFloats, expectStride, type Floats } from './vectors.js';
 
 export interface LpVec3DecodeOptions<Out extends Float64Array | Float32Array = Float64Array | Float32Array> {
@@ -51,9 +50,9 @@ function decodePiece(bytes: Uint8Array, stride: number, result: DecodedLpVec3s<F
   if (decoded === 0) decodeOne(bytes, stride, result);
 }
 
-/** The count is known only at the end, so this guesses it from the bytes that are left. */
+/** The count is known only at the end, so this makes a generous guess from the bytes that are left. */
 function enlarge(result: DecodedLpVec3s<Floats>, bytesLeft: number, stride: number, wanted: number): void {
-  const count = Math.min(wanted, result.count + Math.ceil(Math.max(bytesLeft / WORD_BYTES, result.count / 4)));
+  const count = Math.min(wanted, result.count + Math.ceil(Math.max(bytesLeft / 4, result.count / 2)));
   const values = new Float64Array(count * stride);
   values.set(result.values);
   result.values = values;
@@ -97,7 +96,7 @@ export function decodeLpVec3s<Out extends Float64Array | Float32Array = Float64A
       throw outTooSmall(out.length, needed, { index: result.count, offset: result.bytesRead });
     }
   }
-  const filled = filledPart(result.values, result.count * stride);
-  result.values = out === undefined && filled !== result.values ? filled.slice() : filled;
+  const length = result.count * stride;
+  if (length < result.values.length) result.values = out?.subarray(0, length) ?? result.values.slice(0, length);
   return result as DecodedLpVec3s<Out>;
 }

@@ -44,6 +44,6 @@ export function encodeInPieces(
   return joined;
 }
 
-export function filledPart<View extends Uint8Array | Float32Array | Float64Array>(out: View, length: number): View {
-  return length === out.length ? out : (out.subarray(0, length) as View);
+export function filledPart(out: Uint8Array, length: number): Uint8Array {
+  return length === out.length ? out : out.subarray(0, length);
 }

@@ -52,7 +52,11 @@ export async function openInput(name: string): Promise<Input> {
         return buffer.subarray(0, bytesRead);
       },
     };
-  return { path, head, chunks: chunks(), source: source || undefined, close: async () => file?.close() };
+  async function close() {
+    await rest.return?.();
+    await file?.close();
+  }
+  return { path, head, chunks: chunks(), source: source || undefined, close };
 }
 
 /** ReplayMod leaves an unsaved recording as a folder, with the metadata beside it. */
