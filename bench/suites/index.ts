@@ -14,6 +14,7 @@ import { cases as beatmap } from './beatmap.js';
 import { cases as voxelBuild } from './voxel-build.js';
 
 // Rays
+import { cases as voxelRays } from './voxel-rays.js';
 
 export const cases: Case[] = [
   // Minecraft
@@ -26,4 +27,5 @@ export const cases: Case[] = [
   // Voxel storage
   ...voxelBuild,
   // Rays
+  ...voxelRays,
 ];

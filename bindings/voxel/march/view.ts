@@ -1,6 +1,13 @@
 // Checks a picture's options and turns them into the block of floats that both back ends draw from.
 import * as layout from '../../../assembly/voxel/march/layout.js';
-import { expectChoice, expectFinite, expectInteger, expectObject, expectPositive } from '../../core/arguments.js';
+import {
+  expectChoice,
+  expectFinite,
+  expectInteger,
+  expectObject,
+  expectPositive,
+  mustBe,
+} from '../../core/arguments.js';
 import { expectColor, finiteNumbers } from '../arguments.js';
 import type { Triple } from '../types.js';
 import { compass, expectSize, type Lens, type PictureSize, readCamera } from './camera.js';
@@ -13,6 +20,8 @@ const SUN_STRENGTH = 1.2;
 /** East, north and up. The two sides that a framing camera sees get different light, and shadows fall into view. */
 const SUN_BEARING: Triple = [-0.5, -0.52, 0.69];
 const SKY_COLORS = { zenith: 0x4a8be0, horizon: 0xd8e8f6, ground: 0x86a5c9 };
+/** The shaders take no ray from further out. */
+const MAX_CAMERA_COORDINATE = 1e30;
 const MAX_SUPERSAMPLE = 4;
 const MAX_LOD_DISTANCE = 2 ** 30;
 /** Keeps light and the depth of fog within f32. */
@@ -39,6 +48,11 @@ function readIntensity(name: string, value = 1): number {
 
 function writeLens(view: Float32Array, lens: Lens, { width, height }: PictureSize): void {
   for (let axis = 0; axis < 3; axis++) {
+    if (Math.abs(lens.position[axis]) > MAX_CAMERA_COORDINATE) {
+      throw new RangeError(
+        mustBe(`camera.position[${axis}]`, `within ${MAX_CAMERA_COORDINATE} of 0`, lens.position[axis]),
+      );
+    }
     view[layout.VIEW_ORIGIN + axis] = Math.round(lens.position[axis]);
     view[layout.VIEW_OFFSET + axis] = lens.position[axis] - view[layout.VIEW_ORIGIN + axis];
   }
