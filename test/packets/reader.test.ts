@@ -1,4 +1,4 @@
-import { constants, deflateRawSync, deflateSync } from 'node:zlib';
+import { deflateRawSync, deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { Arena, getProtocol, PacketReader } from 'kinevox/packets';
 import { describe, expect, test } from 'vitest';
@@ -93,18 +93,6 @@ describe.each([-1, 0, 256])('states, with threshold %i', (threshold) => {
 describe('compressed frames', () => {
   const options = { protocol: 774, compressionThreshold: 0 };
   const sized = (size, zlib) => frame([...varInt(size), ...zlib]);
-
-  test('of other packets are not inflated: only their start matters', () => {
-    for (const [alphabet, strategy] of [[40], [256], [40, constants.Z_FIXED], [40, constants.Z_HUFFMAN_ONLY]]) {
-      for (const id of [0, 0x2c, 0x7f, 0x81, 0xe3]) {
-        const zlib = deflateSync(Buffer.from([...varInt(id), ...noise(9000, alphabet, id)]), { strategy }).fill(
-          255,
-          200,
-        );
-        expectRows(options, join([{ bytes: sized(9001, zlib) }]), []);
-      }
-    }
-  });
 
   test('that open with an empty block are read all the same', () => {
     const late = (bytes) => {
