@@ -1,3 +1,4 @@
+import type { Arena } from '../core/arena.js';
 import { expectArray, expectChoice, expectNumber, expectString, mustBe } from '../core/arguments.js';
 import { KinevoxError } from '../core/errors.js';
 import { readJsonArgument } from './files/json.js';
@@ -5,7 +6,7 @@ import { type CompiledBeatmap, compileBeatmap } from './frame/compile.js';
 import { type BeatmapFrame, nodeMatrix, writeFrame } from './frame/frames.js';
 import { countMostLive } from './frame/tree.js';
 import { readModel } from './load/load.js';
-import { type BeatmapObject, type Model, PLAYER_TARGETS, type PlayerTarget } from './load/model.js';
+import { type BeatmapObject, type Body, type Model, PLAYER_TARGETS, type PlayerTarget } from './load/model.js';
 import { type BeatmapOptions, readOptions } from './load/options.js';
 import type { BeatmapCounts, Diagnostic } from './load/report.js';
 import { eventAt, pathAt, valueAt } from './timing/channel.js';
@@ -35,6 +36,8 @@ export class Beatmap {
   /** The largest `count` of any frame; 0 without a BPM. */
   readonly maxLiveObjects: number;
   readonly #model: Model;
+  /** Kept only until they are compiled. */
+  #bodies: Body[] | undefined;
   /** Made for the first frame, so that checking a map needs no WebAssembly. */
   #compiled: CompiledBeatmap | undefined;
   #objectIndices: Uint32Array<ArrayBuffer> | undefined;
@@ -42,16 +45,20 @@ export class Beatmap {
   /** The same as `loadBeatmap`. */
   constructor(difficulty: string | Uint8Array | object, options: BeatmapOptions = {}) {
     const settings = readOptions(options);
-    const { model, objects, report, lastClock } = readModel(readJsonArgument('difficulty', difficulty), settings);
+    const { model, bodies, objects, report, lastClock } = readModel(
+      readJsonArgument('difficulty', difficulty),
+      settings,
+    );
     this.#model = model;
+    this.#bodies = bodies;
     this.version = model.version;
     this.objects = objects;
     this.tracks = [...model.tracks.keys()];
     this.diagnostics = report.diagnostics;
     this.counts = report.counts;
     this.lastBeat = model.tempo.beatAt(lastClock);
-    this.maxLiveObjects = countMostLive(model.bodies);
-    if (settings.arena !== undefined) this.#compiled = compileBeatmap(model, this.maxLiveObjects, settings.arena);
+    this.maxLiveObjects = countMostLive(bodies);
+    if (settings.arena !== undefined) this.#compile(settings.arena);
   }
 
   /**
@@ -189,8 +196,9 @@ export class Beatmap {
     );
   }
 
-  #compile(): CompiledBeatmap {
-    this.#compiled ??= compileBeatmap(this.#model, this.maxLiveObjects, undefined);
+  #compile(arena?: Arena): CompiledBeatmap {
+    this.#compiled ??= compileBeatmap(this.#model, this.#bodies ?? [], this.maxLiveObjects, arena);
+    this.#bodies = undefined;
     return this.#compiled;
   }
 }

@@ -71,7 +71,7 @@ function sourceOf({ kind, times, modes, values }: Definition): CurveSource {
  * a track, no `time`, no bases, no splines. The comparison of outputs fails on anything else.
  */
 export function prepare(difficulty: object, options: BeatmapOptions) {
-  const { model } = readModel(difficulty, readOptions(options));
+  const { model, bodies: unsorted } = readModel(difficulty, readOptions(options));
   const channels = new Map<Channel, JsChannel>();
   const channelsOf = (byName: Map<string, Channel> | undefined, names: readonly string[], hasValue: boolean) =>
     names.flatMap((name, property) => {
@@ -88,7 +88,7 @@ export function prepare(difficulty: object, options: BeatmapOptions) {
 
   const bodies: Body[] = [];
   const leaves: Leaf[] = [];
-  const groups = groupBodies(model.bodies.toSorted((a, b) => a.spawn - b.spawn)).map((members, group): JsGroup => {
+  const groups = groupBodies(unsorted.toSorted((a, b) => a.spawn - b.spawn)).map((members, group): JsGroup => {
     const firstSlot = bodies.length;
     for (const body of members) leaves.push({ spawn: body.spawn, end: body.end, record: bodies.push(body) - 1, group });
     const { tracks, ownCurves, kind } = members[0];

@@ -20,11 +20,9 @@ export function listOr(value: unknown): readonly unknown[] {
 
 /** Writes a path as JavaScript would: `customData.pointDefinitions["my curve"][2]`. */
 export function formatPath(path: JsonPath): string {
-  let text = '';
-  for (const step of path) {
-    if (typeof step === 'number') text += `[${step}]`;
-    else if (/^[A-Za-z_]\w*$/.test(step)) text += text === '' ? step : `.${step}`;
-    else text += `[${JSON.stringify(step)}]`;
-  }
-  return text;
+  const steps = path.map((step, index) => {
+    if (typeof step === 'number' || !/^[A-Za-z_]\w*$/.test(step)) return `[${JSON.stringify(step)}]`;
+    return index === 0 ? step : `.${step}`;
+  });
+  return steps.join('');
 }

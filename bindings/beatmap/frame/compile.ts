@@ -6,7 +6,7 @@ import { Image } from '../../core/image.js';
 import { CurveSetBuilder } from '../../points/compile/builder.js';
 import type { LiveCurves } from '../../points/compile/live-curves.js';
 import { parseDefinition } from '../../points/parse.js';
-import type { Model } from '../load/model.js';
+import type { Body, Model } from '../load/model.js';
 import { groupBodies, writeGroup } from './groups.js';
 import { TrackWriter } from './tracks.js';
 import { type Leaf, writeTree } from './tree.js';
@@ -26,8 +26,13 @@ export interface CompiledBeatmap {
   nodes: number[];
 }
 
-export function compileBeatmap(model: Model, maxLiveObjects: number, arena: Arena | undefined): CompiledBeatmap {
-  const { bodies, timeline } = model;
+export function compileBeatmap(
+  model: Model,
+  bodies: readonly Body[],
+  maxLiveObjects: number,
+  arena: Arena | undefined,
+): CompiledBeatmap {
+  const { timeline } = model;
   const curveSet = new CurveSetBuilder(model.curves.bases);
   for (const definition of model.curves.definitions) curveSet.add(definition);
 

@@ -10,23 +10,18 @@ import { definitionTable, type PointUse } from '../format/uses.js';
 import { formatPath, listOr } from '../format/values.js';
 import { checkPoints, explainRefusal, type Finding, type FirstSuffixes } from './check-points.js';
 import type { Report } from './report.js';
+import { areSamePoints, hashPoints } from './same-points.js';
 
 interface Parsed {
+  kind: Kind;
+  points: unknown;
   /** NONE if the points were refused; the one finding then says why. */
   curve: number;
   findings: readonly Finding[];
   hasRepeatedTimes: boolean;
 }
 
-/** Equal for equal points, and undefined where it cannot tell: JSON writes Infinity as null, and fails on a cycle. */
-function textOf(points: unknown): string | undefined {
-  try {
-    const text = JSON.stringify(points);
-    return text.includes('null') ? undefined : text;
-  } catch {
-    return undefined;
-  }
-}
+const NO_FINDINGS: readonly Finding[] = [];
 
 /** Parses and checks each distinct definition once, and numbers them. */
 export class CurveTable {
@@ -34,15 +29,14 @@ export class CurveTable {
   readonly bases = new BaseStore();
   readonly #report: Report;
   readonly #named: Map<string, NamedDefinition>;
-  readonly #byText = new Map<string, Parsed>();
+  readonly #byHash = new Map<number, Parsed>();
   readonly #byName = new Map<string, Parsed>();
   readonly #firstSuffixes: FirstSuffixes = new Map();
 
   constructor(difficulty: Difficulty, report: Report) {
     this.#report = report;
     this.#named = definitionTable(difficulty, (repeated, first) => {
-      const text = textOf(repeated.points);
-      if (text !== undefined && text === textOf(first.points)) return;
+      if (areSamePoints(repeated.points, first.points)) return;
       const message = `The game ignores this definition, because an earlier one is also named ${describe(first.name)}`;
       report.warn('repeated-definition', repeated.path, message);
     });
@@ -89,18 +83,17 @@ export class CurveTable {
     if (known !== undefined) return known;
     const parsed = this.#parseInline(points, kind);
     // Its warnings point into the definition, so once is enough. A refusal costs each use something.
-    this.#byName.set(`${kind} ${name}`, parsed.curve === NONE ? parsed : { ...parsed, findings: [] });
+    this.#byName.set(`${kind} ${name}`, parsed.curve === NONE ? parsed : { ...parsed, findings: NO_FINDINGS });
     return parsed;
   }
 
   #parseInline(points: unknown, kind: Kind): Parsed {
-    const text = textOf(points);
-    if (text === undefined) return this.#parse(points, kind);
-    let parsed = this.#byText.get(kind + text);
-    if (parsed === undefined) {
-      parsed = this.#parse(points, kind);
-      this.#byText.set(kind + text, parsed);
-    }
+    const hash = hashPoints(kind, points);
+    const known = this.#byHash.get(hash);
+    if (known?.kind === kind && areSamePoints(known.points, points)) return known;
+    // A collision costs one curve too many, and nothing else.
+    const parsed = this.#parse(points, kind);
+    this.#byHash.set(hash, parsed);
     return parsed;
   }
 
@@ -110,15 +103,24 @@ export class CurveTable {
       definition = parseDefinition(points, kind, '', this.bases);
     } catch (error) {
       if (!(error instanceof KinevoxError)) throw error;
-      return { curve: NONE, findings: [explainRefusal(error, points, this.#report)], hasRepeatedTimes: false };
+      return {
+        kind,
+        points,
+        curve: NONE,
+        findings: [explainRefusal(error, points, this.#report)],
+        hasRepeatedTimes: false,
+      };
     }
     // The store advances only the smoothed bases that it has seen.
     for (const expression of definition.expressions?.values() ?? []) {
       for (const base of basesOf(expression)) this.bases.read(base);
     }
+    const findings = checkPoints(points as unknown[], definition, this.#report, this.#firstSuffixes);
     return {
+      kind,
+      points,
       curve: this.definitions.push(definition) - 1,
-      findings: checkPoints(points as unknown[], definition, this.#report, this.#firstSuffixes),
+      findings: findings.length > 0 ? findings : NO_FINDINGS,
       hasRepeatedTimes: definition.times.some((time, key, times) => time === times[key - 1]),
     };
   }

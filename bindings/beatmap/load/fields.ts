@@ -35,7 +35,7 @@ export class Fields {
   numbers({ data, path }: Site, key: string, minLength = 0): (number | undefined)[] | undefined {
     const list = data[key];
     if (list == null) return undefined;
-    const values = Array.isArray(list) ? Array.from(list, toFloat) : undefined;
+    const values = Array.isArray(list) ? list.map(toFloat) : undefined;
     const isSound = values?.every((value, i) => value !== undefined || (list as unknown[])[i] === null);
     if (values !== undefined && isSound && values.length >= minLength) return values;
     this.report.badValue([...path, key], `an array of ${minLength > 0 ? `${minLength} ` : ''}numbers`, list);

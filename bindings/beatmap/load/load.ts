@@ -1,5 +1,5 @@
 import { readEvents } from './events.js';
-import type { BeatmapObject, Model } from './model.js';
+import type { BeatmapObject, Body, Model } from './model.js';
 import { readObjects } from './objects.js';
 import type { Settings } from './options.js';
 import { Reader } from './reader.js';
@@ -8,6 +8,8 @@ import { readSong } from './song.js';
 
 export interface Loaded {
   model: Model;
+  /** Of the objects that are ever live. */
+  bodies: Body[];
   objects: BeatmapObject[];
   report: Report;
   /** When the last object has left and the last event has played once. */
@@ -25,9 +27,10 @@ export function readModel(json: unknown, settings: Settings): Loaded {
     tempo: song.tempo,
     curves: { definitions: curves.definitions, bases: curves.bases },
     tracks,
-    // A wall of negative duration can end before it spawns.
-    bodies: settings.bpm === undefined ? [] : bodies.filter(({ spawn, end }) => spawn < end),
     timeline,
   };
-  return { model, objects, report, lastClock: bodies.reduce((last, body) => Math.max(last, body.end), timeline.end) };
+  const lastClock = bodies.reduce((last, body) => Math.max(last, body.end), timeline.end);
+  // A wall of negative duration can end before it spawns.
+  const liveBodies = settings.bpm === undefined ? [] : bodies.filter(({ spawn, end }) => spawn < end);
+  return { model, bodies: liveBodies, objects, report, lastClock };
 }

@@ -96,7 +96,5 @@ export interface Model {
   tempo: Tempo;
   curves: CurveSource;
   tracks: ReadonlyMap<string, Track>;
-  /** The objects that are ever live. */
-  bodies: Body[];
   timeline: Timeline;
 }
