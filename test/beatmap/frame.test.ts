@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { Arena, INSTANCE_FLOATS, loadBeatmap } from 'kinevox/beatmap';
 import { describe, expect, test } from 'vitest';
+import { Image } from '../../bindings/core/image.js';
 import { detached, guarded, shared } from '../support/arrays.js';
 import { thrownBy } from '../support/errors.js';
 import { animate, assignPath, onlyInstance, SONG, v3Map } from './maps.js';
@@ -190,6 +191,15 @@ describe('a beatmap', () => {
     for (const use of [() => beatmap.frame(10), () => beatmap.trackValue('a', 'scale', 0), () => beatmap.advance(1)]) {
       expect(thrownBy(use).code).toBe('arena-reset');
     }
+  });
+
+  test('keeps its bases when other images push it out of the cache', () => {
+    const beatmap = loadBeatmap(v3Map([animate(0, { duration: 99, dissolve: ['baseEnergy'] })]), SONG);
+    onlyInstance(beatmap, 9);
+    beatmap.setBase('baseEnergy', [0.5]);
+    const before = onlyInstance(beatmap, 10);
+    for (let i = 0; i < 6; i++) new Image(new Uint8Array(15 * 2 ** 20).fill(0xff)).address();
+    expect([before.dissolve, onlyInstance(beatmap, 10)]).toEqual([0.5, before]);
   });
 
   test('needs a BPM for frames and seconds only', () => {

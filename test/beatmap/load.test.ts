@@ -1,10 +1,10 @@
-import { KinevoxError, loadBeatmap } from 'kinevox/beatmap';
+import { Arena, KinevoxError, loadBeatmap } from 'kinevox/beatmap';
 import { describe, expect, test } from 'vitest';
 import { MAX_LIST_LENGTH } from '../../bindings/beatmap/format/difficulty.js';
 import { MAX_PARENT_DEPTH } from '../../bindings/beatmap/load/assignment-events.js';
 import { MAX_TRACKS_PER_OBJECT } from '../../bindings/beatmap/load/custom-data.js';
 import { thrownBy } from '../support/errors.js';
-import { animate, event, onlyInstance, SONG, v2Map, v3Map } from './maps.js';
+import { animate, event, onlyInstance, rounded, SONG, v2Map, v3Map } from './maps.js';
 import { randomMap } from './random-map.js';
 
 function reversedKeys(value) {
@@ -67,6 +67,23 @@ describe('objects', () => {
 
 test('the last beat counts one cycle of a repeating event', () => {
   expect(loadBeatmap(v3Map([animate(20, { duration: 3, repeat: 9999 })]), SONG).lastBeat).toBe(23);
+});
+
+test('equal points are compiled once, and points that only look alike are not', () => {
+  const bytesOf = (pointsOf) => {
+    const arena = new Arena(2 ** 20);
+    const colorNotes = Array.from({ length: 100 }, (_, i) => ({ customData: { animation: { scale: pointsOf(i) } } }));
+    loadBeatmap(v3Map([], { colorNotes }), { ...SONG, arena });
+    return arena.used;
+  };
+  expect(bytesOf((i) => [1, 2, i]) - bytesOf(() => [1, 2, 3])).toBeGreaterThan(99 * 16);
+  const beatmap = loadBeatmap(
+    v3Map([animate(0, { scale: [0, 180, 0], rotation: [0, 180, 0], dissolve: [null], time: [Infinity] })]),
+  );
+  const values = ['scale', 'rotation', 'dissolve', 'time'].map((property) =>
+    rounded(beatmap.trackValue('a', property, 0)),
+  );
+  expect(values).toEqual([[0, 180, 0], [0, 1, 0, 0], [0], [Infinity]]);
 });
 
 test('a file without a version is known by its keys', () => {

@@ -11,6 +11,12 @@ const LATCH_FRAMES = 2000;
 
 export const listOf = (names) => (names === undefined ? [] : [names].flat());
 
+/** Knows the bases of the real maps, which are zero until they are supplied. */
+function numbersOf(item) {
+  if (typeof item !== 'string') return [Number(item)];
+  return item.startsWith('base') ? Array(item.endsWith('Color') ? 4 : 3).fill(0) : [];
+}
+
 export class ReferenceTracks {
   constructor(map, bpm) {
     this.map = map;
@@ -40,8 +46,8 @@ export class ReferenceTracks {
     const raw = typeof points === 'string' ? this.map.customData.pointDefinitions?.[points] : points;
     if (raw == null) return undefined;
     return (Array.isArray(raw[0]) ? raw : [[...raw, 0]]).map((key) => [
-      ...key.filter((item) => typeof item !== 'string').map(Number),
-      ...key.filter((item) => typeof item === 'string'),
+      ...key.flatMap(numbersOf),
+      ...key.filter((item) => typeof item === 'string' && !item.startsWith('base')),
     ]);
   }
 
