@@ -1,6 +1,7 @@
 // Writes the instances of one run, in short passes over scratch that stays in the first-level cache.
 // What a group does not animate costs it no pass, and no pass branches on a single object.
 
+import { HALF } from '../points/block';
 import { lowHalves, lowPairs } from '../points/lanes';
 import { combineTrackValues, TRACK_VALUES } from './groups';
 import { follow } from './image';
@@ -98,7 +99,7 @@ function mixAxes(right: v128, up: v128, weights: usize): v128 {
 function writeWallMatrices(records: usize, count: u32, out: usize): void {
   const trackScale = trackValue(SCALE);
   const scales = pathValues(SCALE);
-  const half = f32x4.splat(0.5);
+  const half = v128.load32_splat(HALF);
   for (let at: usize = 0, to = out; at < count << 4; at += 16, to += INSTANCE_BYTES) {
     const record = load<usize>(records + (at >> 2));
     const matrix = MATRICES + at * (MATRIX_BYTES / 16);

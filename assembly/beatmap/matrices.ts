@@ -9,6 +9,9 @@ export const MATRIX_BYTES = 64;
 /** A column-major matrix for each object. */
 export const MATRICES = memory.data(RUN_OBJECTS * MATRIX_BYTES, 16);
 
+/** A quad of positions for every four objects, before they are swung by the world rotation. */
+const POSITIONS = memory.data(RUN_OBJECTS * 16, 16);
+
 const LANE = memory.data<f32>([f32(METRES_PER_LANE)]);
 
 // @inline
@@ -46,9 +49,6 @@ function storeOrigin(to: usize, parent: usize, x: v128, y: v128, z: v128): void 
   const worldZ = add(parentRow(parent + 8, x, y, z), v128.load32_splat(parent, 56));
   storeTransposed(to, MATRIX_BYTES, worldX, worldY, worldZ, v128.load(ONES));
 }
-
-/** A quad of positions for every four objects, before they are swung by the world rotation. */
-const POSITIONS = memory.data(RUN_OBJECTS * 16, 16);
 
 /** The flight along z counts only if `isFlying`. The offsets of the paths and of the tracks are in lanes. */
 export function findPositions(

@@ -37,7 +37,7 @@ export const PATH_VALUES = memory.data(PROPERTY_COUNT * 4, 16);
 
 const NEUTRAL_SUMS = memory.data(RUN_OBJECTS * 16, 16);
 const NEUTRAL_PRODUCTS = memory.data(RUN_OBJECTS * 16, 16);
-/** Times that stand in for the objects' lives while a track has a `time`. */
+// While a track has a `time`, which replaces the lives, colours and a wall's definite position are sampled at these.
 const NATURAL_LIVES = memory.data(RUN_OBJECTS * 4, 16);
 const CLAMPED_LIVES = memory.data(RUN_OBJECTS * 4, 16);
 

@@ -248,6 +248,15 @@ describe('an object', () => {
     });
   });
 
+  test('or a map that spells a key as the other version does is warned', () => {
+    expect(brief(withNote({ _track: 'a' }))).toEqual([
+      ['warning', 'unknown-property', 'colorNotes[0].customData._track', 'track'],
+    ]);
+    expect(brief(v2Map([], { _customData: { customEvents: [] } }))).toEqual([
+      ['warning', 'unknown-property', '_customData.customEvents', '_customEvents'],
+    ]);
+  });
+
   test('with a bad colour animation keeps the rest', () => {
     expect(onlyInstance(withNote({ animation: { dissolve: [0.5], color: [1] } }), 10).dissolve).toBe(0.5);
   });

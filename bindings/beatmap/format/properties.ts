@@ -31,7 +31,7 @@ const PROPERTIES: [name: string, v2Key: string, only?: Place][] = [
 ];
 
 /** In AnimateTrack these keep their underscore in v3 too. */
-export const FOG_PROPERTIES = ['attenuation', 'offset', 'startY', 'height'];
+const FOG_PROPERTIES = ['attenuation', 'offset', 'startY', 'height'];
 
 /** The components of AnimateComponent, with their fields. All are linear. */
 export const COMPONENT_FIELDS: Readonly<Record<string, readonly string[]>> = {

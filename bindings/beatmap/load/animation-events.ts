@@ -6,7 +6,7 @@ import type { EventSite, Site } from '../format/difficulty.js';
 import { COMPONENT_FIELDS, type Place, propertyKeys } from '../format/properties.js';
 import { type PointUse, usesOfEvent } from '../format/uses.js';
 import { objectOr } from '../format/values.js';
-import { type Channel, channelEvent, curveTimeAt, instantly, type Timing } from '../timing/channel.js';
+import { type Channel, channelEvent, channelOf, curveTimeAt, instantly, type Timing } from '../timing/channel.js';
 import { findLatch } from '../timing/latch.js';
 import type { EventContext, EventReader } from './events.js';
 import type { Reader } from './reader.js';
@@ -19,12 +19,6 @@ const DISCARDS = 'discards the event';
 interface Animation {
   timing: Timing;
   uses: (PointUse & { curve: number })[];
-}
-
-export function channelOf<Key>(channels: Map<Key, Channel>, key: Key): Channel {
-  const channel = channels.get(key) ?? [];
-  channels.set(key, channel);
-  return channel;
 }
 
 /** AnimateTrack and AssignPathAnimation. */

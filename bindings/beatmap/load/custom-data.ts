@@ -13,6 +13,7 @@ import type { Reader } from './reader.js';
 /** Each track adds to the samples that a frame may need at once. */
 export const MAX_TRACKS_PER_OBJECT = 1000;
 
+const ANIMATION_KEYS = ['track', 'animation'];
 const NO_CURVES: readonly number[] = /* @__PURE__ */ OBJECT_PROPERTIES.map(() => NONE);
 
 /** What Noodle reads after the animation, and so never reaches if the animation is bad. */
@@ -36,6 +37,7 @@ export interface CustomData {
 export function readCustomData(reader: Reader, object: ObjectSite): CustomData {
   const { difficulty, fields } = reader;
   const { custom } = object;
+  reader.checkSpelling(custom, ANIMATION_KEYS);
   const { ownCurves, isRefused } = readAnimation(reader, object);
   const color = fields.numbers(custom, difficulty.key('color'), 3);
   return {

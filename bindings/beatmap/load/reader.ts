@@ -27,6 +27,7 @@ export class Reader {
 
   constructor(json: unknown) {
     this.difficulty = new Difficulty(json, (path, expected, actual) => this.report.badValue(path, expected, actual));
+    this.checkSpelling(this.difficulty.custom, ['customEvents', 'pointDefinitions']);
     this.curves = new CurveTable(this.difficulty, this.report);
   }
 
@@ -65,6 +66,17 @@ export class Reader {
       report.warn('unknown-track', [...site.path, key], message, report.suggest(name, this.tracks));
       return [];
     });
+  }
+
+  /** Reports each of `v3Keys` that `site` spells as the other version does. */
+  checkSpelling({ data, path }: Site, v3Keys: readonly string[]): void {
+    const { version } = this.difficulty;
+    for (const v3Key of v3Keys) {
+      const wrongKey = version === 3 ? `_${v3Key}` : v3Key;
+      if (data[wrongKey] == null) continue;
+      const message = `The game ignores ${describe(wrongKey)} in v${version}`;
+      this.report.warn('unknown-property', [...path, wrongKey], message, this.difficulty.key(v3Key));
+    }
   }
 
   /** The likeliest property for a key that is none. */

@@ -1,4 +1,5 @@
 // The events of the base game that move objects: tempo changes and lane rotations.
+import type { Site } from '../format/difficulty.js';
 import { lastAtOrBefore } from '../timing/search.js';
 import { Tempo, type TempoChange } from '../timing/tempo.js';
 import type { Reader } from './reader.js';
@@ -28,21 +29,22 @@ export function readSong(reader: Reader, bpm: number | undefined): Song {
   const { difficulty, fields, report } = reader;
   const changes: TempoChange[] = [];
   const rotations: LaneRotation[] = [];
-  const readChange: (key: string) => Parameters<Reader['each']>[1] = (key) => (site, beat) => {
+  const readChange = (site: Site, beat: number) => {
+    const key = difficulty.key('m', '_floatValue');
     const value = site.data[key];
     if (typeof value === 'number' && value >= MIN_BPM && value < Infinity) changes.push({ beat, bpm: value });
     else report.badValue([...site.path, key], 'a BPM above 0', value);
   };
 
   if (difficulty.version === 3) {
-    reader.each(difficulty.items(difficulty.root, 'bpmEvents'), readChange('m'));
+    reader.each(difficulty.items(difficulty.root, 'bpmEvents'), readChange);
     reader.each(difficulty.items(difficulty.root, 'rotationEvents'), (site, beat) => {
       rotations.push({ beat, isLate: fields.number(site, 'e') === 1, degrees: fields.number(site, 'r') ?? 0 });
     });
   } else {
     reader.each(difficulty.items(difficulty.root, '_events'), (site, beat) => {
       const type = site.data._type;
-      if (type === V2_TEMPO_CHANGE) readChange('_floatValue')(site, beat);
+      if (type === V2_TEMPO_CHANGE) readChange(site, beat);
       if (type !== V2_EARLY_ROTATION && type !== V2_LATE_ROTATION) return;
       const exact = fields.number(difficulty.child(site, '_customData'), '_rotation');
       const degrees = exact ?? V2_ROTATIONS[fields.number(site, '_value') ?? 0] ?? 0;

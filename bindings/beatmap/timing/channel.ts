@@ -31,6 +31,13 @@ export interface ChannelEvent extends Timing {
 /** Events by start. Each takes over from the one before. */
 export type Channel = ChannelEvent[];
 
+/** The channel under `key`, made if there is none. */
+export function channelOf<Key>(channels: Map<Key, Channel>, key: Key): Channel {
+  const channel = channels.get(key) ?? [];
+  channels.set(key, channel);
+  return channel;
+}
+
 export function instantly(start: number): Timing {
   return { start, duration: 1, cycles: 0, easing: EASE_LINEAR };
 }
