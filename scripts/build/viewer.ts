@@ -1,4 +1,4 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
 import { ASSET_LOADERS } from './bundle.js';
 
@@ -8,6 +8,7 @@ const COMMON = {
   format: 'esm',
   target: 'es2022',
   loader: ASSET_LOADERS,
+  metafile: true,
 } satisfies BuildOptions;
 
 /** Bundling turns a top-level `const` into `var`, which would slow the JS baselines. This marks each for restoring. */
@@ -21,8 +22,9 @@ const markConstants: Plugin = {
   },
 };
 
-async function bundleBenchmark(): Promise<void> {
-  const { outputFiles } = await build({
+/** Returns the files that went into it. */
+async function bundleBenchmark(): Promise<string[]> {
+  const { outputFiles, metafile } = await build({
     ...COMMON,
     entryPoints: ['examples/viewer/benchmark/worker.ts'],
     plugins: [markConstants],
@@ -34,11 +36,24 @@ async function bundleBenchmark(): Promise<void> {
   );
   await mkdir('dist/viewer/benchmark', { recursive: true });
   await writeFile('dist/viewer/benchmark/worker.js', (await transform(restored, { format: 'esm', minify: true })).code);
+  return Object.keys(metafile.inputs);
+}
+
+/** The bundles contain other packages, whose licences ask that their text goes along. */
+async function writeLicenses(inputs: string[]): Promise<void> {
+  const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+  let text = `kinevox\n\n${await readFile('LICENSE', 'utf8')}`;
+  for (const folder of [...folders].sort()) {
+    const file = (await readdir(folder)).find((name) => /^licen[sc]e/i.test(name));
+    if (file === undefined) throw new Error(`${folder} has no licence file`);
+    text += `\n\n${folder.replace(/.*node_modules\//, '')}\n\n${await readFile(`${folder}/${file}`, 'utf8')}`;
+  }
+  await writeFile('dist/viewer/licenses.txt', text);
 }
 
 /** Writes dist/viewer/, a folder that any web server can serve. */
 export async function bundleViewer(): Promise<void> {
-  await build({
+  const { metafile } = await build({
     ...COMMON,
     entryPoints: ['index.html', 'icon.svg', 'style.css', 'main.ts'].map((name) => `examples/viewer/${name}`),
     loader: { ...ASSET_LOADERS, '.html': 'copy', '.svg': 'copy' },
@@ -47,5 +62,5 @@ export async function bundleViewer(): Promise<void> {
     chunkNames: 'chunks/[name]-[hash]',
     minify: true,
   });
-  await bundleBenchmark();
+  await writeLicenses([...Object.keys(metafile.inputs), ...(await bundleBenchmark())]);
 }

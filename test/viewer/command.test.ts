@@ -70,7 +70,7 @@ test('--output writes the same site to a folder, with the file', async () => {
   const folder = scratchFolder({ 'model.vox': 'content' });
   expect(kinevox(['view', 'model.vox', '-o', 'site'], { cwd: folder }).status).toBe(0);
   const address = await startViewer(join(folder, 'model.vox'));
-  for (const name of ['index.html', 'main.js', 'benchmark/worker.js', 'file/model.vox']) {
+  for (const name of ['index.html', 'main.js', 'benchmark/worker.js', 'licenses.txt', 'file/model.vox']) {
     expect(readFileSync(join(folder, 'site', name), 'utf8')).toBe((await get(address, `/${name}`)).body);
   }
 });

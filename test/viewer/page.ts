@@ -7,7 +7,7 @@ import { startViewer } from './serve.js';
 
 const PATIENCE = 90_000;
 /** Screenshots show the canvas alone. */
-const NO_OVERLAYS = '.panel, .transport, #message { visibility: hidden } canvas { outline: none }';
+const NO_OVERLAYS = '.panel, .transport, #message, #world::after { visibility: hidden } canvas { outline: none }';
 
 let launch: ReturnType<typeof launchChromium> | undefined;
 afterAll(async () => (await launch)?.close());

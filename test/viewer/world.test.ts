@@ -72,6 +72,7 @@ viewerTest(
     await drop({ 'far.vox': writeVox([model([1, 1, 1], [[0, 0, 0, 1]]), ...farApart]) });
     await expectText('world-title').toBe('far.vox');
     await expectText('resident-chunks').toBe('2');
+    expect(share(await picture(), (r, _, b) => r > b)).toBeGreaterThan(0.01);
   },
 );
 

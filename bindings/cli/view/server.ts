@@ -9,7 +9,12 @@ import { PAGE_NAME, type Site } from './site.js';
 const HOST = '127.0.0.1';
 /** A foreign site can point its own name at 127.0.0.1, but the browser then sends that name. */
 const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
-const TYPES: Record<string, string> = { '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
+const TYPES: Record<string, string> = {
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+  '.txt': 'text/plain',
+};
 const HEADERS = {
   'cache-control': 'no-store',
   'content-security-policy':

@@ -9,8 +9,8 @@ export class Screen {
   /** A running average, from the start of a frame until the GPU has finished it. */
   frameMs = 0;
   readonly #context: GPUCanvasContext;
-  /** `?scale=1` in the address turns the adapting off. */
-  readonly #fixedScale = Math.min(1, Math.max(0, Number(new URLSearchParams(location.search).get('scale'))));
+  /** `?scale=1` in the address turns the adapting off; 2 gives smooth edges. */
+  readonly #fixedScale = Math.min(2, Math.max(0, Number(new URLSearchParams(location.search).get('scale'))));
   /** Starts low, so that the first frames are quick on any adapter. */
   #movingScale = MIN_SCALE;
   #last = { size: '', scale: 0, milliseconds: 0 };

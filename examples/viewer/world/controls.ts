@@ -4,6 +4,7 @@ type Triple = [number, number, number];
 
 const RADIANS_PER_PIXEL = 0.005;
 const MAX_PITCH = 1.55;
+const MAX_ZOOM_OUT = 5;
 /** A press that moves less than this many pixels is a click. */
 const CLICK_SLOP = 4;
 /** Pairs of keys that push one way and the other. Letters go by their place on the keyboard. */
@@ -49,6 +50,8 @@ export class Controls {
     canvas.onlostpointercapture = () => {
       press = undefined;
     };
+    // So that the keys work without a click, which would dig.
+    canvas.onpointerenter = () => canvas.focus({ preventScroll: true, focusVisible: false });
     canvas.oncontextmenu = (event) => event.preventDefault();
     canvas.onwheel = (event) => {
       event.preventDefault();
@@ -76,7 +79,7 @@ export class Controls {
     this.#upZ = up[2];
     this.#fov = fov;
     this.#distance = Math.hypot(x, y, z);
-    this.#maxDistance = this.#distance * 3;
+    this.#maxDistance = this.#distance * MAX_ZOOM_OUT;
     this.#yaw = Math.atan2(y * this.#upZ, x);
     this.#pitch = Math.asin((-z * this.#upZ) / this.#distance);
   }

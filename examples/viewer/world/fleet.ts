@@ -7,7 +7,7 @@ import { toZ } from './terrain.js';
 const ROUTES = [
   { livery: 0xe0483c, center: [-60, -10], radii: [60, 75], height: 108, start: 0.475, way: -1 },
   { livery: 0x2f7de0, center: [-10, 50], radii: [100, 90], height: 136, start: 0.69, way: 1 },
-  { livery: 0xf2b22e, center: [40, 70], radii: [90, 110], height: 160, start: 0.1, way: 1 },
+  { livery: 0xf2b22e, center: [40, 70], radii: [90, 110], height: 165, start: 0.22, way: 1 },
 ];
 const LAP_SECONDS = 60;
 const KEYS_PER_LAP = 12;

@@ -1,11 +1,18 @@
 import { GpuScene } from 'kinevox/gpu';
-import { type DebugView, pixelRay, readVoxelModel, type VoxelModel } from 'kinevox/voxel';
+import { type DebugView, pixelRay, readVoxelModel } from 'kinevox/voxel';
 import type { GpuView } from '../shell/device.js';
 import { element, formatCount, prefersStillness, setText, showingErrors, showMessage } from '../shell/dom.js';
 import { Screen } from '../shell/screen.js';
 import { Controls } from './controls.js';
 import { Debris } from './debris.js';
 import { modelStage, type Stage, terrainStage } from './stage.js';
+
+interface Shown {
+  stage: Stage;
+  debris: Debris;
+  gpu: GpuScene | undefined;
+  uploadedBytes: number;
+}
 
 const BRICK = 0xd9683c;
 /** The share of a frame's time that may go to making chunks. */
@@ -22,9 +29,7 @@ export class WorldView implements GpuView {
     this.#edit(button === 2 ? 'build' : choice('tool'), offsetX, offsetY),
   );
   #screen?: Screen;
-  #shown?: { stage: Stage; debris: Debris; gpu?: GpuScene };
-  #model?: VoxelModel;
-  #uploadedBytes = 0;
+  #shown?: Shown;
   /** The settings of the last picture. */
   #drawn = '';
 
@@ -34,15 +39,15 @@ export class WorldView implements GpuView {
       const tool = ctrlKey || metaKey ? undefined : TOOLS_BY_KEY[key.toLowerCase()];
       if (tool) this.#edit(tool, this.#canvas.clientWidth / 2, this.#canvas.clientHeight / 2);
     };
-    element('show-terrain').onclick = () => this.#showTerrain();
+    element('show-terrain').onclick = () => showingErrors(() => this.#show(terrainStage()));
     this.#frameSlider.oninput = () =>
-      showingErrors(() => this.#model && this.#show(modelStage(this.#model.frame(this.#frameSlider.valueAsNumber), 1)));
+      showingErrors(() => this.#shown?.stage.frames?.show(this.#frameSlider.valueAsNumber));
   }
 
   async open(file: File): Promise<void> {
     const model = readVoxelModel(new Uint8Array(await file.arrayBuffer()));
     if (!model.bounds && model.frameCount === 1) throw new Error('the file has no visible voxels');
-    this.#start(modelStage(model, innerWidth / innerHeight), file.name, model);
+    this.#show(modelStage(file.name, model, innerWidth / innerHeight));
     showMessage(model.warnings.join('\n'));
   }
 
@@ -54,9 +59,10 @@ export class WorldView implements GpuView {
   }
 
   async frame(seconds: number): Promise<void> {
-    if (!this.#shown) this.#showTerrain();
-    const [screen, { stage, debris, gpu } = {}] = [this.#screen, this.#shown];
-    if (!screen || !stage || !debris || !gpu) return;
+    const shown = this.#shown ?? this.#show(terrainStage());
+    const { stage, debris, gpu } = shown;
+    const screen = this.#screen;
+    if (!screen || !gpu) return;
 
     this.#controls.mode = choice('camera-mode') === 'fly' ? 'fly' : 'orbit';
     this.#controls.update(seconds);
@@ -70,38 +76,31 @@ export class WorldView implements GpuView {
     const settings = JSON.stringify([camera, debug]);
     const hasChanged = bytes > 0 || settings !== this.#drawn;
     this.#drawn = settings;
-    this.#uploadedBytes += bytes;
+    shown.uploadedBytes += bytes;
     await screen.frame(hasChanged, (texture) => gpu.render({ ...stage.picture, camera, debug }, texture));
 
     setText('frame-time', `${screen.frameMs.toFixed(1)} ms`);
     setText('resolution', `${this.#canvas.width} × ${this.#canvas.height}`);
     setText('resident-chunks', formatCount(stage.scene.grids.reduce((sum, grid) => sum + grid.chunkCount, 0)));
-    setText('uploaded', `${formatCount(Math.ceil(this.#uploadedBytes / 1000))} kB`);
+    setText('uploaded', `${formatCount(Math.ceil(shown.uploadedBytes / 1000))} kB`);
     setText('packets', formatCount(debris.packetCount));
   }
 
-  #showTerrain(): void {
-    this.#start(terrainStage(), 'Endless terrain', undefined);
-  }
-
-  #start(stage: Stage, title: string, model: VoxelModel | undefined): void {
-    this.#show(stage);
-    this.#model = model;
-    this.#controls.camera = stage.picture.camera;
-    this.#uploadedBytes = 0;
-    setText('world-title', title);
-    element('show-terrain').hidden = !model;
-    Object.assign(this.#frameSlider, { max: (model?.frameCount ?? 1) - 1, value: 0 });
-    element('frame-field').hidden = (model?.frameCount ?? 1) === 1;
-    element('animate-field').hidden = model !== undefined;
-  }
-
   /** The old stage stays if the new one does not fit the device. */
-  #show(stage: Stage): void {
+  #show(stage: Stage): Shown {
     const debris = new Debris(stage.scene, stage.picture.camera.up[2]);
     const gpu = this.#screen && new GpuScene(this.#screen.device, stage.scene);
     this.#shown?.gpu?.destroy();
-    this.#shown = { stage, debris, gpu };
+    this.#shown = { stage, debris, gpu, uploadedBytes: 0 };
+    this.#controls.camera = stage.picture.camera;
+
+    const frameCount = stage.frames?.count ?? 1;
+    Object.assign(this.#frameSlider, { max: frameCount - 1, value: 0 });
+    element('frame-field').hidden = frameCount === 1;
+    element('animate-field').hidden = stage.fleet === undefined;
+    element('show-terrain').hidden = stage.fleet !== undefined;
+    setText('world-title', stage.title);
+    return this.#shown;
   }
 
   /** Digs or builds at a point of the canvas. Picking runs in WASM, so it needs nothing back from the GPU. */
