@@ -41,12 +41,13 @@ async function bundleBenchmark(): Promise<string[]> {
 
 /** The bundles contain other packages, whose licences ask that their text goes along. */
 async function writeLicenses(inputs: string[]): Promise<void> {
-  const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+  const matches = inputs.map((path) => path.match(/^.*node_modules\/((?:@[^/]+\/)?[^/]+)/));
+  const folders = new Map(matches.flatMap((match) => (match ? [[match[1], match[0]]] : [])));
   let text = `kinevox\n\n${await readFile('LICENSE', 'utf8')}`;
-  for (const folder of [...folders].sort()) {
-    const file = (await readdir(folder)).find((name) => /^licen[sc]e/i.test(name));
+  for (const [name, folder] of [...folders].sort()) {
+    const file = (await readdir(folder)).find((entry) => /^licen[sc]e/i.test(entry));
     if (file === undefined) throw new Error(`${folder} has no licence file`);
-    text += `\n\n${folder.replace(/.*node_modules\//, '')}\n\n${await readFile(`${folder}/${file}`, 'utf8')}`;
+    text += `\n\n${name}\n\n${await readFile(`${folder}/${file}`, 'utf8')}`;
   }
   await writeFile('dist/viewer/licenses.txt', text);
 }

@@ -21,7 +21,8 @@ const BEATS_BY_KEY: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Pag
 /** Maps keep scenery alive for thousands of beats past the song, so `lastBeat` alone would spoil the scrubber. */
 function endOf({ objects, diagnostics, lastBeat }: Beatmap): number {
   const lastStart = [...objects, ...diagnostics].reduce((last, { beat = 0 }) => Math.max(last, beat), 0);
-  return Math.max(lastStart, Math.min(lastBeat, lastStart + OUTRO_BEATS));
+  const outro = objects.some(({ type }) => type === 'note') ? OUTRO_BEATS : Infinity;
+  return Math.max(lastStart, Math.min(lastBeat, lastStart + outro));
 }
 
 export class BeatmapView implements GpuView {

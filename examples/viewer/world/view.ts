@@ -114,7 +114,7 @@ export class WorldView implements GpuView {
     showingErrors(() => {
       if (tool === 'dig') {
         grid.clearSphere(hits.cell, stage.brush + 0.4);
-        debris.burst(grid.gridToWorld(hits.cell), hits.color[0], Math.max(0.4, stage.brush / 3));
+        debris.burst(grid.gridToWorld(hits.cell), hits.color[0], Math.max(0.4, stage.brush / 2));
       } else {
         const reach = stage.brush >> 1;
         const corner = (side: number) => hits.cell.map((cell, axis) => cell + hits.normal[axis] * (reach + 1) + side);
