@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { sampleVox, sampleVxl } from '../voxel/files/sample-files.js';
-import { flatScene, model, writeVox } from '../voxel/files/vox-writer.js';
+import { flatScene, model, palette, writeVox } from '../voxel/files/vox-writer.js';
 import { difference, isBlue, isGreen, isRed, share, viewerTest } from './page.js';
 
 /** Software WebGPU takes a long time for each pixel. */
@@ -69,10 +69,10 @@ viewerTest(
     expect([share(map, isRed), share(map, isGreen) > 0.01]).toEqual([0, true]);
 
     const farApart = flatScene([[0], [0, { _t: '900000 900000 0' }]]);
-    await drop({ 'far.vox': writeVox([model([1, 1, 1], [[0, 0, 0, 1]]), ...farApart]) });
+    await drop({ 'far.vox': writeVox([model([1, 1, 1], [[0, 0, 0, 1]]), palette([0xff0000]), ...farApart]) });
     await expectText('world-title').toBe('far.vox');
     await expectText('resident-chunks').toBe('2');
-    expect(share(await picture(), (r, _, b) => r > b)).toBeGreaterThan(0.01);
+    expect(share(await picture(), isRed)).toBeGreaterThan(0.01);
   },
 );
 
