@@ -1,5 +1,6 @@
+export { cullRays, queueRays } from './march/cull';
 export { marchBuffers } from './march/lookup';
-export { marchBoxes } from './march/march';
+export { marchBox } from './march/march';
 export { addSunlight, aimSamples, lightSamples, storePixels } from './march/picture';
 export { loadRaysF32, loadRaysF64, packRays, storeHits } from './march/rays';
 export { buildColorMips } from './storage/color-mips';

@@ -1,5 +1,4 @@
-// The marcher's boxes in the form that trace.wgsl reads. Each is placed by its center, which keeps the numbers that
-// the shader rounds small wherever in the world and in its grid the box lies.
+// The tree of boxes in the form that trace.wgsl reads: nodes depth first, and each leaf followed by its box.
 import {
   BOX_AXES,
   BOX_GRID_ID,
@@ -7,23 +6,35 @@ import {
   BOX_LOW,
   BOX_META_INDEX,
   BOX_NUMBERS,
-  BOX_POSITION,
   BOX_VOXEL_SIZE,
 } from '../../assembly/voxel/march/layout.js';
+import {
+  type BoxTree,
+  NODE_BOX,
+  NODE_CENTER,
+  NODE_END,
+  NODE_HALF_SIDES,
+  NODE_NUMBERS,
+  worldCoordinate,
+} from '../voxel/march/box-tree.js';
 
-export const GPU_BOX_WORDS = 25;
-/** In the world, as a whole number and the rest. */
+const NODE_WORDS = 8;
 const CENTER = 0;
-const CENTER_REST = 3;
-const RADIUS = 6;
-const VOXEL_SIZE = 7;
-const AXES = 8;
-const LOW = 17;
-const HIGH = 20;
-const GRID_ID = 23;
-const META_INDEX = 24;
-/** Room for rounding, in shares of the radius. */
-const RADIUS_PADDING = 1.001;
+const HALF_SIDES = 3;
+/** The words of the node and all below it. */
+const SPAN = 6;
+const IS_LEAF = 7;
+
+const BOX_WORDS = 24;
+/** The box's middle voxel corner in the world, as a whole number and the rest. It keeps the shader's numbers small. */
+const ANCHOR = 0;
+const ANCHOR_REST = 3;
+const AXES = 6;
+const VOXEL_SIZE = 15;
+const LOW = 16;
+const HIGH = 19;
+const GRID_ID = 22;
+const META_INDEX = 23;
 
 export interface BoxTable {
   words: Int32Array<ArrayBuffer>;
@@ -31,34 +42,45 @@ export interface BoxTable {
   bounds: Float64Array;
 }
 
-export function packBoxes(boxes: Float64Array): BoxTable {
-  const count = boxes.length / BOX_NUMBERS;
-  const words = new Int32Array(count * GPU_BOX_WORDS);
+/** The words of a tree of this many boxes. */
+export function treeWords(boxCount: number): number {
+  return Math.max(2 * boxCount - 1, 0) * NODE_WORDS + boxCount * BOX_WORDS;
+}
+
+function packBox(boxes: Float64Array, from: number, words: Int32Array, floats: Float32Array, to: number): void {
+  const middle = (axis: number) => Math.floor((boxes[from + BOX_LOW + axis] + boxes[from + BOX_HIGH + axis]) / 2);
+  for (let axis = 0; axis < 3; axis++) {
+    const anchor = worldCoordinate(boxes, from, axis, middle(0), middle(1), middle(2));
+    floats[to + ANCHOR + axis] = Math.round(anchor);
+    floats[to + ANCHOR_REST + axis] = anchor - floats[to + ANCHOR + axis];
+    words[to + LOW + axis] = boxes[from + BOX_LOW + axis];
+    words[to + HIGH + axis] = boxes[from + BOX_HIGH + axis];
+  }
+  for (let index = 0; index < 9; index++) floats[to + AXES + index] = boxes[from + BOX_AXES + index];
+  floats[to + VOXEL_SIZE] = boxes[from + BOX_VOXEL_SIZE];
+  words[to + GRID_ID] = boxes[from + BOX_GRID_ID];
+  words[to + META_INDEX] = boxes[from + BOX_META_INDEX];
+}
+
+export function packBoxTree({ boxes, nodes }: BoxTree): BoxTable {
+  const words = new Int32Array(treeWords(boxes.length / BOX_NUMBERS));
   const floats = new Float32Array(words.buffer);
   const bounds = new Float64Array(6);
-  if (count > 0) bounds.fill(Infinity, 0, 3).fill(-Infinity, 3);
-  for (let index = 0; index < count; index++) {
-    const box = boxes.subarray(index * BOX_NUMBERS);
-    const at = index * GPU_BOX_WORDS;
-    const halfSides = [0, 1, 2].map((axis) => (box[BOX_HIGH + axis] - box[BOX_LOW + axis]) / 2);
-    const middle = halfSides.map((half, axis) => box[BOX_LOW + axis] + Math.floor(half));
-    const radius = (Math.hypot(...halfSides) + 1) * box[BOX_VOXEL_SIZE] * RADIUS_PADDING;
+  for (let node = 0, at = 0, to = 0; at < nodes.length; node++, at += NODE_NUMBERS) {
     for (let axis = 0; axis < 3; axis++) {
-      const row = BOX_AXES + 3 * axis;
-      const along = box[row] * middle[0] + box[row + 1] * middle[1] + box[row + 2] * middle[2];
-      const center = box[BOX_POSITION + axis] + along * box[BOX_VOXEL_SIZE];
-      floats[at + CENTER + axis] = Math.round(center);
-      floats[at + CENTER_REST + axis] = center - floats[at + CENTER + axis];
-      words[at + LOW + axis] = box[BOX_LOW + axis];
-      words[at + HIGH + axis] = box[BOX_HIGH + axis];
-      bounds[axis] = Math.min(bounds[axis], center - radius);
-      bounds[3 + axis] = Math.max(bounds[3 + axis], center + radius);
+      const center = nodes[at + NODE_CENTER + axis];
+      const half = nodes[at + NODE_HALF_SIDES + axis];
+      floats[to + CENTER + axis] = center;
+      floats[to + HALF_SIDES + axis] = half + Math.abs(center - Math.fround(center));
+      if (node === 0) [bounds[axis], bounds[3 + axis]] = [center - half, center + half];
     }
-    floats[at + RADIUS] = radius;
-    floats[at + VOXEL_SIZE] = box[BOX_VOXEL_SIZE];
-    floats.set(box.subarray(BOX_AXES, BOX_AXES + 9), at + AXES);
-    words[at + GRID_ID] = box[BOX_GRID_ID];
-    words[at + META_INDEX] = box[BOX_META_INDEX];
+    const box = nodes[at + NODE_BOX];
+    words[to + SPAN] = treeWords((nodes[at + NODE_END] - node + 1) / 2);
+    words[to + IS_LEAF] = Number(box >= 0);
+    to += NODE_WORDS;
+    if (box < 0) continue;
+    packBox(boxes, box * BOX_NUMBERS, words, floats, to);
+    to += BOX_WORDS;
   }
   return { words, bounds };
 }

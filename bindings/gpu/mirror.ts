@@ -1,9 +1,10 @@
 import { BOX_NUMBERS } from '../../assembly/voxel/march/layout.js';
-import { boxesOf } from '../voxel/march/boxes.js';
+import type { BoxTree } from '../voxel/march/box-tree.js';
+import { boxTreeOf } from '../voxel/march/boxes.js';
 import type { ChangeWatcher, SceneState } from '../voxel/scene-state.js';
 import { sceneTooLarge } from '../voxel/storage/scene-memory.js';
 import type { BufferName } from '../voxel/types.js';
-import { type BoxTable, packBoxes } from './box-table.js';
+import { type BoxTable, packBoxTree } from './box-table.js';
 import {
   BUFFER_COPY_DST,
   BUFFER_COPY_SRC,
@@ -35,7 +36,7 @@ export class Mirror {
   readonly layout: GPUBindGroupLayout;
   bindGroup!: GPUBindGroup;
   pageWords = 0;
-  boxTable: BoxTable = packBoxes(new Float64Array(0));
+  boxTable: BoxTable = { words: new Int32Array(0), bounds: new Float64Array(6) };
   /** By table; the occupancy has one for each page. */
   segments = new Map<Segment['name'], PlacedSegment[]>();
   readonly #device: GPUDevice;
@@ -47,7 +48,7 @@ export class Mirror {
   #layoutVersion = -1;
   #boxRoom = 0;
   /** The boxes that the device has. */
-  #boxes: Float64Array | undefined;
+  #tree: BoxTree | undefined;
 
   constructor(device: GPUDevice, state: SceneState) {
     const plan = planOrRefuse(state, device);
@@ -65,8 +66,8 @@ export class Mirror {
 
   /** Returns the bytes written. A scene that no longer fits is refused with nothing changed. */
   sync(): number {
-    const boxes = boxesOf(this.#state);
-    if (this.#layoutVersion !== this.#state.layoutVersion || boxes.length > this.#boxRoom * BOX_NUMBERS) {
+    const tree = boxTreeOf(this.#state);
+    if (this.#layoutVersion !== this.#state.layoutVersion || tree.boxes.length > this.#boxRoom * BOX_NUMBERS) {
       this.#allocate(planOrRefuse(this.#state, this.#device));
     }
     let bytes = 0;
@@ -75,8 +76,8 @@ export class Mirror {
         bytes += this.#write(name, this.#state.buffers[name], start, end);
       });
     }
-    if (boxes !== this.#boxes) bytes += this.#writeBoxes(boxes);
-    return bytes + this.#writeHeader(boxes.length / BOX_NUMBERS);
+    if (tree !== this.#tree) bytes += this.#writeBoxes(tree);
+    return bytes + this.#writeHeader();
   }
 
   destroy(): void {
@@ -119,7 +120,7 @@ export class Mirror {
     this.bindGroup = this.#device.createBindGroup({ label: 'kinevox scene', layout: this.layout, entries });
     this.pageWords = plan.pageWords;
     this.#layoutVersion = this.#state.layoutVersion;
-    this.#boxRoom = boxRoom(boxesOf(this.#state).length / BOX_NUMBERS);
+    this.#boxRoom = boxRoom(boxTreeOf(this.#state).boxes.length / BOX_NUMBERS);
   }
 
   #write(
@@ -138,20 +139,20 @@ export class Mirror {
     return (end - start) * 4;
   }
 
-  /** Writes from the first word that differs to the last, so one moving grid among many costs one box. */
-  #writeBoxes(boxes: Float64Array): number {
+  /** Writes from the first word that differs to the last. */
+  #writeBoxes(tree: BoxTree): number {
     const before = this.boxTable.words;
-    this.boxTable = packBoxes(boxes);
-    this.#boxes = boxes;
+    this.boxTable = packBoxTree(tree);
+    this.#tree = tree;
     const { words } = this.boxTable;
     const differs = (word: number, index: number) => word !== before[index];
     const start = words.findIndex(differs);
     return start < 0 ? 0 : this.#write('boxes', words, start, words.findLastIndex(differs) + 1);
   }
 
-  #writeHeader(boxCount: number): number {
+  #writeHeader(): number {
     const tables = this.#buffers[this.#buffers.length - 1].segments;
-    const words = Uint32Array.of(this.pageWords, boxCount, ...tables.map(({ offset }) => offset));
+    const words = Uint32Array.of(this.pageWords, this.boxTable.words.length, ...tables.map(({ offset }) => offset));
     if (words.every((word, index) => word === this.#headerWords[index])) return 0;
     this.#headerWords = words;
     this.#device.queue.writeBuffer(this.#header, 0, words);

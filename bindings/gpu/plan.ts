@@ -1,11 +1,11 @@
 // Lays a scene out in six storage buffers: four pages of occupancy, the colours, and all other tables in one.
 import { BOX_NUMBERS } from '../../assembly/voxel/march/layout.js';
 import { expectInteger, expectObject } from '../core/arguments.js';
-import { boxesOf } from '../voxel/march/boxes.js';
+import { boxTreeOf } from '../voxel/march/boxes.js';
 import type { VoxelScene } from '../voxel/scene.js';
 import { type SceneState, stateOf } from '../voxel/scene-state.js';
 import type { BufferName } from '../voxel/types.js';
-import { GPU_BOX_WORDS } from './box-table.js';
+import { treeWords } from './box-table.js';
 
 /** The limits of a device or an adapter that decide whether a scene fits. */
 export interface SizeLimits {
@@ -67,7 +67,7 @@ function packTables(state: SceneState): Segment[] {
     return segment;
   };
   const tables = TABLES.map((name) => place(name, state.buffers[name].length));
-  return [...tables, place('boxes', boxRoom(boxesOf(state).length / BOX_NUMBERS) * GPU_BOX_WORDS)];
+  return [...tables, place('boxes', treeWords(boxRoom(boxTreeOf(state).boxes.length / BOX_NUMBERS)))];
 }
 
 function refusalOf(what: string, bytes: number, bindings: number, limit: number, remedy: string): string | undefined {

@@ -1,6 +1,6 @@
 // The passes that take a block of rays into one box: into the grid's frame, past the box test, to the first cell.
 import { Constant, cellAt, constant, loadZ, narrow, storeXYZ, swap } from './lanes';
-import { BOX_AXES, BOX_HIGH, BOX_LOW, BOX_POSITION, BOX_TRANSFORMED, BOX_VOXEL_SIZE, RECORD_BYTES } from './layout';
+import { BOX_AXES, BOX_GRID_ID, BOX_HIGH, BOX_LOW, BOX_POSITION, BOX_TRANSFORMED, BOX_VOXEL_SIZE } from './layout';
 import { approach } from './rays';
 import {
   CELL,
@@ -8,6 +8,7 @@ import {
   ENTERED,
   ENTRY_AXES,
   enqueue,
+  HIT_GRID,
   MIRROR,
   ORIGIN,
   PERIOD,
@@ -15,18 +16,24 @@ import {
   RAY_LENGTH,
   RAY_ORIGIN,
   RAY_REACH,
-  recordAt,
   SPEED,
   START,
   TIME,
   TIME_LIMIT,
   TIME_SCALE,
   TRAVELLED,
+  WORD,
 } from './record';
 
+const NEARER: f64 = 1 - 5e-15;
 const AXIS_BITS = memory.data<i32>([1, 2, 4, 4], 16);
 /** The bits of x and y, in both halves of their 64-bit lanes. */
 const WIDE_AXIS_BITS = memory.data<i32>([1, 1, 2, 2], 16);
+
+// @inline
+export function gridIdOf(box: usize): u32 {
+  return i32x4.extract_lane(cellOf(v128.load64_splat(box, BOX_GRID_ID * 8)), 0);
+}
 
 /** Turns the vector at `vector` from the world's frame into the grid's, and divides it by `divisor`. */
 // @inline
@@ -57,11 +64,11 @@ function bringNear(box: usize, record: usize): void {
 }
 
 /** Leaves each ray in the grid's frame: its origin at ORIGIN and its direction at SPEED. */
-export function localize(box: usize, count: u32): void {
+export function localize(box: usize, queue: usize, end: usize): void {
   const position = box + BOX_POSITION * 8;
   const transformed = load<f64>(box, BOX_TRANSFORMED * 8) !== 0;
-  const end = recordAt(count);
-  for (let record = recordAt(0); record < end; record += RECORD_BYTES) {
+  for (let entry = queue; entry < end; entry += 4) {
+    const record = load<usize>(entry);
     const originXY = f64x2.sub(v128.load(record, RAY_ORIGIN), v128.load(position));
     storeXYZ(record + ORIGIN, originXY, f64x2.sub(loadZ(record + RAY_ORIGIN), loadZ(position)));
     storeXYZ(record + SPEED, v128.load(record, RAY_DIRECTION), loadZ(record + RAY_DIRECTION));
@@ -108,14 +115,24 @@ function exitTime(origin: v128, falling: v128, period: v128, low: v128, high: v1
   return f64x2.mul(mirrored(f64x2.sub(v128.bitselect(low, high, falling), origin), falling), period);
 }
 
+/** A grid that is newer than the one hit so far must be nearer by more than rounding, so the older wins a tie. */
+// @inline
+function reachIn(id: u32, record: usize): f64 {
+  const reach = load<f64>(record, RAY_REACH);
+  // Without a hit the grid is -1, which is the largest u32.
+  if (id <= load<u32>(record, HIT_GRID)) return reach;
+  return reach > 0 ? reach * NEARER : -1;
+}
+
 /** Sets up each walk, and queues those that meet the box within their reach. Returns the end of CHUNK_QUEUE. */
-export function clip(box: usize, count: u32): usize {
+export function clip(box: usize, queue: usize, end: usize): usize {
   const low = box + BOX_LOW * 8;
   const high = box + BOX_HIGH * 8;
+  const id = gridIdOf(box);
   const zero = i32x4.splat(0);
-  const end = recordAt(count);
   let queued = CHUNK_QUEUE;
-  for (let record = recordAt(0); record < end; record += RECORD_BYTES) {
+  for (let entry = queue; entry < end; entry += 4) {
+    const record = load<usize>(entry);
     const directionXY = v128.load(record, SPEED);
     const directionZ = loadZ(record + SPEED);
     const movingXY = f64x2.ne(directionXY, zero);
@@ -135,7 +152,8 @@ export function clip(box: usize, count: u32): usize {
     storeXYZ(record + SPEED, speedXY, v128.and(f64x2.mul(paceZ, perProduct), movingZ));
     const scale =
       load<f64>(record, RAY_LENGTH) * load<f64>(box, BOX_VOXEL_SIZE * 8) * f64x2.extract_lane(perProduct, 0);
-    const limit = (load<f64>(record, RAY_REACH) - load<f64>(record, TRAVELLED)) / scale;
+    const limit = (reachIn(id, record) - load<f64>(record, TRAVELLED)) / scale;
+    store<u32>(record, 0, WORD);
     store<f64>(record, scale, TIME_SCALE);
     store<f64>(record, limit, TIME_LIMIT);
 
@@ -148,9 +166,9 @@ export function clip(box: usize, count: u32): usize {
 
     const entryXY = entryTime(originXY, fallingXY, periodXY, v128.load(low), v128.load(high));
     const entryZ = entryTime(originZ, fallingZ, periodZ, loadZ(low), loadZ(high));
-    const entry = f64x2.pmax(f64x2.pmax(entryXY, swap(entryXY)), entryZ);
-    const crossing = f64x2.pmax(entry, zero);
-    v128.store64_lane(record, entry, 0, TIME);
+    const latest = f64x2.pmax(f64x2.pmax(entryXY, swap(entryXY)), entryZ);
+    const crossing = f64x2.pmax(latest, zero);
+    v128.store64_lane(record, latest, 0, TIME);
     store<i32>(record, i32x4.bitmask(narrow(f64x2.eq(entryXY, crossing), f64x2.eq(entryZ, crossing))), ENTRY_AXES);
 
     const exitXY = exitTime(originXY, fallingXY, periodXY, v128.load(low), v128.load(high));

@@ -70,12 +70,16 @@ export const DEBUG_STEPS = 1;
 export const DEBUG_MIPS = 2;
 export const DEBUG_CHUNKS = 3;
 
-// The staging window during a march:  | records | staged input | staged output | view | boxes |
+// The staging window during a march:  | records | staged input | staged output | view | box | cull queues |
 /** An odd number of cache lines, so that the same field of all rays spreads over the cache's sets. */
 export const RECORD_BYTES = 448;
 export const RECORDS = WINDOW_START;
 export const STAGED_INPUT = RECORDS + BLOCK_RAYS * RECORD_BYTES;
 export const STAGED_OUTPUT = STAGED_INPUT + BLOCK_RAYS * RAY_NUMBERS * 8;
 export const STAGED_VIEW = STAGED_OUTPUT + BLOCK_RAYS * PACKED_RAY_FLOATS * 4;
-export const STAGED_BOXES = STAGED_VIEW + VIEW_FLOATS * 4;
-export const MAX_STAGED_BOXES = 512;
+export const STAGED_BOX = STAGED_VIEW + VIEW_FLOATS * 4;
+/** Passes store an entry before they know whether to keep it, so a queue has one to spare. */
+export const QUEUE_BYTES = (BLOCK_RAYS + 1) * 4;
+/** A queue for each depth of the tree of boxes, which is balanced and has far fewer than 2^31 leaves. */
+export const CULL_QUEUES = STAGED_BOX + BOX_NUMBERS * 8;
+export const MAX_TREE_DEPTH = 32;

@@ -1,22 +1,24 @@
-// Marches the loaded rays through a list of boxes, and keeps the nearest hit of each.
-import { clip, enter, localize } from './entry';
+// Marches rays through one box, and keeps the nearest hit of each.
+import { cullQueue } from './cull';
+import { clip, enter, gridIdOf, localize } from './entry';
 import { demote, loadZ, spreadZ } from './lanes';
 import {
   BOX_AXES,
-  BOX_GRID_ID,
   BOX_META_INDEX,
-  BOX_NUMBERS,
   BOX_VOXEL_SIZE,
   PURPOSE_SHADOW,
   PURPOSE_VIEW,
+  STAGED_BOX,
   STAGED_VIEW,
   VIEW_LOD_DISTANCE,
 } from './layout';
 import { colorWord, metaAt } from './lookup';
+import { REACH_SLACK } from './rays';
 import {
   CELL,
   CHUNK_QUEUE,
   ENTERED,
+  enqueue,
   HIT_CELL,
   HIT_COLOR,
   HIT_DISTANCE,
@@ -38,14 +40,21 @@ import {
   TIME,
   TIME_SCALE,
   TRAVELLED,
+  WORD,
 } from './record';
 import { walk } from './walk';
 
-/** A later grid must be nearer by more than rounding, so that the earlier one wins a tie. */
-const NEARER: f64 = 1 - 4e-15;
+function collectHits(queue: usize, end: usize): usize {
+  let hits = HIT_QUEUE;
+  for (let entry = queue; entry < end; entry += 4) {
+    const record = load<usize>(entry);
+    hits = enqueue(hits, record, u32(load<u32>(record, WORD) !== 0));
+  }
+  return hits;
+}
 
 function noteHits(box: usize, meta: usize, end: usize): void {
-  const id = <i32>load<f64>(box, BOX_GRID_ID * 8);
+  const id = gridIdOf(box);
   for (let entry = HIT_QUEUE; entry < end; entry += 4) {
     const record = load<usize>(entry);
     const mirror = v128.load(record, MIRROR);
@@ -54,10 +63,10 @@ function noteHits(box: usize, meta: usize, end: usize): void {
     v128.store(record, i32x4.sub(v128.xor(entered, mirror), mirror), HIT_NORMAL);
     v128.store(record, v128.xor(v128.load(record, CELL), mirror), HIT_CELL);
     store<i32>(record, id, HIT_GRID);
-    const time = load<f64>(record, TIME);
-    const distance = load<f64>(record, TRAVELLED) + select<f64>(time, 0, time > 0) * load<f64>(record, TIME_SCALE);
+    const time = f64x2.extract_lane(f64x2.pmax(f64x2.splat(0), v128.load64_splat(record, TIME)), 0);
+    const distance = load<f64>(record, TRAVELLED) + time * load<f64>(record, TIME_SCALE);
     store<f64>(record, distance, HIT_DISTANCE);
-    store<f64>(record, select<f64>(distance * NEARER, -1, distance > 0), RAY_REACH);
+    store<f64>(record, distance * REACH_SLACK, RAY_REACH);
     const x = load<i32>(record, LOCAL);
     const y = load<i32>(record, LOCAL + 4);
     const z = load<i32>(record, LOCAL + 8);
@@ -97,20 +106,21 @@ function noteShadows(end: usize): void {
   for (let entry = HIT_QUEUE; entry < end; entry += 4) store<f64>(load<usize>(entry), -1, RAY_REACH);
 }
 
-/** May be called again with more boxes. A shadow ray that hits is left with a negative reach, and nothing else. */
-export function marchBoxes(rayCount: u32, boxes: usize, boxCount: u32, purpose: i32): void {
+/** Marches `count` rays of a cull queue through the staged box. A shadow ray that hits only gets a negative reach. */
+export function marchBox(depth: u32, count: u32, purpose: i32): void {
+  const box = <usize>STAGED_BOX;
+  const queue = cullQueue(depth);
+  const end = queue + (count << 2);
+  localize(box, queue, end);
+  const queued = clip(box, queue, end);
+  if (queued === CHUNK_QUEUE) return;
+  enter(queued);
+  const meta = metaAt(<u32>load<f64>(box, BOX_META_INDEX * 8));
   const forView = purpose === PURPOSE_VIEW;
   const lodDistance = forView ? <i32>load<f32>(STAGED_VIEW, VIEW_LOD_DISTANCE * 4) : 0;
-  for (let index: u32 = 0; index < boxCount; index++) {
-    const box = boxes + index * (BOX_NUMBERS * 8);
-    localize(box, rayCount);
-    const queued = clip(box, rayCount);
-    if (queued === CHUNK_QUEUE) continue;
-    enter(queued);
-    const meta = metaAt(<u32>load<f64>(box, BOX_META_INDEX * 8));
-    const hits = walk(box, meta, queued, forView, lodDistance > 0 ? lodDistance : i32.MAX_VALUE);
-    if (purpose === PURPOSE_SHADOW) noteShadows(hits);
-    else noteHits(box, meta, hits);
-    if (forView) noteSurfaces(box, meta, hits);
-  }
+  walk(box, meta, queued, forView, lodDistance > 0 ? lodDistance : i32.MAX_VALUE);
+  const hits = collectHits(queue, end);
+  if (purpose === PURPOSE_SHADOW) noteShadows(hits);
+  else noteHits(box, meta, hits);
+  if (forView) noteSurfaces(box, meta, hits);
 }

@@ -18,7 +18,7 @@ import {
 
 const EXPONENT_BITS: u64 = 0x7ff0000000000000;
 /** A hit at exactly the max distance counts, although its distance is rounded a few times. */
-const REACH_SLACK: f64 = 1 + 1e-15;
+export const REACH_SLACK: f64 = 1 + 1e-15;
 /** Stops short of the box by more than the error of the entry. */
 const APPROACH_SHARE: f64 = 1 - 1e-9;
 /** Each round leaves a billionth of the way, so this many cover the range of f64. */

@@ -6,7 +6,7 @@
 // are ties here, and it never depends on the steps before, so a skip lands where single steps would.
 //
 // Integer vectors are [x, y, z, z]. Vectors of f64 are [x, y] and, 16 bytes on, z.
-import { BLOCK_RAYS, RECORD_BYTES, RECORDS } from './layout';
+import { QUEUE_BYTES, RECORD_BYTES, RECORDS } from './layout';
 
 export const CELL = 0;
 /** The cell within its chunk, not mirrored. */
@@ -15,7 +15,7 @@ export const LOCAL = 16;
 export const MIRROR = 32;
 /** The row of `LEVELS` for the size of cell that the walk looks at. */
 export const LEVEL = 48;
-/** The bitmap word of the last probe. */
+/** The bitmap word of the last probe. Once a walk has ended, it is 0 unless the walk hit. */
 export const WORD = 52;
 /** The address of the chunk's occupancy. */
 export const BITMAPS = 56;
@@ -74,8 +74,6 @@ export function recordAt(index: u32): usize {
   return <usize>(RECORDS + index * RECORD_BYTES);
 }
 
-/** Passes store an entry before they know whether to keep it, so a queue has one to spare. */
-const QUEUE_BYTES = (BLOCK_RAYS + 1) * 4;
 export const CHUNK_QUEUE = memory.data(QUEUE_BYTES);
 export const EMPTY_QUEUE = memory.data(QUEUE_BYTES);
 export const PROBE_QUEUE = memory.data(QUEUE_BYTES);

@@ -2,7 +2,7 @@
 // predictor can guess, so each pass does one kind of step for all rays that need it and sorts them into queues
 // without a branch:
 //
-//   findChunks --> probe --> HIT_QUEUE
+//   findChunks --> probe --> a hit
 //      |   ^       ^   |
 //      |   |       |   v
 //      |   +------ advance
@@ -29,7 +29,6 @@ import {
   EMPTY_QUEUE,
   ENTERED,
   enqueue,
-  HIT_QUEUE,
   LEVEL,
   LOCAL,
   MIRROR,
@@ -67,7 +66,6 @@ const ONES = memory.data<i32>([1, 1, 1, 1], 16);
 let chunkEnd: usize = 0;
 let probeEnd: usize = 0;
 let advanceEnd: usize = 0;
-let hitEnd: usize = 0;
 
 // @inline
 function corner(numbers: usize): v128 {
@@ -120,6 +118,7 @@ function findChunks(meta: usize): usize {
     store<u32>(record, wordAt(meta, META_MIP_COUNT) - 1, LEVEL);
     store<usize>(record, bitmapsOf(meta, slot), BITMAPS);
     store<u32>(record, slot, SLOT);
+    store<u32>(record, 0, WORD);
     probing = enqueue(probing, record, alive & resident);
     empty = enqueue(empty, record, alive & ~resident);
   }
@@ -156,7 +155,6 @@ function probe(forView: bool, lodCells: i32): void {
   const end = probeEnd;
   let probing = PROBE_QUEUE;
   let advancing = advanceEnd;
-  let hits = hitEnd;
   for (let entry = PROBE_QUEUE; entry < end; entry += 4) {
     const record = load<usize>(entry);
     const level = load<u32>(record, LEVEL);
@@ -167,26 +165,23 @@ function probe(forView: bool, lodCells: i32): void {
       (load<u32>(record, LOCAL + 4) >> level) * load<u32>(row, LEVELS + ROW_STRIDE_Y);
     const word = wordAt(load<usize>(record, BITMAPS) + load<u32>(row, LEVELS + ROW_SOLID) + column, z >> 5);
     const solid = (word >> z) & 1;
-    let finest = u32(level === 0);
+    let coarse = u32(level !== 0);
     if (forView) {
       const cells = i32x4.sub(
         i32x4.shr_s(v128.load(record, CELL), level),
         i32x4.shr_s(v128.load(record, START), level),
       );
-      finest |= u32(v128.any_true(i32x4.ge_s(cells, i32x4.splat(lodCells))));
+      coarse &= u32(!v128.any_true(i32x4.ge_s(cells, i32x4.splat(lodCells))));
       store<u32>(record, load<u32>(record, STEPS) + 1, STEPS);
     }
-    const hit = solid & finest;
-    const descends = solid ^ hit;
+    const descends = solid & coarse;
     store<u32>(record, word, WORD);
     store<u32>(record, level - descends, LEVEL);
     probing = enqueue(probing, record, descends);
     advancing = enqueue(advancing, record, solid ^ 1);
-    hits = enqueue(hits, record, hit);
   }
   probeEnd = probing;
   advanceEnd = advancing;
-  hitEnd = hits;
 }
 
 function probeExact(): void {
@@ -249,15 +244,14 @@ function advance(): void {
 }
 
 /**
- * Walks the rays of CHUNK_QUEUE until each has hit or left, and returns the end of HIT_QUEUE. For a view, a solid
- * cell that lies `lodCells` of its own size from the start is a hit.
+ * Walks the rays of CHUNK_QUEUE until each has hit or left. For a view, a solid cell that lies `lodCells` of its own
+ * size from the start is a hit.
  */
-export function walk(box: usize, meta: usize, queued: usize, forView: bool, lodCells: i32): usize {
+export function walk(box: usize, meta: usize, queued: usize, forView: bool, lodCells: i32): void {
   describeLevels(box, meta);
   chunkEnd = queued;
   probeEnd = PROBE_QUEUE;
   advanceEnd = ADVANCE_QUEUE;
-  hitEnd = HIT_QUEUE;
   while (chunkEnd !== CHUNK_QUEUE) {
     climbPyramid(meta, findChunks(meta));
     // Rays wait at the edge of their chunk until they are the majority, which keeps the passes few and long.
@@ -267,5 +261,4 @@ export function walk(box: usize, meta: usize, queued: usize, forView: bool, lodC
       advance();
     } while (probeEnd - PROBE_QUEUE > chunkEnd - CHUNK_QUEUE);
   }
-  return hitEnd;
 }

@@ -1,15 +1,15 @@
 // The bind group of a GpuScene, and lookups of single voxels.
 
-// The other members are where each table starts in kinevoxTables, in words.
+// The words in a page of occupancy and in the tree of boxes, then where each table starts in kinevoxTables.
 struct KinevoxScene {
   pageWords: u32,
-  boxCount: u32,
+  treeWords: u32,
   colorOffsets: u32,
   chunkColorsBase: u32,
   chunkOccupancy: u32,
   slotChunkIdx: u32,
   staticMeta: u32,
-  boxes: u32,
+  tree: u32,
 }
 
 @group(0) @binding(0) var<uniform> kinevoxScene: KinevoxScene;

@@ -36,20 +36,23 @@ struct KinevoxHit {
 const KINEVOX_FAR = 1e30f;
 const KINEVOX_EXPONENT_BITS = 0x7f800000u;
 const KINEVOX_SIGN_BIT = 0x80000000u;
-// A distance is rounded a few times. A hit at the max distance counts; a later grid must be nearer by more than this.
+// A distance is rounded a few times. A hit at the max distance counts; a newer grid must be nearer by more than this.
 const KINEVOX_SLACK = 1e-6f;
 
-// A box is the part of a grid that holds chunks, with the grid's pose. Word indices, as in box-table.ts.
-const KINEVOX_BOX_WORDS = 25u;
-const KINEVOX_BOX_CENTER = 0u;
-const KINEVOX_BOX_CENTER_REST = 3u;
-const KINEVOX_BOX_RADIUS = 6u;
-const KINEVOX_BOX_VOXEL_SIZE = 7u;
-const KINEVOX_BOX_AXES = 8u;
-const KINEVOX_BOX_LOW = 17u;
-const KINEVOX_BOX_HIGH = 20u;
-const KINEVOX_BOX_GRID_ID = 23u;
-const KINEVOX_BOX_META_INDEX = 24u;
+// A box is the part of a grid that holds chunks, with the grid's pose. Each follows its leaf in a tree of nodes.
+// Word indices, which box-table.ts explains:
+const KINEVOX_NODE_WORDS = 8u;
+const KINEVOX_NODE_HALF_SIDES = 3u;
+const KINEVOX_NODE_SPAN = 6u;
+const KINEVOX_NODE_IS_LEAF = 7u;
+const KINEVOX_BOX_WORDS = 24u;
+const KINEVOX_BOX_ANCHOR_REST = 3u;
+const KINEVOX_BOX_AXES = 6u;
+const KINEVOX_BOX_VOXEL_SIZE = 15u;
+const KINEVOX_BOX_LOW = 16u;
+const KINEVOX_BOX_HIGH = 19u;
+const KINEVOX_BOX_GRID_ID = 22u;
+const KINEVOX_BOX_META_INDEX = 23u;
 
 fn kinevoxFloats3(at: u32) -> vec3f {
   return bitcast<vec3f>(kinevoxWords3(at));
@@ -69,11 +72,31 @@ fn kinevoxIsValid(ray: KinevoxRay) -> bool {
     exponent != 0 && exponent != KINEVOX_EXPONENT_BITS && (reach <= KINEVOX_EXPONENT_BITS || reach == KINEVOX_SIGN_BIT);
 }
 
-// A cheap first test against the sphere around a box. It errs only towards true.
-fn kinevoxMayMeet(fromCenter: vec3f, heading: vec3f, radius: f32, reach: f32) -> bool {
-  let padded = radius + kinevoxGreatest(abs(fromCenter)) * (4 * KINEVOX_SLACK);
-  let ahead = -dot(fromCenter, heading);
-  return ahead >= -padded && ahead - padded <= reach && kinevoxGreatest(abs(cross(fromCenter, heading))) <= padded;
+// False if the ray is out of reach of a node, moves away from it on some axis, or passes beside it as seen along some
+// axis. It errs only towards true.
+fn kinevoxMayMeet(node: u32, ray: KinevoxRay, direction: vec3f, reach: f32) -> bool {
+  let coarse = ray.origin - kinevoxFloats3(node);
+  let fromCenter = coarse + ray.offset;
+  let padded = kinevoxFloats3(node + KINEVOX_NODE_HALF_SIDES) + (abs(coarse) + abs(ray.offset)) * (4 * KINEVOX_SLACK);
+  let gap = abs(fromCenter) - padded;
+  let receding = (gap > vec3f(0)) & (fromCenter * direction > vec3f(0));
+  let width = padded.yzx * abs(direction.zxy) + padded.zxy * abs(direction.yzx);
+  return !any((gap > vec3f(reach)) | receding | (abs(cross(fromCenter, direction)) > width));
+}
+
+// The first box from `start` on that the ray may meet; past the tree's end if there is none.
+fn kinevoxNextBox(start: u32, ray: KinevoxRay, direction: vec3f, reach: f32) -> u32 {
+  var node = start;
+  while (node < kinevoxScene.tree + kinevoxScene.treeWords) {
+    if (!kinevoxMayMeet(node, ray, direction, reach)) {
+      node += kinevoxTables[node + KINEVOX_NODE_SPAN];
+    } else if (kinevoxTables[node + KINEVOX_NODE_IS_LEAF] == 0) {
+      node += KINEVOX_NODE_WORDS;
+    } else {
+      break;
+    }
+  }
+  return node + KINEVOX_NODE_WORDS;
 }
 
 // The nearest hit or, with `anyWillDo`, the first found. Leaves the colour out.
@@ -86,34 +109,38 @@ fn kinevoxMarch(ray: KinevoxRay, anyWillDo: bool) -> KinevoxHit {
   let exponent = kinevoxMagnitudeBits(ray.direction) & KINEVOX_EXPONENT_BITS;
   let direction = ray.direction * bitcast<f32>(KINEVOX_EXPONENT_BITS - exponent);
   let directionLength = length(direction);
-  let heading = direction / directionLength;
   let lodCells = select(i32(min(ray.lodDistance, 0x7fffffffu)), 0x7fffffff, ray.lodDistance == 0);
   let reachBits = min(bitcast<u32>(ray.maxDistance) & ~KINEVOX_SIGN_BIT, bitcast<u32>(KINEVOX_FAR));
   var reach = bitcast<f32>(reachBits) * (1 + KINEVOX_SLACK);
 
-  for (var index = 0u; index < kinevoxScene.boxCount; index++) {
-    let box = kinevoxScene.boxes + index * KINEVOX_BOX_WORDS;
-    let coarse = ray.origin - kinevoxFloats3(box + KINEVOX_BOX_CENTER);
-    let fine = ray.offset - kinevoxFloats3(box + KINEVOX_BOX_CENTER_REST);
-    if (!kinevoxMayMeet(coarse + fine, heading, bitcast<f32>(kinevoxTables[box + KINEVOX_BOX_RADIUS]), reach)) {
-      continue;
-    }
+  var node = kinevoxScene.tree;
+  loop {
+    let box = kinevoxNextBox(node, ray, direction, reach);
+    if (box >= kinevoxScene.tree + kinevoxScene.treeWords) { break; }
+    node = box + KINEVOX_BOX_WORDS;
+    let id = i32(kinevoxTables[box + KINEVOX_BOX_GRID_ID]);
+    // The older grid wins a tie.
+    let isNewer = hit.grid >= 0 && id > hit.grid;
+    if (isNewer && hit.t == 0) { continue; }
+    let boxReach = select(reach, hit.t * (1 - KINEVOX_SLACK), isNewer);
+    let coarse = ray.origin - kinevoxFloats3(box);
+    let fine = ray.offset - kinevoxFloats3(box + KINEVOX_BOX_ANCHOR_REST);
     let axes = box + KINEVOX_BOX_AXES;
     let toGrid = mat3x3f(kinevoxFloats3(axes), kinevoxFloats3(axes + 3), kinevoxFloats3(axes + 6));
     let voxelSize = bitcast<f32>(kinevoxTables[box + KINEVOX_BOX_VOXEL_SIZE]);
     let low = bitcast<vec3i>(kinevoxWords3(box + KINEVOX_BOX_LOW));
     let high = bitcast<vec3i>(kinevoxWords3(box + KINEVOX_BOX_HIGH));
     let metaIndex = kinevoxTables[box + KINEVOX_BOX_META_INDEX];
-    let center = low + ((high - low) >> vec3u(1));
-    let walk = kinevoxStartWalk(center, toGrid * coarse / voxelSize, toGrid * fine / voxelSize, toGrid * direction);
+    let anchor = low + ((high - low) >> vec3u(1));
+    let walk = kinevoxStartWalk(anchor, toGrid * coarse / voxelSize, toGrid * fine / voxelSize, toGrid * direction);
     let distanceScale = walk.timeScale * directionLength * voxelSize;
-    let stop = kinevoxWalkBox(walk, metaIndex, low, high, distanceScale, reach, lodCells);
+    let stop = kinevoxWalkBox(walk, metaIndex, low, high, distanceScale, boxReach, lodCells);
     hit.steps += stop.steps;
     if (!stop.isHit) { continue; }
 
     let falling = walk.mirror != vec3i(0);
     let point = saturate(walk.rest + walk.speed * stop.time - vec3f(stop.cell - walk.pivot));
-    hit.grid = i32(kinevoxTables[box + KINEVOX_BOX_GRID_ID]);
+    hit.grid = id;
     hit.t = abs(stop.time) * distanceScale;
     hit.cell = stop.cell ^ walk.mirror;
     hit.normal = select(-vec3i(stop.entered), vec3i(stop.entered), falling);
@@ -122,8 +149,8 @@ fn kinevoxMarch(ray: KinevoxRay, anyWillDo: bool) -> KinevoxHit {
     hit.voxelSize = voxelSize;
     hit.metaIndex = metaIndex;
     hit.mip = stop.mip;
-    if (anyWillDo || hit.t == 0) { break; }
-    reach = hit.t * (1 - KINEVOX_SLACK);
+    if (anyWillDo) { break; }
+    reach = hit.t * (1 + KINEVOX_SLACK);
   }
   return hit;
 }

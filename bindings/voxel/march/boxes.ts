@@ -13,6 +13,7 @@ import {
 } from '../../../assembly/voxel/march/layout.js';
 import type { ChangeWatcher, GridState, SceneState } from '../scene-state.js';
 import type { GridPose, Triple } from '../types.js';
+import { type BoxTree, buildBoxTree } from './box-tree.js';
 
 /**
  * A grid whose chunks lie further apart than this many voxels gets several boxes. That bounds the steps of a ray,
@@ -29,7 +30,7 @@ interface Span {
 }
 
 interface Table {
-  boxes: Float64Array;
+  tree: BoxTree;
   poseVersion: number;
   /** Each grid's AABB when the table was made, and its boxes. */
   grids: Map<GridState, { whole: Span; parts: Span[] }>;
@@ -133,11 +134,11 @@ function buildTable(state: SceneState, previous: Table | undefined, keepsParts: 
   if (!isSplit) previous?.watcher?.release();
   const watcher = isSplit ? (previous?.watcher ?? state.watch()) : undefined;
   slotsChanged(watcher);
-  return { boxes, poseVersion: state.poseVersion, grids, watcher };
+  return { tree: buildBoxTree(boxes), poseVersion: state.poseVersion, grids, watcher };
 }
 
-/** `BOX_NUMBERS` numbers a box, oldest grid first. The same array is returned until a pose or a box changes. */
-export function boxesOf(state: SceneState): Float64Array {
+/** The same object is returned until a pose or a box changes. */
+export function boxTreeOf(state: SceneState): BoxTree {
   let table = tables.get(state);
   const keepsParts = !slotsChanged(table?.watcher);
   let isFresh = keepsParts && table?.poseVersion === state.poseVersion;
@@ -146,5 +147,5 @@ export function boxesOf(state: SceneState): Float64Array {
     table = buildTable(state, table, keepsParts);
     tables.set(state, table);
   }
-  return table.boxes;
+  return table.tree;
 }

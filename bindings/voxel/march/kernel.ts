@@ -1,7 +1,7 @@
 import wasm from '../../../build/voxel.wasm';
 import { defineKernel } from '../../core/kernel.js';
 
-/** The marcher. Arguments are addresses unless they are counts; assembly/voxel/march describes each. */
+/** The marcher. Arrays are passed as addresses; assembly/voxel/march describes each function. */
 export interface MarchKernels {
   marchBuffers(
     occupancy: number,
@@ -15,7 +15,18 @@ export interface MarchKernels {
   loadRaysF32(rays: number, count: number): void;
   loadRaysF64(rays: number, count: number): void;
   packRays(count: number, bounds: number, out: number): void;
-  marchBoxes(rayCount: number, boxes: number, boxCount: number, purpose: number): void;
+  queueRays(count: number): number;
+  cullRays(
+    depth: number,
+    count: number,
+    x: number,
+    y: number,
+    z: number,
+    halfX: number,
+    halfY: number,
+    halfZ: number,
+  ): number;
+  marchBox(depth: number, count: number, purpose: number): void;
   storeHits(count: number, grid: number, t: number, cell: number, normal: number, color: number): void;
   aimSamples(firstPixel: number, count: number, sample: number): void;
   lightSamples(count: number): void;

@@ -1,7 +1,7 @@
 // What both back ends must do. `cast(scene, rays)` resolves to the hits of a Float64Array of rays.
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { seededRandom } from '../generate.js';
+import { seededRandom, voxelsIn } from '../generate.js';
 import { countHits, expectHits, MISS, World } from './brute-force.js';
 import { awkwardRays, randomPose, randomRays, randomWorld, ray, roundPose } from './worlds.js';
 
@@ -148,7 +148,7 @@ export const RAY_CASES = {
       ],
     ),
 
-  'the earlier grid wins a tie': (backEnd) => {
+  'the older grid wins a tie': (backEnd) => {
     const world = worldOf([[2, 2, 2, 1]]);
     world.add({ vsid: 32, poolDims: [1, 1, 1] }, [
       [2, 2, 2, 2],
@@ -208,6 +208,37 @@ export const RAY_CASES = {
     await expectHit(hit(40, [0, 0, 0], [-1, 0, 0], 3, 1));
     second.evictChunk([0, 0, 0]);
     await expectHit(MISS);
+  },
+
+  'the older grid wins a tie whichever the tree of boxes has first': async (backEnd) => {
+    for (const sides of [
+      [-9, 9],
+      [9, -9],
+    ]) {
+      const world = new World();
+      for (const [id, side] of sides.entries())
+        world.add({ vsid: 4, poolDims: [8, 1, 1] }, [
+          [0, 0, 0, id],
+          [side, 0, 0, id],
+        ]);
+      await expectPairs(backEnd, world, [
+        [ray([0.3, 0.4, 7.1], [0.01, 0.02, -1]), hit(6.1 * Math.hypot(0.01, 0.02, 1), [0, 0, 0], [0, 0, 1], 0)],
+        [ray([0.5, 0.5, 0.5], [0, 0, 1]), hit(0, [0, 0, 0], [0, 0, 0], 0)],
+      ]);
+    }
+  },
+
+  'rays through a crowd of turned grids agree with brute force': async ({ cast, tolerance, allowed }) => {
+    const random = seededRandom(9);
+    const world = new World();
+    for (let id = 0; id < 37; id++) {
+      const voxels = voxelsIn([0, 0, 0], [3, 3, 3]).map((voxel) => [...voxel, id]);
+      world.add({ vsid: 4, poolDims: [1, 1, 1] }, voxels, randomPose(random));
+    }
+    const rays = randomRays(random, world, 400);
+    const expected = rays.map((each) => world.cast(each));
+    expect(new Set(expected.map(({ grid }) => grid)).size).toBe(38);
+    expectHits(await cast(world.scene, Float64Array.from(rays.flat())), expected, rays, { tolerance, allowed });
   },
 
   'hundreds of grids are all searched': (backEnd) => {

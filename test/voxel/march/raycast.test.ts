@@ -1,7 +1,7 @@
 import { Arena, createHits, VoxelScene } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
 import { WINDOW_BYTES, WINDOW_START } from '../../../assembly/core/layout.js';
-import { BLOCK_RAYS, BOX_NUMBERS, MAX_STAGED_BOXES, STAGED_BOXES } from '../../../assembly/voxel/march/layout.js';
+import { BLOCK_RAYS, CULL_QUEUES, MAX_TREE_DEPTH, QUEUE_BYTES } from '../../../assembly/voxel/march/layout.js';
 import { detached, guarded, shared } from '../../support/arrays.js';
 import { thrownBy } from '../../support/errors.js';
 import { expectUnchanged, seededRandom, snapshot } from '../generate.js';
@@ -41,8 +41,8 @@ describe('arrays', () => {
     expectHits(world.scene.raycast(shared(Float32Array, rays.flat())), expected, rays);
   });
 
-  test('the last staged box lies inside the window', () => {
-    expect(STAGED_BOXES + MAX_STAGED_BOXES * BOX_NUMBERS * 8).toBeLessThanOrEqual(WINDOW_START + WINDOW_BYTES);
+  test('the last cull queue lies inside the window', () => {
+    expect(CULL_QUEUES + (MAX_TREE_DEPTH + 1) * QUEUE_BYTES).toBeLessThanOrEqual(WINDOW_START + WINDOW_BYTES);
   });
 });
 
