@@ -139,7 +139,7 @@ describe('loading refuses', () => {
       expect(() => loadBeatmap(input)).toThrow(TypeError);
     for (const options of [null, { bpm: '120' }, { arena: {} }, { colors: { wall: [1] } }])
       expect(() => loadBeatmap(v3Map(), options)).toThrow(TypeError);
-    for (const options of [{ bpm: 0 }, { njs: -1 }, { offset: Number.NaN }])
+    for (const options of [{ bpm: 0 }, { njs: Infinity }, { offset: Number.NaN }])
       expect(() => loadBeatmap(v3Map(), options)).toThrow(RangeError);
   });
 });

@@ -27,6 +27,10 @@ describe('a note', () => {
     expect(onlyInstance(v2Note({ _lineIndex: 2, _lineLayer: 1 }), 11).position).toEqual([0.3, 1.3833, -5]);
   });
 
+  test('comes from behind at a negative speed', () => {
+    expect(onlyInstance(v3Note({ x: 0, y: 0 }), 7, { ...SONG, njs: -10 }).position).toEqual([-0.9, 0.8583, -15]);
+  });
+
   test('takes custom coordinates from the middle of the grid, each on its own', () => {
     expect(onlyInstance(v3Note({ x: 3 }, { coordinates: [-0.5, 1] }), 10).position).toEqual([0, 1.3833, 0]);
     expect(onlyInstance(v2Note({ _lineIndex: 3 }, { _position: [null, 2] }), 10).position).toEqual([0.9, 1.9083, 0]);

@@ -11,7 +11,7 @@ export interface DifficultyInfo {
   /** `Easy`, `Normal`, `Hard`, `Expert` or `ExpertPlus`. */
   difficulty: string;
   bpm: number;
-  /** Note jump speed, in metres a second. */
+  /** Note jump speed, in metres a second. Below 0, objects come from behind. */
   njs: number;
   /** Start beat offset. */
   offset: number;
@@ -86,12 +86,12 @@ function readDifficulty(entry: Place, fields: typeof V2_FIELDS, characteristic: 
     characteristic: label(characteristic),
     difficulty,
     bpm,
-    njs: njs > 0 ? njs : defaultJumpSpeed(difficulty),
+    njs: njs || defaultJumpSpeed(difficulty),
     offset: readNumber(member(entry, fields.offset)),
   };
 }
 
-/** What the game uses where the speed is absent or not above 0. */
+/** What the game uses where the speed is absent or 0. A negative one stays: SongCore, which Heck needs, allows it. */
 function defaultJumpSpeed(difficulty: string): number {
   if (difficulty === 'ExpertPlus') return 16;
   return difficulty === 'Expert' ? 12 : 10;

@@ -14,7 +14,7 @@ export interface BeatmapColors {
 export interface BeatmapOptions {
   /** Needed for frames and for seconds. */
   bpm?: number;
-  /** The note jump speed, in metres a second. Without it, or with 0, it is 10. */
+  /** The note jump speed, in metres a second. Without it, or with 0, it is 10. Below 0, objects come from behind. */
   njs?: number;
   /** The note jump start offset, in beats. 0 by default. */
   offset?: number;
@@ -44,7 +44,7 @@ export function readOptions(options: BeatmapOptions): Settings {
   expectObject('options', options);
   const { bpm, njs = 0, offset = 0, colors = {}, arena } = options;
   if (bpm !== undefined) expectFinite('bpm', bpm, MIN_BPM);
-  expectFinite('njs', njs, 0);
+  expectFinite('njs', njs);
   expectFinite('offset', offset);
   expectObject('colors', colors);
   if (arena !== undefined) regionOf(arena);

@@ -28,6 +28,7 @@ test.each([
   [{ difficulty: 'Hard' }, 10],
   [{ difficulty: 'Expert', noteJumpMovementSpeed: 0 }, 12],
   [{ difficulty: 'ExpertPlus', noteJumpMovementSpeed: null }, 16],
+  [{ difficulty: 'Expert', noteJumpMovementSpeed: -14 }, -14],
   [{ noteJumpMovementSpeed: '17.5' }, 17.5],
 ])('gives %j the speed %d', (entry, njs) => {
   expect(readMapInfo(withEntry(entry)).difficulties[0].njs).toBe(njs);
