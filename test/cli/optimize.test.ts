@@ -61,6 +61,7 @@ test('never overwrites its input unasked', () => {
   ]) {
     expectFailure(`optimize ${pair}`, 2, 'is the input; use --in-place');
   }
+  expectFailure('optimize my-map/HardStandard.dat -o my-map/Info.dat', 2, "a map's Info.dat");
   outputOf('optimize my-map --dry-run');
   expect(readFileSync(path('my-map/HardStandard.dat'), 'utf8')).toBe(HARD);
 });

@@ -53,6 +53,8 @@ test.each([
   [`${HARD} --track lead`, 2, 'with --property; there are'],
   [`${HARD} --track lead -p dissolve`, 2, 'give --path-at'],
   [`${HARD} --definition lift -o ${HARD}`, 2, 'is the input'],
+  [`${HARD} --definition lift -o my-map/Info.dat`, 2, "a map's Info.dat"],
+  ['[0,90,0] --quaternions', 2, 'give --kind rotation'],
   ['v2.dat --definition both', 2, 'is used as vec3 and as rotation'],
 ])('refuses %s', (line, status, message) => {
   mapFolder(FILES).expectFailure(`sample ${line}`, status, message);

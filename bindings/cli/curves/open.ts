@@ -6,7 +6,7 @@ import { readOptions } from '../../beatmap/load/options.js';
 import { BaseStore } from '../../points/base-store.js';
 import { aboutFile, UsageError } from '../failure.js';
 import { isSameFile } from '../io/output.js';
-import { onlyDifficulty, openMap, placeOf } from '../maps/source.js';
+import { onlyDifficulty, openMap, placeOf, refuseInfoAsOutput } from '../maps/source.js';
 import type { CurveFlags } from './arguments.js';
 import type { Curve } from './curve.js';
 import { eventCurve } from './event-curve.js';
@@ -33,6 +33,7 @@ async function curveInFile(path: string, flags: CurveFlags): Promise<Curve> {
       throw new UsageError(`${flags.output} is the input`);
     }
   }
+  refuseInfoAsOutput(flags.output);
   return aboutFile(place, async () => curveOf(parseJson(await difficulty.read()), flags, difficulty.bpm));
 }
 

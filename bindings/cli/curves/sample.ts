@@ -23,11 +23,15 @@ const FORMATS_BY_ENDING: Record<string, Format | undefined> = { '.csv': 'csv', '
 
 export async function runSample(source: string, flags: SampleFlags): Promise<void> {
   const curve = await openCurve(source, flags);
-  const asQuaternions = flags.quaternions && curve.kind === 'rotation';
-  const names = asQuaternions ? [...'xyzw'] : componentNames(curve.kind);
+  if (flags.quaternions && curve.kind !== 'rotation') {
+    throw new UsageError(
+      `--quaternions needs a rotation, but this is read as ${curve.kind}; for points, give --kind rotation`,
+    );
+  }
+  const names = flags.quaternions ? [...'xyzw'] : componentNames(curve.kind);
   const header = [curve.timeLabel, ...names];
   const rows = sampleTimes(curve, flags).map((time) => {
-    const values = asQuaternions ? curve.valueAt(time) : curve.writtenAt(time);
+    const values = flags.quaternions ? curve.valueAt(time) : curve.writtenAt(time);
     return [time, ...names.map((_, index) => values?.[index])];
   });
   const implied = flags.json ? 'json' : FORMATS_BY_ENDING[extname(flags.output ?? '').toLowerCase()];

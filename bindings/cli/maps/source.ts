@@ -34,6 +34,13 @@ export function onlyDifficulty({ path, difficulties }: MapSource): MapDifficulty
   throw new UsageError(`${path} has several difficulties; pick one with --difficulty: ${listed(difficulties)}`);
 }
 
+/** Info.dat is read beside whatever was named, and no command writes one of its own. */
+export function refuseInfoAsOutput(output: string | undefined): void {
+  if (output !== undefined && isInfoFile(output)) {
+    throw new UsageError(`${output} would take the place of a map's Info.dat; pick another name`);
+  }
+}
+
 /** What messages call a difficulty. */
 export function placeOf({ type, path }: MapSource, { file }: MapDifficulty): string {
   return type === 'file' ? path : join(path, file);

@@ -4,7 +4,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { UsageError } from '../failure.js';
 import { isSameFile, writeOutput } from '../io/output.js';
-import { type MapSource, onlyDifficulty } from '../maps/source.js';
+import { type MapSource, onlyDifficulty, refuseInfoAsOutput } from '../maps/source.js';
 import { rewriteZip, zipFolder } from './zips.js';
 
 /** New bytes by the path of a difficulty within its map. */
@@ -33,6 +33,7 @@ export async function writerFor(source: MapSource, output: string | undefined): 
       throw new UsageError(`${path} is one difficulty; give its map folder to get a zip`);
     }
     if (type === 'folder') for (const name of await listFiles(path)) await refuseInput(join(path, name), target);
+    refuseInfoAsOutput(output);
     return (replacements) => writeOutput(target, replacements.get(file) as Uint8Array);
   }
   if (archive !== undefined) {
