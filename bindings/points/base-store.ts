@@ -12,8 +12,7 @@ interface Smoothed {
 
 function blendEuler(from: readonly number[], to: readonly number[], fraction: number): number[] {
   const blended = slerp(eulerToQuaternion(from, cleanRadians), eulerToQuaternion(to, cleanRadians), fraction);
-  // Rounding must not carry an angle of 0 round to 360.
-  return reportedEuler(quaternionToEuler(blended).map((angle) => (Math.abs(angle) < 1e-9 ? 0 : angle)));
+  return reportedEuler(quaternionToEuler(blended));
 }
 
 /** The current values of the bases. A base is zero (`baseMultiplier` 1) until it is set. */

@@ -38,11 +38,15 @@ export function eulerToQuaternion(euler: Numbers, toRadians = gameRadians): Vec4
   ];
 }
 
-/** Angles from -180 to 180. */
+/** The way through a quaternion leaves noise in the last digits, which would turn 90 into 89.99999999999999. */
+const STEPS_PER_DEGREE = 1e10;
+
+/** Angles from -180 to 180, to ten decimals. */
 export function quaternionToEuler(q: Numbers): Vec3 {
   const [x, y, z, w] = [q[0], q[1], q[2], q[3]];
   // Adding 0 turns -0 into 0.
-  const angle = (sine: number, cosine: number) => Math.atan2(sine, cosine) / RADIANS_PER_DEGREE + 0;
+  const angle = (sine: number, cosine: number) =>
+    Math.round((Math.atan2(sine, cosine) / RADIANS_PER_DEGREE) * STEPS_PER_DEGREE) / STEPS_PER_DEGREE + 0;
   const pitchSine = 2 * (w * x - y * z);
   const yawSine = 2 * (x * z + w * y);
   const yawCosine = 1 - 2 * (x * x + y * y);
@@ -54,7 +58,8 @@ export function quaternionToEuler(q: Numbers): Vec3 {
 
 /** The same rotation as Unity reports it: angles from 0 to 360, with a pitch no more than 90 away from level. */
 export function reportedEuler(euler: Numbers): Vec3 {
-  const wrap = (degrees: number) => degrees - 360 * Math.floor(degrees / 360);
+  // Just below 0, the difference rounds up to 360.
+  const wrap = (degrees: number) => (degrees - 360 * Math.floor(degrees / 360)) % 360;
   const pitch = wrap(euler[0]);
   const turn = pitch > 90 && pitch < 270 ? 180 : 0;
   return [turn ? wrap(180 - pitch) : pitch, wrap(euler[1] + turn), wrap(euler[2] + turn)];

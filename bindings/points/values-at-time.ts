@@ -1,5 +1,6 @@
 import { expectNumber, expectObject, expectString } from '../core/arguments.js';
 import { BaseStore } from './base-store.js';
+import type { Definition } from './definition.js';
 import { guessKind, parseDefinition, pathOf, resolvePoints } from './parse.js';
 import { KINDS, kindOfProperty } from './properties.js';
 import { sampleAsWritten } from './sample.js';
@@ -18,6 +19,20 @@ export function expectContext(options: PointContext): void {
   if (options.definitions !== undefined) expectObject('definitions', options.definitions);
 }
 
+/** Reads points as the kind that `property` stands for, or else as their count of values suggests. */
+export function readProperty(
+  property: string,
+  points: PointsInput,
+  options: PointContext,
+): { definition: Definition; bases: BaseStore } {
+  expectString('property', property);
+  expectContext(options);
+  const bases = new BaseStore(options.bases);
+  const raw = resolvePoints(points, options.definitions);
+  const kind = kindOfProperty(property) ?? KINDS.find((name) => name === property) ?? guessKind(raw);
+  return { definition: parseDefinition(raw, kind, pathOf(points), bases), bases };
+}
+
 /**
  * The value that the game shows at `time`, in a new array. Rotations are Euler degrees: as written outside the keys,
  * and from -180 to 180 between them. A NaN time gives NaNs.
@@ -34,11 +49,7 @@ export function getPointValuesAtTime(
   time: number,
   options: PointContext = {},
 ): number[] {
-  expectString('property', property);
   expectNumber('time', time);
-  expectContext(options);
-  const bases = new BaseStore(options.bases);
-  const raw = resolvePoints(points, options.definitions);
-  const kind = kindOfProperty(property) ?? KINDS.find((name) => name === property) ?? guessKind(raw);
-  return sampleAsWritten(parseDefinition(raw, kind, pathOf(points), bases), time, bases);
+  const { definition, bases } = readProperty(property, points, options);
+  return sampleAsWritten(definition, time, bases);
 }

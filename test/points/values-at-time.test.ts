@@ -145,3 +145,14 @@ test.each([
   expect(() => getPointValuesAtTime(...args)).toThrow(TypeError);
   expect(() => getPointValuesAtTime(...args)).toThrow(message);
 });
+
+test('round angles come back round', () => {
+  const turn = JSON.parse('[[0,0,0,0],[0,30,0,0.5],[10.1,90,-20,0.75],[0,200,0,1]]');
+  expect(getPointValuesAtTime('rotation', turn, 0.25)).toEqual([0, 15, 0]);
+  expect(getPointValuesAtTime('rotation', turn, 0.75)).toEqual([10.1, 90, -20]);
+});
+
+test('a rotation base just below 0 is not reported as 360', () => {
+  const bases = { baseHeadRotation: [0, -1e-20, 0] };
+  expect(getPointValuesAtTime('linear', ['baseHeadRotation.y'], 0, { bases })).toEqual([0]);
+});

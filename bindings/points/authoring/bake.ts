@@ -1,8 +1,9 @@
-import { expectFinite, expectInteger, expectObject } from '../../core/arguments.js';
+import { expectChoice, expectFinite, expectInteger, expectObject } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
 import { BaseStore } from '../base-store.js';
 import { parseDefinition } from '../parse.js';
 import { sampleAsWritten } from '../sample.js';
+import { expectPoints } from '../shapes.js';
 import type { ComplexPointsVec3, RawPointsVec3, Vec3 } from '../types.js';
 import { type AnimationDomain, expectFunction, getAnimationDomain, keysOf } from './key-lists.js';
 import { type OptimizeSettings, optimizePoints } from './optimize.js';
@@ -39,12 +40,21 @@ const kindOf = (part: Part) => (part === 'rotation' ? part : 'vec3');
 const forParts = <Result>(make: (part: Part) => Result) =>
   Object.fromEntries(PARTS.map((part) => [part, make(part)])) as Record<Part, Result>;
 
+/** JSON writes NaN as null, which the game reads as 0, so a slip in `forPoint` would otherwise pass unseen. */
+function keyOf(point: TransformPoint, part: Part): ComplexPointsVec3[number] {
+  const name = `the ${part} at time ${point.time}`;
+  expectPoints(name, point[part]);
+  expectChoice(`the length of ${name}`, point[part].length, [3]);
+  for (const value of point[part]) expectFinite(`each value of ${name}`, value);
+  return [...point[part], point.time];
+}
+
 /**
  * Samples a transform at even steps, lets `forPoint` change each sample, and optimizes the keys that result.
  * @param domain The times to cover, rounded outward to whole steps. By default, from the first key to the last; a
  * constant or absent part counts as a key at 0.
  * @throws KinevoxError if the game would refuse the points; `runtime-points` if they read a base.
- * @throws RangeError for more than a million samples.
+ * @throws RangeError for more than a million samples, and for a sample that is not finite.
  * @example
  * bakeAnimation({ position: [[0, 0, 0, 0], [0, 0, 9, 1]] }, (point) => { point.position[1] += 2; });
  */
@@ -57,7 +67,8 @@ export function bakeAnimation(
   expectObject('animation', animation);
   if (forPoint !== undefined) expectFunction('forPoint', forPoint);
   expectObject('settings', settings);
-  const { bakeSampleFrequency = 32, optimizeSettings } = settings;
+  const { bakeSampleFrequency = 32, optimizeSettings = {} } = settings;
+  expectObject('optimizeSettings', optimizeSettings);
   expectInteger('bakeSampleFrequency', bakeSampleFrequency, 2, MAX_BAKED_SAMPLES);
 
   const pointsOf = (part: Part) => animation[part] ?? Array(3).fill(part === 'scale' ? 1 : 0);
@@ -81,7 +92,7 @@ export function bakeAnimation(
     const time = (first + step) / steps;
     const point = { ...forParts((part) => sampleAsWritten(definitions[part], time, bases) as Vec3), time };
     forPoint?.(point);
-    for (const part of PARTS) baked[part].push([...point[part], point.time]);
+    for (const part of PARTS) baked[part].push(keyOf(point, part));
   }
   return forParts((part) => optimizePoints<Vec3>(baked[part], { ...optimizeSettings, kind: kindOf(part) }));
 }

@@ -1,11 +1,8 @@
 import { expectFinite, expectInteger, expectString, mustBe } from '../../core/arguments.js';
-import { BaseStore } from '../base-store.js';
 import type { Definition } from '../definition.js';
-import { guessKind, parseDefinition, resolvePoints } from '../parse.js';
-import { KINDS, kindOfProperty } from '../properties.js';
 import { sampleAsWritten } from '../sample.js';
 import type { PointsInput } from '../types.js';
-import { expectContext, type PointContext } from '../values-at-time.js';
+import { type PointContext, readProperty } from '../values-at-time.js';
 import { drawChart } from './chart.js';
 import { PLOT_SIZE } from './plot-size.js';
 import { traceCurve } from './trace.js';
@@ -35,12 +32,7 @@ export function defaultRange({ times }: Definition): { from: number; to: number 
  * element.innerHTML = plotPoints('dissolve', [[0, 0], [1, 1, 'easeOutBounce']]);
  */
 export function plotPoints(property: string, points: PointsInput, options: PlotOptions = {}): string {
-  expectString('property', property);
-  expectContext(options);
-  const bases = new BaseStore(options.bases);
-  const raw = resolvePoints(points, options.definitions);
-  const kind = kindOfProperty(property) ?? KINDS.find((name) => name === property) ?? guessKind(raw);
-  const definition = parseDefinition(raw, kind, 'points', bases);
+  const { definition, bases } = readProperty(property, points, options);
   const range = defaultRange(definition);
   const { title = property, from = range.from, to = range.to } = options;
   const { width = PLOT_SIZE.width, height = PLOT_SIZE.height } = options;
@@ -52,6 +44,6 @@ export function plotPoints(property: string, points: PointsInput, options: PlotO
   expectInteger('height', height, PLOT_SIZE.min, PLOT_SIZE.max);
 
   const valueAt = (time: number) => sampleAsWritten(definition, time, bases);
-  const curves = traceCurve({ kind, valueAt, keyTimes: definition.times, from, to, steps: width });
+  const curves = traceCurve({ kind: definition.kind, valueAt, keyTimes: definition.times, from, to, steps: width });
   return drawChart({ ...curves, title, timeLabel: 'time', width, height });
 }

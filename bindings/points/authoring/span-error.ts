@@ -13,11 +13,16 @@ import { CHORD_BLEND_DOT, dot, eulerToQuaternion } from '../rotation.js';
 
 type Value = readonly number[];
 
+/** Measures the chord from `c` to `d` against the part of another segment from `start` to `end`. */
+type Gap = (c: Value, d: Value, start: number, end: number) => number;
+
 interface Geometry {
   /** The slack of a segment from `a` to `b`. Infinity where there is no useful bound. */
   slack(a: Value, b: Value, mode: number): number;
-  /** Measures chords from `c` to `d` against the part from `start` to `end` of the chord from `a` to `b`. */
-  gapTo(a: Value, b: Value): (c: Value, d: Value, start: number, end: number) => number;
+  /** Measures against the chord from `a` to `b`. */
+  gapTo(a: Value, b: Value): Gap;
+  /** Measures against the segment itself, slack included, where its course is known more closely than by its slack. */
+  closeGapTo?(a: Value, b: Value, mode: number): Gap | undefined;
 }
 
 const EASING_PROBES = 512;
@@ -61,6 +66,8 @@ const VECTORS: Geometry = {
 const DEGREES_PER_ARC = 360 / Math.PI;
 /** This close to a half turn, rounding picks the direction. */
 const HALF_TURN_DOT = 1e-3;
+/** This close to the threshold, rounding picks between the two blends. */
+const CHORD_BLEND_DOUBT = 1e-6;
 /** Along a chord, the pace is uneven by at most this times the cube of the arc (sqrt(3) / 108, and a little more). */
 const CHORD_BLEND_DRIFT = 0.0168;
 
@@ -73,7 +80,7 @@ const ROTATIONS: Geometry = {
     const closeness = Math.abs(dot(a, b));
     if (closeness < HALF_TURN_DOT) return Infinity;
     const arc = arcBetween(a, b);
-    const drift = closeness < CHORD_BLEND_DOT - 1e-6 ? 0 : CHORD_BLEND_DRIFT * arc ** 3;
+    const drift = closeness < CHORD_BLEND_DOT - CHORD_BLEND_DOUBT ? 0 : CHORD_BLEND_DRIFT * arc ** 3;
     return (arc * easingSlack(mode) + drift) * DEGREES_PER_ARC;
   },
   gapTo(a, b) {
@@ -94,6 +101,18 @@ const ROTATIONS: Geometry = {
       return 2 * Math.asin(Math.min(gap / 2, 1)) * DEGREES_PER_ARC;
     };
   },
+  // Keys baked from a small turn share its uneven pace, which the slack alone would count against them.
+  closeGapTo(a, b, mode) {
+    const arc = arcBetween(a, b);
+    const isStraight = Math.abs(dot(a, b)) > CHORD_BLEND_DOT + CHORD_BLEND_DOUBT;
+    if (!isStraight || arc === 0 || (mode & EASING_MASK) !== EASE_LINEAR) return undefined;
+    const gap = ROTATIONS.gapTo(a, b);
+    const tangent = Math.tan(arc / 2);
+    const shareOfArc = (s: number) => 0.5 + Math.atan((2 * s - 1) * tangent) / arc;
+    // That arc tangent bends by at most 8 tangent^3.
+    return (c, d, start, end) =>
+      gap(c, d, shareOfArc(start), shareOfArc(end)) + tangent ** 3 * (end - start) ** 2 * DEGREES_PER_ARC;
+  },
 };
 
 /**
@@ -102,7 +121,7 @@ const ROTATIONS: Geometry = {
  */
 export function spanError({ kind, times, modes, values }: Definition, limit: number) {
   const width = widthOf(kind);
-  const { slack, gapTo } = kind === 'rotation' ? ROTATIONS : VECTORS;
+  const { slack, gapTo, closeGapTo } = kind === 'rotation' ? ROTATIONS : VECTORS;
   const keys = times.map((_, key) => {
     const written = values.slice(key * width, (key + 1) * width);
     return kind === 'rotation' ? eulerToQuaternion(written) : written;
@@ -115,13 +134,16 @@ export function spanError({ kind, times, modes, values }: Definition, limit: num
     const duration = times[to] - times[from];
     const newSlack = slack(keys[from], keys[to], modes[to]);
     const gap = gapTo(keys[from], keys[to]);
+    const closeGap = closeGapTo?.(keys[from], keys[to], modes[to]);
     const fractionAt = (key: number) => (times[key] - times[from]) / duration;
     let worst = 0;
     for (let key = from + 1; key <= to; key++) {
       if (key < to && shapesSpline(key)) return Infinity;
       // A segment that takes no time never shows.
       if (times[key] === times[key - 1]) continue;
-      const error = gap(keys[key - 1], keys[key], fractionAt(key - 1), fractionAt(key)) + slacks[key] + newSlack;
+      const [c, d] = [keys[key - 1], keys[key]];
+      const [start, end] = [fractionAt(key - 1), fractionAt(key)];
+      const error = Math.min(gap(c, d, start, end) + newSlack, closeGap?.(c, d, start, end) ?? Infinity) + slacks[key];
       if (!(error <= limit)) return Infinity;
       worst = Math.max(worst, error);
     }

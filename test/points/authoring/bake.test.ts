@@ -45,3 +45,40 @@ test('evaluates modifiers, and refuses bases and endless work', () => {
   expect(() => bakeAnimation({}, undefined, { bakeSampleFrequency: 1 })).toThrow(RangeError);
   expect(() => bakeAnimation({}, {})).toThrow(TypeError);
 });
+
+test.each([1, 10, 25, 30, 90, 170])('a plain turn by %d degrees bakes back to its two keys', (yaw) => {
+  const rotation = JSON.parse(`[[0,0,0,0],[20,${yaw},0,1]]`);
+  expect(bakeAnimation({ rotation }).rotation).toEqual(rotation);
+});
+
+test('a rotation that holds becomes simple points', () => {
+  expect(bakeAnimation({ rotation: JSON.parse('[[10,20,30,0],[10,20,30,1]]') }).rotation).toEqual([10, 20, 30]);
+});
+
+test.each([
+  [[0, Number.NaN, 0], RangeError],
+  [[0, 0], RangeError],
+  [null, TypeError],
+])('refuses the sample %j from the callback, and names it', (scale, type) => {
+  const bake = () => bakeAnimation({}, (point) => Object.assign(point, { scale }));
+  expect(bake).toThrow(type);
+  expect(bake).toThrow('the scale at time 0');
+});
+
+test.each([0.002, 0.01, 0.03, 0.05])(
+  'an even turn, which the game would pace unevenly, stays within %d',
+  (tolerance) => {
+    const even = bakeAnimation(
+      {},
+      (point) => Object.assign(point, { rotation: [0, 35 * point.time, 0] }),
+      { optimizeSettings: { tolerance } },
+      { min: 0, max: 1 },
+    );
+    const baked = sampler(even.rotation, 'rotation');
+    expect(even.rotation.length).toBeLessThan(10);
+    for (let step = 0; step <= 31; step++) {
+      const exact = sampler([0, (35 * step) / 31, 0], 'rotation')(0);
+      expect(gapBetween(exact, baked(step / 31), 'rotation')).toBeLessThan(tolerance);
+    }
+  },
+);

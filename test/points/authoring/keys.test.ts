@@ -19,6 +19,7 @@ test.each([
   ['getPointFlagIndex', [[1, 0, 'easeInQuad'], 'ease'], -1],
   ['getPointFlagIndex', [[1, 0, 'easeInQuad', 'easeStep'], 'ease', false], 3],
   ['applyEasing', ['easeOutBack', 0.5], 1.375],
+  ['applyEasing', [undefined, 0.3], 0.3],
   ['applyEasing', ['easeStep', 0.999], 0],
   ['applyEasing', ['easeInQuad', 2], 1],
   ['applyEasing', ['easeInQuad', Number.NaN], Number.NaN],

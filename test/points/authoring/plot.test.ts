@@ -1,5 +1,6 @@
 import { plotPoints } from 'kinevox/points';
 import { expect, test } from 'vitest';
+import { thrownBy } from '../../support/errors.js';
 import { curvesOf, readDots, reader, textsOf } from './read-plot.js';
 
 const plot = (property, text, options) => plotPoints(property, JSON.parse(text), options);
@@ -51,4 +52,9 @@ test('refuses wrong options', () => {
   for (const options of [{ from: 1 }, { to: Number.NaN }, { width: 10 }, { height: 1e6 }]) {
     expect(() => plot('linear', '[0]', options)).toThrow(RangeError);
   }
+});
+
+test('a fault in a named definition is reported there', () => {
+  const draw = () => plotPoints('dissolve', 'fade', { definitions: { fade: [[1]] } });
+  expect(thrownBy(draw)).toMatchObject({ code: 'wrong-count', path: 'definitions.fade[0]' });
 });
