@@ -13,6 +13,15 @@ export interface StorageKernels {
   editBitmaps(occupancy: number, offsets: number, colors: number, vsid: number, runs: number, count: number): number;
   editColors(occupancy: number, offsets: number, colors: number, vsid: number, slide: number): void;
   packVoxels(dense: number, words: number, bitmap: number, colors: number): number;
+  packSurface(
+    dense: number,
+    words: number,
+    bitmap: number,
+    colors: number,
+    solid: number,
+    first: number,
+    vsid: number,
+  ): number;
 }
 
 export const storageKernels = /* @__PURE__ */ defineKernel<StorageKernels>('voxel', wasm);

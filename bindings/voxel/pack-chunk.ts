@@ -1,16 +1,16 @@
 import { CHUNK_HEIGHT, COLUMN_WORDS } from '../../assembly/voxel/layout.js';
 import { expectArray, expectChoice, expectObject, mustBe } from '../core/arguments.js';
-import { heapOf, stagingHeap } from '../core/heap.js';
+import { type Heap, heapOf, stagingHeap } from '../core/heap.js';
 import { stageInput, WINDOW_START } from '../core/staging.js';
 import { expectVsid } from './arguments.js';
 import { storageKernels } from './kernel.js';
-import { countBits, lowestBit } from './storage/read-chunk.js';
 import type { OwnedChunk } from './types.js';
 
-/** A piece's voxels, its colours and its bitmap share the window. */
+/** A piece's voxels, its colours, its bitmap and the solid bits around it share the window. */
 const PIECE_VOXELS = 16384;
 const COLORS_AT = WINDOW_START + 4 * PIECE_VOXELS;
 const BITMAP_AT = COLORS_AT + 4 * PIECE_VOXELS;
+const SOLID_AT = BITMAP_AT + PIECE_VOXELS / 8;
 
 export interface PackOptions {
   /**
@@ -20,34 +20,53 @@ export interface PackOptions {
   surfaceOnly?: boolean;
 }
 
-/** The voxels of word `at` whose six neighbours are all solid. The word's column is not on the rim. */
-function buriedBits(solid: Uint32Array, at: number, rowWords: number): number {
-  const word = at % COLUMN_WORDS;
-  const before = (solid[at] << 1) | (word > 0 ? solid[at - 1] >>> 31 : 0);
-  const after = (solid[at] >>> 1) | (word < COLUMN_WORDS - 1 ? solid[at + 1] << 31 : 0);
-  return (
-    before & after & solid[at - COLUMN_WORDS] & solid[at + COLUMN_WORDS] & solid[at - rowWords] & solid[at + rowWords]
-  );
+/** Packs `words` words of the bitmap from word `first` on, into the window. Returns the number of colours. */
+type PiecePacker = (voxelsAt: number, first: number, words: number) => number;
+
+/** Fills `bitmap`, and returns the colours in pieces, or none unless `keepsColors`. */
+function packPieces(
+  heap: Heap,
+  dense: Uint32Array,
+  bitmap: Uint32Array,
+  keepsColors: boolean,
+  pack: PiecePacker,
+): Uint32Array[] {
+  const pieces = [];
+  for (let first = 0; first < bitmap.length; first += PIECE_VOXELS / 32) {
+    const words = Math.min(PIECE_VOXELS / 32, bitmap.length - first);
+    const count = pack(stageInput(heap, dense, 32 * first, 32 * words, WINDOW_START), first, words);
+    bitmap.set(heap.u32.subarray(BITMAP_AT / 4, BITMAP_AT / 4 + words), first);
+    if (keepsColors) pieces.push(heap.u32.slice(COLORS_AT / 4, COLORS_AT / 4 + count));
+  }
+  return pieces;
 }
 
-function surfaceChunk(dense: Uint32Array, solid: Uint32Array<ArrayBuffer>, vsid: number): OwnedChunk {
-  const textured = solid.slice();
+function join(pieces: Uint32Array[]): Uint32Array<ArrayBuffer> {
+  const whole = new Uint32Array(pieces.reduce((length, piece) => length + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
+}
+
+/** A second pass, since a voxel is buried only if the next row covers it too. */
+function surfaceChunk(heap: Heap, dense: Uint32Array, solid: Uint32Array<ArrayBuffer>, vsid: number): OwnedChunk {
+  const { packSurface } = storageKernels(heap);
+  const textured = new Uint32Array(solid.length);
   const rowWords = vsid * COLUMN_WORDS;
-  for (let row = rowWords; row < solid.length - rowWords; row += rowWords) {
-    for (let at = row + COLUMN_WORDS; at < row + rowWords - COLUMN_WORDS; at++) {
-      if (solid[at] !== 0) textured[at] &= ~buriedBits(solid, at, rowWords);
-    }
-  }
-  const colors = new Uint32Array(textured.reduce((count, word) => count + countBits(word), 0));
-  for (let at = 0, next = 0; at < textured.length; at++) {
-    for (let bits = textured[at] | 0; bits !== 0; bits &= bits - 1) colors[next++] = dense[32 * at + lowestBit(bits)];
-  }
-  return { solid, textured, colors };
+  const pieces = packPieces(heap, dense, textured, true, (voxelsAt, first, words) => {
+    const [start, end] = [Math.max(first - rowWords, 0), Math.min(first + words + rowWords, solid.length)];
+    const solidAt = stageInput(heap, solid, start, end - start, SOLID_AT) + 4 * (first - start);
+    return packSurface(voxelsAt, words, BITMAP_AT, COLORS_AT, solidAt, first / COLUMN_WORDS, vsid);
+  });
+  return { solid, textured, colors: join(pieces) };
 }
 
 /**
  * Makes a chunk from one word per voxel, at `(x + y * vsid) * 256 + z`. A word of 0 is air. Any other is stored as it
- * is, as `brightness << 24 | 0xRRGGBB`, so plain black is 0x80000000.
+ * is, as `brightness << 24 | 0xRRGGBB`, so plain black is 0x80000000, and a bare 0xRRGGBB is drawn black.
  *
  * @throws RangeError if `dense` does not have vsid * vsid * 256 words.
  * @example
@@ -65,24 +84,11 @@ export function packChunk(dense: Uint32Array, vsid: number, options: PackOptions
   if (dense.length !== voxels) throw new RangeError(mustBe('dense.length', `${voxels} at vsid ${vsid}`, dense.length));
 
   const heap = heapOf(dense) ?? stagingHeap();
-  const kernels = storageKernels(heap);
+  const { packVoxels } = storageKernels(heap);
   const solid = new Uint32Array(voxels / 32);
-  const pieces = [];
-  let colorCount = 0;
-  for (let start = 0; start < voxels; start += PIECE_VOXELS) {
-    const words = Math.min(PIECE_VOXELS, voxels - start) / 32;
-    const count = kernels.packVoxels(
-      stageInput(heap, dense, start, 32 * words, WINDOW_START),
-      words,
-      BITMAP_AT,
-      COLORS_AT,
-    );
-    solid.set(heap.u32.subarray(BITMAP_AT / 4, BITMAP_AT / 4 + words), start / 32);
-    if (!surfaceOnly) pieces.push({ at: colorCount, colors: heap.u32.slice(COLORS_AT / 4, COLORS_AT / 4 + count) });
-    colorCount += count;
-  }
-  if (surfaceOnly) return surfaceChunk(dense, solid, vsid);
-  const colors = new Uint32Array(colorCount);
-  for (const piece of pieces) colors.set(piece.colors, piece.at);
-  return { solid, textured: solid.slice(), colors };
+  const pack: PiecePacker = (voxelsAt, _, words) => packVoxels(voxelsAt, words, BITMAP_AT, COLORS_AT);
+  const pieces = packPieces(heap, dense, solid, !surfaceOnly, pack);
+  return surfaceOnly
+    ? surfaceChunk(heap, dense, solid, vsid)
+    : { solid, textured: solid.slice(), colors: join(pieces) };
 }

@@ -193,7 +193,7 @@ describe('packChunk', () => {
     fc.assert(fc.property(fc.noShrink(fc.integer()), check), { seed: vsid, numRuns: 8 });
   });
 
-  test.each([1, 2, 8])('with surfaceOnly drops just the colours of buried voxels, at vsid %i', (vsid) => {
+  test.each([1, 2, 8, 32])('with surfaceOnly drops just the colours of buried voxels, at vsid %i', (vsid) => {
     const random = seededRandom(vsid);
     const cells = airCells(vsid).map((air) => (random() < 0.1 ? air : NEUTRAL + Math.floor(random() * 2 ** 31)));
     const isInside = (value, side) => value > 0 && value < side - 1;
@@ -203,9 +203,13 @@ describe('packChunk', () => {
       isInside(Math.floor(at / 256 / vsid), vsid) &&
       [0, 1, 256, 256 * vsid].every((step) => cells[at - step] !== AIR && cells[at + step] !== AIR);
     const dense = Uint32Array.from(cells, (cell) => Math.max(cell, 0));
-    expect(packChunk(dense, vsid, { surfaceOnly: true })).toEqual(
-      chunkOf(cells.map((cell, at) => (isBuried(at) ? BARE : cell))),
-    );
+    const expected = chunkOf(cells.map((cell, at) => (isBuried(at) ? BARE : cell)));
+    const inArena = guarded(Uint32Array, dense, new Arena(dense.byteLength + 1024));
+    for (const voxels of [dense, inArena.array]) {
+      const packed = packChunk(voxels, vsid, { surfaceOnly: true });
+      for (const part of ['solid', 'textured', 'colors']) expectWords(packed[part], expected[part], part);
+    }
+    inArena.expectIntact();
   });
 
   test('keeps black, and a chunk without any air', () => {

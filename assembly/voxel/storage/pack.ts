@@ -1,4 +1,7 @@
 // Turns dense voxels, a colour word each and 0 for air, into a bitmap and a list of colours.
+import { COLUMN_WORDS } from '../layout';
+
+const COLUMN_BYTES: u32 = 4 * COLUMN_WORDS;
 
 /** By a mask of four lanes: the swizzle that moves those lanes to the front. */
 const COMPACT = memory.data(16 * 16, 16);
@@ -34,6 +37,44 @@ export function packVoxels(dense: usize, words: u32, bitmap: usize, colors: usiz
       }
     }
     store<u32>(bitmap + 4 * word, bits);
+  }
+  return <u32>(out - colors) >> 2;
+}
+
+/** The voxels of a column's word whose six neighbours are all solid. The column is not on the chunk's rim. */
+// @inline
+function buriedBits(at: usize, word: u32, rowBytes: u32): u32 {
+  const bits = load<u32>(at);
+  const before = (bits << 1) | (word > 0 ? load<u32>(at - 4) >> 31 : 0);
+  const after = (bits >> 1) | (word < <u32>COLUMN_WORDS - 1 ? load<u32>(at, 4) << 31 : 0);
+  const alongX = load<u32>(at - COLUMN_BYTES) & load<u32>(at + COLUMN_BYTES);
+  return before & after & alongX & load<u32>(at - rowBytes) & load<u32>(at + rowBytes);
+}
+
+/**
+ * `packVoxels` for only those voxels that have air or the chunk's border beside them. They start at column `first`,
+ * whose solid bits lie at `solid`, amid those of the rows before and after.
+ */
+export function packSurface(
+  dense: usize,
+  words: u32,
+  bitmap: usize,
+  colors: usize,
+  solid: usize,
+  first: u32,
+  vsid: u32,
+): u32 {
+  let out = colors;
+  for (let word: u32 = 0; word < words; word++) {
+    const column = first + word / COLUMN_WORDS;
+    const x = column & (vsid - 1);
+    const y = column >> ctz(vsid);
+    let bits = load<u32>(solid + 4 * word);
+    if (bits !== 0 && min(x, y) > 0 && max(x, y) < vsid - 1) {
+      bits &= ~buriedBits(solid + 4 * word, word % COLUMN_WORDS, vsid * COLUMN_BYTES);
+    }
+    store<u32>(bitmap + 4 * word, bits);
+    for (; bits !== 0; bits &= bits - 1, out += 4) store<u32>(out, load<u32>(dense + 4 * (32 * word + ctz(bits))));
   }
   return <u32>(out - colors) >> 2;
 }
