@@ -39,6 +39,23 @@ export function terrainChunk(vsid: number, seed: number): OwnedChunk {
   return { solid, textured, colors: Uint32Array.from(colors) };
 }
 
+/** A copy of a chunk with one more voxel, where there was air. */
+export function withVoxel(chunk: OwnedChunk, vsid: number, [x, y, z]: Int32Array, color: number): OwnedChunk {
+  const [solid, textured] = [chunk.solid.slice(), chunk.textured.slice()];
+  const word = (x + y * vsid) * 8 + (z >> 5);
+  let rank = 0;
+  for (let at = 0; at <= word; at++) {
+    for (let bits = textured[at] & (at < word ? -1 : ~(-1 << z)); bits !== 0; bits &= bits - 1) rank++;
+  }
+  solid[word] |= 1 << z;
+  textured[word] |= 1 << z;
+  const colors = new Uint32Array(chunk.colors.length + 1);
+  colors.set(chunk.colors.subarray(0, rank));
+  colors[rank] = 0x80000000 + color;
+  colors.set(chunk.colors.subarray(rank), rank + 1);
+  return { solid, textured, colors };
+}
+
 /** A word per voxel. Those without a colour take the one before them. */
 export function denseVoxels({ solid, textured, colors }: OwnedChunk): Uint32Array {
   const dense = new Uint32Array(32 * solid.length);

@@ -4,12 +4,13 @@ import { buildOccupancyMips, buildPyramid, packVoxels } from '../baselines/voxel
 import { buildChunk } from '../baselines/voxel-chunk.js';
 import type { Case, Contender, Workload } from '../harness/case.js';
 import { seededRandom } from '../harness/random.js';
-import { denseVoxels, slotBits, terrainChunk } from '../inputs/voxel-chunks.js';
+import { denseVoxels, slotBits, terrainChunk, withVoxel } from '../inputs/voxel-chunks.js';
 
 const VSID = 128;
 /** Their 131,072 columns are more than a branch predictor learns. */
 const CHUNKS = 8;
 const PYRAMIDS = 64;
+const MOVES = 32;
 const PYRAMID_POOL: Triple = [64, 64, 16];
 
 const terrain = (count = CHUNKS, vsid = VSID) => Array.from({ length: count }, (_, seed) => terrainChunk(vsid, seed));
@@ -23,6 +24,11 @@ function join(...parts: (Uint32Array | Int32Array)[]): Int32Array {
     at += part.length;
   }
   return whole;
+}
+
+/** The live words of a scene that has one slot. */
+function onlySlot({ buffers: { occupancy, colorOffsets, colors, chunkColorsBase } }: VoxelScene): Int32Array {
+  return join(occupancy, colorOffsets, colors.subarray(chunkColorsBase[0]).subarray(0, colorOffsets.at(-1)));
 }
 
 /** A contender whose output depends on the batch that it ran last. */
@@ -88,10 +94,6 @@ function chunkBuild(chunks: OwnedChunk[]): Workload {
     colors: signed(colors),
   }));
   const target = new Int32Array(meta.occWordsPerSlot + mostColors);
-  const sceneWords = () => {
-    const { occupancy, colorOffsets, colors, chunkColorsBase } = scene.buffers;
-    return join(occupancy, colorOffsets, colors.subarray(chunkColorsBase[0]).subarray(0, colorOffsets.at(-1)));
-  };
   const slotWords = () => join(slot.occupancy, slot.offsets, slot.colors.subarray(0, slot.offsets.at(-1)));
   const copy = (batch: number) => {
     const { textured, solid, colors } = inputs[batch];
@@ -104,7 +106,11 @@ function chunkBuild(chunks: OwnedChunk[]): Workload {
     batches: chunks.length,
     note: `up to ${mostColors} colours a chunk`,
     contenders: [
-      { role: 'kinevox', run: (batch) => grid.refreshChunk([batch, 0, 0], chunks[batch]), output: sceneWords },
+      {
+        role: 'kinevox',
+        run: (batch) => grid.refreshChunk([batch, 0, 0], chunks[batch]),
+        output: () => onlySlot(scene),
+      },
       { role: 'js', run: (batch) => buildChunk(inputs[batch], slot, meta), output: slotWords },
       { role: 'copy', run: copy },
     ],
@@ -197,20 +203,37 @@ function turnover(poolDims: Triple, chunks: OwnedChunk[], steps: number): Pick<C
   };
 }
 
-function editOneVoxel(size: number): Workload {
-  const grid = new VoxelScene().addGrid({ vsid: VSID, poolDims: [1, 1, 1] });
-  grid.refreshChunk([0, 0, 0], terrainChunk(VSID, 0));
+/** Each batch takes the voxel of the batch before away, and adds its own. */
+function moveOneVoxel(): Workload {
+  const chunk = terrainChunk(VSID, 0);
   const random = seededRandom(1);
-  const voxels = Array.from({ length: size / 2 }, () =>
+  const voxels = Array.from({ length: MOVES }, () =>
     Int32Array.of(VSID * random(), VSID * random(), 80 + 20 * random()),
   );
   const color = Uint32Array.of(0xff8000);
-  const run = () => {
-    for (const voxel of voxels) grid.setVoxels(voxel, color);
-    for (const voxel of voxels) grid.clearVoxels(voxel);
+  const chunks = voxels.map((voxel) => withVoxel(chunk, VSID, voxel, color[0]));
+  const scenes = [new VoxelScene(), new VoxelScene()];
+  const [edited, refreshed] = scenes.map((scene) => scene.addGrid({ vsid: VSID, poolDims: [1, 1, 1] }));
+  edited.refreshChunk([0, 0, 0], chunks[0]);
+  let last = 0;
+  const move = (batch: number) => {
+    edited.clearVoxels(voxels[last]);
+    edited.setVoxels(voxels[batch], color);
+    last = batch;
   };
-  const output = () => grid.getChunk([0, 0, 0])?.colors ?? [];
-  return { items: size, batches: 1, contenders: [{ role: 'kinevox', run, output }] };
+  return {
+    items: 1,
+    batches: MOVES,
+    contenders: [
+      { role: 'kinevox', run: move, output: () => onlySlot(scenes[0]) },
+      {
+        role: 'peer',
+        name: 'refreshChunk of the finished chunk',
+        run: (batch) => refreshed.refreshChunk([0, 0, 0], chunks[batch]),
+        output: () => onlySlot(scenes[1]),
+      },
+    ],
+  };
 }
 
 export const cases: Case[] = [
@@ -272,9 +295,9 @@ export const cases: Case[] = [
   },
   {
     name: 'voxel/edit',
-    description: 'Adding or removing one voxel of a 128 x 128 x 256 terrain chunk, with all its mips.',
-    unit: 'edit',
-    size: 1024,
-    prepare: editOneVoxel,
+    description: 'Removing one voxel of a 128 x 128 x 256 terrain chunk and adding another, with all its mips.',
+    unit: 'move',
+    size: 1,
+    prepare: moveOneVoxel,
   },
 ];
