@@ -207,8 +207,9 @@ function expectSmallUploads(scene, grid, mostShare) {
 
 describe('a sync after an edit of one voxel uploads a small share of the slot', () => {
   test('on generated terrain, whose colour block seldom moves', () => {
-    const { scene, grid } = setUp(128, [2, 1, 1]);
-    for (const x of [0, 1]) grid.refreshChunk([x, 0, 0], terrainChunk(128, x));
+    const { scene, grid } = setUp(128, [4, 1, 1]);
+    // Apart, since their heights do not meet: recolouring the top of such a cliff adds a colour.
+    for (const x of [0, 1]) grid.refreshChunk([2 * x, 0, 0], terrainChunk(128, x));
     // It has 40% more colours than the real map.
     expectSmallUploads(scene, grid, 0.25);
     const random = seededRandom(1);

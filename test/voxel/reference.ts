@@ -186,6 +186,7 @@ export class ReferenceGrid {
       if ((owners.get(slot) ?? String(index)) !== String(index)) return false;
       owners.set(slot, String(index));
     }
+    this.storeShown(voxels.flatMap((voxel) => this.borrowersOf(voxel, this.lendsOnlyToBuried(voxel))));
     for (const [item, voxel] of voxels.entries()) {
       const { index, cells, at } = this.locate(voxel);
       if (cells === undefined) this.refresh(index, airCells(this.vsid));
@@ -197,11 +198,40 @@ export class ReferenceGrid {
   clear(voxels) {
     const solid = voxels.filter((voxel) => this.wordAt(voxel) !== undefined);
     const around = solid.flatMap((voxel) => NEIGHBOURS.map((step) => voxel.map((value, axis) => value + step[axis])));
-    const changes = [...around.map((voxel) => [voxel, this.wordAt(voxel)]), ...solid.map((voxel) => [voxel, AIR])];
-    for (const [voxel, cell] of changes) {
+    this.storeShown([...around, ...solid.flatMap((voxel) => this.borrowersOf(voxel, false))]);
+    for (const { cells, at } of solid.map((voxel) => this.locate(voxel))) cells[at] = AIR;
+  }
+
+  storeShown(voxels) {
+    for (const [voxel, word] of voxels.map((voxel) => [voxel, this.wordAt(voxel)])) {
       const { cells, at } = this.locate(voxel);
-      if (cell !== undefined) cells[at] = cell;
+      if (word !== undefined) cells[at] = word;
     }
+  }
+
+  columnOf(voxel) {
+    const { cells, at } = this.locate(voxel);
+    return cells?.subarray(at - (at % 256), at - (at % 256) + 256) ?? [];
+  }
+
+  /** The first solid voxel of the column if it lies before this one, and the first after it. */
+  borrowersOf([x, y, z], skipsNext) {
+    const [column, own] = [this.columnOf([x, y, z]), z & 255];
+    let [first, next] = [0, own + 1];
+    while (first < own && column[first] === AIR) first++;
+    while (column[next] === AIR) next++;
+    const found = skipsNext ? [first] : [first, next];
+    return found.filter((at) => at !== own && column[at] === BARE).map((at) => [x, y, z - own + at]);
+  }
+
+  lendsOnlyToBuried([x, y, z]) {
+    const [column, own] = [this.columnOf([x, y, z]), z & 255];
+    if (!(column[own] >= 0) || column[own + 1] >= 0) return false;
+    let end = own + 1;
+    while (column[end] === BARE) end++;
+    if (column[end] === AIR && column.subarray(end).some((cell) => cell !== AIR)) return false;
+    const sides = NEIGHBOURS.slice(0, 4).map(([dx, dy]) => this.columnOf([x + dx, y + dy, z]));
+    return sides.every((side) => !side.slice(own + 1, end).includes(AIR));
   }
 }
 

@@ -124,7 +124,7 @@ describe('an edited chunk', () => {
     await settle();
     for (let turn = 0; turn < 2; turn++) streamer.update(at(4));
     const cells = groundCells(VSID, 100, NEUTRAL + GREEN);
-    [cells[5], cells[100]] = [NEUTRAL + 7, NEUTRAL + 8];
+    [cells[5], cells[100], cells[101]] = [NEUTRAL + 7, NEUTRAL + 8, NEUTRAL + GREEN];
     expect(saved).toEqual([[[0, 0, 0], chunkOf(cells)]]);
   });
 

@@ -9,10 +9,11 @@ import type { Shape } from './shapes.js';
 
 const Z_MASK = CHUNK_HEIGHT - 1;
 
-/** What a search along a column looks for. */
+/** What a search along a column looks for. Each odd one is the opposite of the one before. */
 const SOLID = 0;
 const AIR = 1;
 const UNCOLORED = 2;
+const AIR_OR_COLORED = 3;
 
 /** Collects an edit as runs by chunk, and changes nothing. So whatever refuses an edit does it in time. */
 export class EditPlan {
@@ -35,13 +36,55 @@ export class EditPlan {
     return undefined;
   }
 
+  /**
+   * Has voxels store the colour that they borrow, where a change of this run would alter it. That takes the first
+   * solid voxel of the column and the first after the run, from which the others then borrow.
+   * Runs apply in order, so this comes before any `set` in the column.
+   */
+  keepColorsAround(x: number, y: number, firstZ: number, lastZ: number, kind: number): void {
+    const slot = this.#find(x, y, firstZ);
+    const top = firstZ & ~Z_MASK;
+    const bottom = firstZ | Z_MASK;
+    if (slot < 0 || this.#search(slot, x, y, top, bottom, UNCOLORED) > bottom) return;
+    const first = this.#search(slot, x, y, top, bottom, SOLID);
+    if (first < firstZ) this.#expose(x, y, first, first);
+    const next = this.#search(slot, x, y, lastZ + 1, bottom, SOLID);
+    if (next > bottom || (kind === RUN_SET && this.#lendsOnlyToBuried(slot, x, y, lastZ))) return;
+    this.#expose(x, y, next, next);
+  }
+
+  /**
+   * Whether a voxel stores a colour, and all that borrow it lie in the ground right after it. Those may follow when
+   * it is recoloured: one more colour would shift, and so upload, the offsets of all later columns.
+   */
+  #lendsOnlyToBuried(slot: number, x: number, y: number, z: number): boolean {
+    const bottom = z | Z_MASK;
+    if (this.#search(slot, x, y, z, z, AIR) === z || this.#search(slot, x, y, z, z, UNCOLORED) === z) return false;
+    const end = this.#search(slot, x, y, z + 1, bottom, AIR_OR_COLORED);
+    const nextSolid = this.#search(slot, x, y, end, bottom, SOLID);
+    const isOverCave = nextSolid > end && nextSolid <= bottom;
+    return (
+      !isOverCave &&
+      !this.#hasAir(x - 1, y, z + 1, end - 1) &&
+      !this.#hasAir(x + 1, y, z + 1, end - 1) &&
+      !this.#hasAir(x, y - 1, z + 1, end - 1) &&
+      !this.#hasAir(x, y + 1, z + 1, end - 1)
+    );
+  }
+
+  /** A chunk that is not resident is unknown, and does not count as air. */
+  #hasAir(x: number, y: number, firstZ: number, lastZ: number): boolean {
+    const slot = this.#find(x, y, firstZ);
+    return slot >= 0 && this.#search(slot, x, y, firstZ, lastZ, AIR) <= lastZ;
+  }
+
   /** Clears a run of `shape` that lies in one chunk, and colours the voxels that this lays bare. */
   clear(shape: Shape, x: number, y: number, firstZ: number, lastZ: number): void {
     const slot = this.#find(x, y, firstZ);
     if (slot < 0) return;
     for (let start = this.#search(slot, x, y, firstZ, lastZ, SOLID); start <= lastZ; ) {
       const end = this.#search(slot, x, y, start, lastZ, AIR);
-      // The voxel after the run takes its colour first. The rest of the column then borrows as it did before.
+      this.keepColorsAround(x, y, start, end - 1, RUN_CLEAR);
       this.#exposeOutside(shape, x, y, start - 1, end);
       this.#add(slot, x, y, start, end - 1, RUN_CLEAR);
       this.#exposeOutside(shape, x, y - 1, start, end - 1);
@@ -79,7 +122,8 @@ export class EditPlan {
     for (let z = firstZ; z <= lastZ; z = (z | 31) + 1) {
       const word = (z & Z_MASK) >> 5;
       const solidBits = u32[solid + word];
-      const bits = wanted === SOLID ? solidBits : wanted === AIR ? ~solidBits : solidBits & ~u32[textured + word];
+      const found = wanted < UNCOLORED ? solidBits : solidBits & ~u32[textured + word];
+      const bits = wanted & 1 ? ~found : found;
       if (bits >>> z !== 0) return Math.min(z + lowestBit(bits >>> z), lastZ + 1);
     }
     return lastZ + 1;

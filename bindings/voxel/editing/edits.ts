@@ -1,5 +1,6 @@
 // The edits that a grid offers: lists of voxels and shapes, set or cleared.
 import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, COORDINATE_LIMIT, RGB_MASK } from '../../../assembly/voxel/layout.js';
+import { RUN_SET } from '../../../assembly/voxel/storage/layout.js';
 import { expectArray, expectInteger, mustBe } from '../../core/arguments.js';
 import { type ErrorPlace, KinevoxError } from '../../core/errors.js';
 import { expectColor, formatTriple } from '../arguments.js';
@@ -56,6 +57,8 @@ export function setVoxels(pool: Pool, xyz: Int32Array, colors: Uint32Array): voi
     throw new RangeError(mustBe('colors.length', `${xyz.length / 3}, one for each voxel`, colors.length));
   }
   const plan = new EditPlan(pool);
+  for (let at = 0; at < xyz.length; at += 3)
+    plan.keepColorsAround(xyz[at], xyz[at + 1], xyz[at + 2], xyz[at + 2], RUN_SET);
   for (let index = 0, at = 0; at < xyz.length; index++, at += 3) {
     if (colors[index] > RGB_MASK) expectColor(`colors[${index}]`, colors[index]);
     const other = plan.set(xyz[at], xyz[at + 1], xyz[at + 2], xyz[at + 2], colors[index]);
@@ -110,6 +113,7 @@ export function fillShape(pool: Pool, shape: Shape, color: number): void {
   const plan = new EditPlan(pool);
   forEachCell(chunks, (index) => {
     forEachRun(pool, shape, index, (x, y, firstZ, lastZ) => {
+      plan.keepColorsAround(x, y, firstZ, lastZ, RUN_SET);
       const other = plan.set(x, y, firstZ, lastZ, color);
       if (other !== undefined) throw slotCollision(pool, index, other, shape);
     });
