@@ -1,5 +1,6 @@
 import { COORDINATE_LIMIT } from '../../assembly/voxel/layout.js';
 import { expectInteger, mustBe } from '../core/arguments.js';
+import { KinevoxError } from '../core/errors.js';
 import { expectFunction, finiteTriple } from './arguments.js';
 import { clearShape, clearVoxels, fillShape, setVoxels } from './editing/edits.js';
 import { checkedBox, checkedSphere } from './editing/shapes.js';
@@ -13,7 +14,7 @@ import type { Chunk, GridPose, OwnedChunk, Triple } from './types.js';
 const pools = /* @__PURE__ */ new WeakMap<object, Pool>();
 
 function live(pool: Pool): Pool {
-  if (pool.isRemoved) throw new TypeError(`Grid ${pool.id} was removed from its scene`);
+  if (pool.isRemoved) throw new KinevoxError('grid-removed', `Grid ${pool.id} was removed from its scene`);
   return pool;
 }
 
@@ -27,7 +28,7 @@ export function poolOf(name: string, grid: Grid): Pool {
 /**
  * An unbounded lattice of voxels, of which a pool of chunks is resident. `scene.addGrid` makes one.
  * Colours are 0xRRGGBB. Every change keeps the mips, the pyramid and the box right, and one that throws changes
- * nothing. Once the grid is removed from its scene, its methods throw a TypeError.
+ * nothing. Once the grid is removed from its scene, its methods throw a KinevoxError `grid-removed`.
  */
 export class Grid {
   /** Counts from 0 in each scene, and is never reused. */
@@ -82,6 +83,7 @@ export class Grid {
 
   /**
    * Makes voxels solid and colours them, creating chunks as needed. Of two entries for a voxel, the later wins.
+   * Other voxels keep their colours, except buried ones that borrow from a voxel that is recoloured.
    *
    * @throws KinevoxError `slot-collision` if a chunk's slot holds another. Its `poolDims` would hold them all.
    * @example
@@ -161,7 +163,7 @@ export class Grid {
     return this.#slotHolding(index) >= 0;
   }
 
-  /** Whether a resident chunk was made or touched by an edit since it was last refreshed. */
+  /** Whether a resident chunk was made or touched by an edit since it was last refreshed, or saved by a streamer. */
   isEdited(index: Readonly<Triple>): boolean {
     const slot = this.#slotHolding(index);
     return slot >= 0 && this.#pool.editStates[slot] !== UNEDITED;

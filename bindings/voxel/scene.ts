@@ -69,7 +69,7 @@ export class VoxelScene {
    * Removes a grid, whose space later grids reuse. The others keep their ids and their places in all buffers but
    * `staticMeta`.
    *
-   * @throws TypeError if it was removed before, and RangeError if it belongs to another scene.
+   * @throws KinevoxError `grid-removed` if it was removed before, and RangeError if it belongs to another scene.
    */
   removeGrid(grid: Grid): void {
     this.#store.removePool(this.#ownPool('grid', grid));

@@ -35,7 +35,7 @@ describe('grids', () => {
       () => grid.fillBox([0, 0, 0], [0, 0, 0], 0),
       () => scene.removeGrid(grid),
     ]) {
-      expect(use).toThrow('Grid 0 was removed from its scene');
+      expect(thrownBy(use)).toMatchObject({ code: 'grid-removed', message: 'Grid 0 was removed from its scene' });
     }
     expect(() => new Grid()).toThrow('must be made by scene.addGrid');
     expect(() => scene.removeGrid(0)).toThrow('grid must be a Grid, got 0');
