@@ -59,6 +59,11 @@ function isDetached(buffer: ArrayBufferLike): boolean {
   }
 }
 
+export function expectBytesOrBlob(name: string, value: unknown): asserts value is Uint8Array | Blob {
+  if (isArrayOf(value, 'Uint8Array')) expectArray(name, value, 'Uint8Array');
+  else if (!(value instanceof Blob)) throw new TypeError(mustBe(name, 'a Uint8Array or a Blob', value));
+}
+
 export function expectInteger(name: string, value: unknown, min: number, max: number): asserts value is number {
   if (Number.isInteger(value) && (value as number) >= min && (value as number) <= max) return;
   const message = mustBe(name, `an integer from ${min} to ${max}`, value);

@@ -1,12 +1,12 @@
 // An .mcpr file is a zip. Its entries state their sizes only in the central directory, and may need ZIP64.
 import type { FileEntry } from '@zip.js/zip.js';
 import { KinevoxError } from '../core/errors.js';
+import { inflateEntry, listZip, loadZipLibrary, zipError } from '../core/zip.js';
 import type { ByteSource } from './byte-source.js';
 
 export const RECORDING_NAME = 'recording.tmcpr';
 export const METADATA_NAME = 'metaData.json';
 const MAX_METADATA_BYTES = 2 ** 24;
-const MAX_ENTRIES = 20_000;
 
 export interface Archive {
   /** Of the recording, inflated. */
@@ -15,32 +15,14 @@ export interface Archive {
   readMetadata(): Promise<Uint8Array | undefined>;
 }
 
-function zipError(what: string, cause: unknown): KinevoxError {
-  const reason = cause instanceof Error ? cause.message : String(cause);
-  return new KinevoxError('invalid-zip', `Cannot read ${what}: ${reason}`, { cause });
-}
-
 async function listFiles(source: ByteSource): Promise<FileEntry[]> {
-  // The library takes longer to load than all of kinevox/packets, so it waits until a zip is opened.
-  const { Reader, ZipReader } = await import('@zip.js/zip.js/lib/zip-core-native.js');
+  const { Reader } = await loadZipLibrary();
   const reader = Object.assign(new Reader(undefined), {
     size: source.size,
     // The library wants arrays of its own.
     readUint8Array: async (offset: number, length: number) => new Uint8Array(await source.read(offset, length)),
   });
-  const files: FileEntry[] = [];
-  let entries = 0;
-  try {
-    const zip = new ZipReader(reader, { strictness: 'tolerant', useWebWorkers: false, checkCrc32: true });
-    for await (const entry of zip.getEntriesGenerator()) {
-      if (++entries > MAX_ENTRIES) break;
-      if (!entry.directory) files.push(entry);
-    }
-  } catch (cause) {
-    throw zipError('the replay as a zip', cause);
-  }
-  if (entries > MAX_ENTRIES) throw new KinevoxError('too-many-files', `The zip has more than ${MAX_ENTRIES} files`);
-  return files;
+  return (await listZip(reader)).filter((entry) => !entry.directory);
 }
 
 async function* inflate(entry: FileEntry): AsyncGenerator<Uint8Array> {
@@ -58,7 +40,7 @@ async function* inflate(entry: FileEntry): AsyncGenerator<Uint8Array> {
     for (let step = await reader.read(); !step.done; step = await reader.read()) yield step.value;
     await written;
   } catch (cause) {
-    throw zipError(`${RECORDING_NAME} in the zip`, cause);
+    throw zipError(cause, entry.filename);
   } finally {
     // Stops the library if the caller left early. Any failure has been thrown above.
     await Promise.allSettled([reader.cancel(), written]);
@@ -70,11 +52,7 @@ async function inflateMetadata(entry: FileEntry): Promise<Uint8Array> {
     const message = `${METADATA_NAME} has ${entry.uncompressedSize} bytes; the limit is ${MAX_METADATA_BYTES}`;
     throw new KinevoxError('invalid-replay', message);
   }
-  try {
-    return new Uint8Array(await entry.arrayBuffer());
-  } catch (cause) {
-    throw zipError(`${METADATA_NAME} in the zip`, cause);
-  }
+  return inflateEntry(entry);
 }
 
 export async function openArchive(source: ByteSource): Promise<Archive> {

@@ -1,4 +1,4 @@
-import { expectArray, isArrayOf, mustBe } from '../core/arguments.js';
+import { expectBytesOrBlob } from '../core/arguments.js';
 
 /** A file that is read a piece at a time. */
 export interface ByteSource {
@@ -11,11 +11,10 @@ export interface ByteSource {
 export const CHUNK_BYTES = 2 ** 18;
 
 export function byteSourceOf(source: Uint8Array | Blob): ByteSource {
-  if (isArrayOf(source, 'Uint8Array')) {
-    expectArray('source', source, 'Uint8Array');
+  expectBytesOrBlob('source', source);
+  if (!(source instanceof Blob)) {
     return { size: source.length, read: async (offset, length) => source.subarray(offset, offset + length) };
   }
-  if (!(source instanceof Blob)) throw new TypeError(mustBe('source', 'a Uint8Array or a Blob', source));
   return {
     size: source.size,
     read: async (offset, length) => new Uint8Array(await source.slice(offset, offset + length).arrayBuffer()),

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ZipWriter } from '@zip.js/zip.js';
-import { listZip, loadZipLibrary, zipError } from '../../beatmap/files/zip.js';
+import { listZip, loadZipLibrary, zipError } from '../../core/zip.js';
 import type { Replacements } from './write.js';
 
 async function buildZip(fill: (writer: ZipWriter<unknown>) => Promise<void>): Promise<Uint8Array> {
@@ -27,7 +27,7 @@ export async function rewriteZip(archive: Uint8Array, replacements: Replacements
           await writer.add(filename, new Uint8ArrayReader(stored), { passThrough: true, entry });
         }
       } catch (cause) {
-        throw zipError(`${JSON.stringify(filename)} in the zip`, cause);
+        throw zipError(cause, filename);
       }
     }
   });

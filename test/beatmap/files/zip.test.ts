@@ -1,6 +1,6 @@
 import { openMapZip } from 'kinevox/beatmap';
 import { expect, test } from 'vitest';
-import { MAX_ZIP_ENTRIES } from '../../../bindings/beatmap/files/zip.js';
+import { MAX_ZIP_ENTRIES } from '../../../bindings/core/zip.js';
 import { INFO_V2, INFO_V4, zipOf } from './packages.js';
 
 const CENTRAL_HEADER = Buffer.from('PK\x01\x02');
