@@ -81,6 +81,8 @@ export const CELL_ZLIB_END = WINDOW_START + 60;
 /** The declared size and the kind of the packet at which the scan stopped. */
 export const CELL_PACKET_BYTES = WINDOW_START + 64;
 export const CELL_KIND = WINDOW_START + 68;
+/** Whether the bytes from CELL_ZLIB_START to CELL_ZLIB_END are a whole, finished stream. */
+export const CELL_HAS_CHECKSUM = WINDOW_START + 72;
 
 export const INFLATED_HEAD = WINDOW_START + 128;
 

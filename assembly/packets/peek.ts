@@ -7,6 +7,7 @@ export const UNKNOWN = -1;
 const STORED_BLOCK = 0;
 const FIXED_BLOCK = 1;
 const DYNAMIC_BLOCK = 2;
+const END_OF_BLOCK = 256;
 const MAX_CODE_BITS = 15;
 const MAX_SYMBOLS = 288;
 const MAX_REPEAT = 138;
@@ -87,6 +88,14 @@ function readCodeLengths(): bool {
   return true;
 }
 
+/** The length starts at a whole byte, and its complement follows. */
+function readStoredLength(): i32 {
+  position = (position + 7) & ~7;
+  const length = takeBits(16);
+  position += 16;
+  return length;
+}
+
 function setFixedLengths(): void {
   memory.fill(CODE_LENGTHS, 8, MAX_SYMBOLS);
   memory.fill(CODE_LENGTHS + 144, 9, 256 - 144);
@@ -123,24 +132,27 @@ export function peekPacketId(start: usize, end: usize, size: u32): i32 {
   if ((header & 0x8f20) !== 0x0800 || header % 31 !== 0) return UNKNOWN;
   data = start;
   bitCount = 8 * u32(end - start);
-  position = 17;
-  const type = i32(takeBits(2));
-  let literals = min<u32>(size, MAX_VARINT_BYTES);
-  if (type === STORED_BLOCK) {
-    literals = min<u32>(literals, load<u16>(start, 3));
-    position = 8 * 7;
-  } else if (type === FIXED_BLOCK) {
-    setFixedLengths();
-  } else if (type !== DYNAMIC_BLOCK || !readCodeLengths()) {
-    return UNKNOWN;
-  }
+  position = 16;
+  const idBits = 7 * min<u32>(size, MAX_VARINT_BYTES);
   let id = 0;
-  for (let i: u32 = 0; i < literals; i++) {
-    const byte = type === STORED_BLOCK ? i32(takeBits(8)) : readSymbol();
-    if (u32(byte) > 0xff || position > bitCount) break;
-    id |= (byte & 0x7f) << (7 * i);
-    // No packet has a negative id, and it must not pass for UNKNOWN.
-    if (byte < 0x80) return id < 0 ? i32.MAX_VALUE : id;
+  let shift: u32 = 0;
+  // A sender that flushes can put empty blocks before the id, or end a block inside it.
+  for (let isLastBlock = false; !isLastBlock; ) {
+    isLastBlock = takeBits(1) !== 0;
+    const type = i32(takeBits(2));
+    let storedBytes = 0;
+    if (type === STORED_BLOCK) storedBytes = readStoredLength();
+    else if (type === FIXED_BLOCK) setFixedLengths();
+    else if (type !== DYNAMIC_BLOCK || !readCodeLengths()) return UNKNOWN;
+    while (true) {
+      const symbol = type !== STORED_BLOCK ? readSymbol() : storedBytes-- > 0 ? i32(takeBits(8)) : END_OF_BLOCK;
+      if (u32(symbol) > u32(END_OF_BLOCK) || position > bitCount || shift === idBits) return UNKNOWN;
+      if (symbol === END_OF_BLOCK) break;
+      id |= (symbol & 0x7f) << shift;
+      // No packet has a negative id, and it must not pass for UNKNOWN.
+      if (symbol < 0x80) return id < 0 ? i32.MAX_VALUE : id;
+      shift += 7;
+    }
   }
   return UNKNOWN;
 }

@@ -1,10 +1,12 @@
 // Finds the frames of a stream, or the records of a replay. The cells of layout.ts carry settings and results.
 import { cursor, fault, readVarInt, seek } from '../lpvec3/cursor';
+import { MAX_VARINT_BYTES } from '../lpvec3/layout.js';
 import { adler32 } from './adler';
 import {
   CELL_DETAILS,
   CELL_FRAME_END,
   CELL_FRAME_START,
+  CELL_HAS_CHECKSUM,
   CELL_KIND,
   CELL_PACKET_BYTES,
   CELL_RECORDS,
@@ -29,6 +31,8 @@ import {
   MAX_PACKET_BYTES,
   MAX_ROWS,
   RECORD_HEADER_BYTES,
+  STATE_HANDSHAKE,
+  STATE_LOGIN,
   STATE_PLAY,
   STATUS_DEFLATED,
   STATUS_FULL,
@@ -38,6 +42,11 @@ import {
 import { enterNextState, kindOf, readPacket } from './packet';
 import { peekPacketId, UNKNOWN } from './peek';
 import { beginRows, finishRows, walkFrames } from './walk';
+
+/** 00 00 ff ff ends a zlib stream that was flushed but not finished, which the game accepts. No checksum reads so. */
+const FLUSH_MARKER: u32 = 0xffff0000;
+/** The id, a name of one letter and a UUID. */
+const MIN_LOGIN_START_BYTES = 19;
 
 let inputEnd: usize = 0;
 /** The stream offset of address 0. */
@@ -56,7 +65,19 @@ function readDeflated(start: usize, headEnd: usize, size: u32): i32 {
   }
   store<usize>(CELL_ZLIB_START, start);
   store<usize>(CELL_ZLIB_END, headEnd);
+  const isWhole = headEnd === load<usize>(CELL_FRAME_END);
+  store<i32>(CELL_HAS_CHECKSUM, i32(isWhole && load<u32>(headEnd - 4) !== FLUSH_MARKER));
   return STATUS_DEFLATED;
+}
+
+/**
+ * A client's stream does not say where in the login compression starts, so its frames are told apart by their form.
+ * With compression, the one that matters is short, or has a zlib stream after one byte.
+ */
+function precedesCompression(start: usize, headEnd: usize): bool {
+  if (load<i32>(CELL_STATE) === STATE_HANDSHAKE) return true;
+  if (load<u8>(start) === 0) return headEnd - start >= usize(MIN_LOGIN_START_BYTES);
+  return peekPacketId(start + 1, headEnd, MAX_VARINT_BYTES) === UNKNOWN;
 }
 
 // @inline
@@ -64,6 +85,9 @@ function readContent(start: usize, length: usize, sized: bool): i32 {
   const headEnd = start + min<usize>(length, HEAD_BYTES);
   if (headEnd > inputEnd) return STATUS_STARVED;
   store<usize>(CELL_FRAME_END, start + length);
+  if (sized && load<i32>(CELL_STATE) <= STATE_LOGIN && load<i32>(CELL_SERVERBOUND)) {
+    sized = !precedesCompression(start, headEnd);
+  }
   if (!sized) return readPacket(start, headEnd, start + length, origin);
   seek(start, headEnd);
   const size = readVarInt();
@@ -131,9 +155,8 @@ export function resumeInflated(length: usize): i32 {
   const frameEnd = load<usize>(CELL_FRAME_END);
   const headEnd = usize(INFLATED_HEAD) + min<usize>(size, INFLATED_HEAD_BYTES);
   if (usize(INFLATED_HEAD) + length < headEnd) return FAULT_BAD_COMPRESSION;
-  if (length === size) {
-    const isWhole = frameEnd === load<usize>(CELL_ZLIB_END);
-    if (!isWhole || load<u32>(frameEnd - 4) !== adler32(INFLATED_HEAD, headEnd)) return FAULT_BAD_COMPRESSION;
+  if (length === size && load<i32>(CELL_HAS_CHECKSUM)) {
+    if (load<u32>(frameEnd - 4) !== adler32(INFLATED_HEAD, headEnd)) return FAULT_BAD_COMPRESSION;
   }
   const status = readPacket(INFLATED_HEAD, headEnd, usize(INFLATED_HEAD) + size, origin);
   return status === STATUS_OK ? scanFrom(frameEnd) : status;

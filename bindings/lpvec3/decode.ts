@@ -59,7 +59,8 @@ function enlarge(result: DecodedLpVec3s<Floats>, bytesLeft: number, stride: numb
 }
 
 /**
- * Decodes vectors that lie one after another, each as `LpVec3.decode` does.
+ * Decodes vectors that lie one after another, each as `LpVec3.decode` does. After an error, `out` holds the
+ * vectors before the error's `index`, and the rest of it is untouched.
  *
  * @throws KinevoxError `truncated` or `varint-too-long`, with the vector's `offset` and `index`.
  * @throws RangeError if `out` is too small, with the `index` of the first vector that does not fit.
@@ -70,7 +71,7 @@ function enlarge(result: DecodedLpVec3s<Floats>, bytesLeft: number, stride: numb
 export function decodeLpVec3s<Out extends Float64Array | Float32Array = Float64Array<ArrayBuffer>>(
   bytes: Uint8Array,
   options: LpVec3DecodeOptions<Out> = {},
-): DecodedLpVec3s<Out> {
+): DecodedLpVec3s<NoInfer<Out>> {
   expectArray('bytes', bytes, 'Uint8Array');
   expectObject('options', options);
   const { out, stride = 3, count } = options;

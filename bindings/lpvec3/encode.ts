@@ -51,6 +51,7 @@ function encodeMany(xyz: Floats, stride: number, strict: boolean, out: Uint8Arra
 
 /**
  * Encodes vectors one after another, each as `LpVec3.encode` does. Returns the filled part of `out`, or a new array.
+ * After an error, `out` may hold some of the vectors before the error's `index`.
  *
  * @throws KinevoxError `out-of-range`, with `index`, under the strict rules.
  * @throws RangeError if `out` is too small, with the `index` of the first vector that does not fit.
@@ -60,7 +61,7 @@ function encodeMany(xyz: Floats, stride: number, strict: boolean, out: Uint8Arra
 export function encodeLpVec3s<Out extends Uint8Array = Uint8Array<ArrayBuffer>>(
   xyz: Float64Array | Float32Array,
   options: LpVec3EncodeOptions<Out> = {},
-): Out {
+): NoInfer<Out> {
   expectFloats('xyz', xyz);
   expectObject('options', options);
   const { out, stride = 3, rules } = options;

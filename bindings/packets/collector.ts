@@ -1,4 +1,5 @@
 import * as layout from '../../assembly/packets/layout.js';
+import type { TypedArray } from '../core/arguments.js';
 import type { Heap } from '../core/heap.js';
 import type { EntityBatch, Interactions, ReplayBatch, Spawns } from './batch.js';
 import { type Column, Table } from './table.js';
@@ -32,19 +33,29 @@ const INTERACT_COLUMNS = /* @__PURE__ */ DETAIL_COLUMNS.concat([
   [Uint8Array, 1, layout.DETAIL_SNEAKING],
 ]);
 
-function spawnsOf(table: Table): Spawns {
-  const [row, entityId, vector, uuid, type, position, pitch, yaw, headYaw, data] = table.views();
-  return { count: table.count, row, entityId, vector, uuid, type, position, pitch, yaw, headYaw, data } as Spawns;
+function spawnsOf(count: number, views: TypedArray[]): Spawns {
+  const [row, entityId, vector, uuid, type, position, pitch, yaw, headYaw, data] = views;
+  return { count, row, entityId, vector, uuid, type, position, pitch, yaw, headYaw, data } as Spawns;
 }
 
-function interactionsOf(table: Table): Interactions {
-  const [row, entityId, vector, action, hand, sneaking] = table.views();
-  return { count: table.count, row, entityId, vector, action, hand, sneaking } as Interactions;
+function interactionsOf(count: number, views: TypedArray[]): Interactions {
+  const [row, entityId, vector, action, hand, sneaking] = views;
+  return { count, row, entityId, vector, action, hand, sneaking } as Interactions;
 }
 
 /** Shared by all batches, since making a view costs as much as reading several packets. */
-let noSpawns: Spawns | undefined;
-let noInteractions: Interactions | undefined;
+let empty: { buffer: ArrayBuffer; spawns: Spawns; interactions: Interactions } | undefined;
+
+function emptyDetails(): NonNullable<typeof empty> {
+  // A user can transfer the buffer along with a batch. Its one byte shows whether it is still here.
+  if (empty === undefined || empty.buffer.byteLength === 0) {
+    const buffer = new ArrayBuffer(1);
+    const viewsOf = (columns: Column[]) => columns.map(([Type]) => new Type(buffer, 0, 0));
+    const spawns = Object.freeze(spawnsOf(0, viewsOf(SPAWN_COLUMNS)));
+    empty = { buffer, spawns, interactions: Object.freeze(interactionsOf(0, viewsOf(INTERACT_COLUMNS))) };
+  }
+  return empty;
+}
 
 /** Gathers the rows of one push. */
 export class Collector {
@@ -75,12 +86,12 @@ export class Collector {
 
   /** What was collected. It is valid until the next `collect`. */
   finish(framedBytes: number): EntityBatch {
-    noSpawns ??= Object.freeze(spawnsOf(new Table(SPAWN_COLUMNS)));
-    noInteractions ??= Object.freeze(interactionsOf(new Table(INTERACT_COLUMNS)));
+    const none = emptyDetails();
     const details = this.#details;
     const [kind, entityId, vector, frameStart, frameEnd, timeMs] = this.#rows.views();
-    const spawns = details.count > 0 && !this.#serverbound ? spawnsOf(details) : noSpawns;
-    const interactions = details.count > 0 && this.#serverbound ? interactionsOf(details) : noInteractions;
+    const spawns = details.count > 0 && !this.#serverbound ? spawnsOf(details.count, details.views()) : none.spawns;
+    const interactions =
+      details.count > 0 && this.#serverbound ? interactionsOf(details.count, details.views()) : none.interactions;
     const batch = {
       count: this.count,
       kind,

@@ -1,13 +1,13 @@
 import { FAULT_CUT, FAULT_LONG_VARINT } from '../../assembly/lpvec3/layout.js';
 import * as layout from '../../assembly/packets/layout.js';
 import { KinevoxError } from '../core/errors.js';
-import type { EntityBatch } from './batch.js';
+import type { EntityBatch, ReplayBatch } from './batch.js';
 
 /** A malformed or unfinished frame. `offset` is the stream offset of its first byte. */
 export class PacketError extends KinevoxError {
   declare readonly offset: number;
-  /** The rows before the fault that no earlier batch had. They belong to the caller. */
-  declare readonly batch: EntityBatch;
+  /** The rows before the fault that no earlier batch had. They belong to the caller. A replay's have `timeMs`. */
+  declare readonly batch: EntityBatch & Partial<ReplayBatch>;
 
   constructor(code: string, message: string, offset: number, batch: EntityBatch) {
     super(code, message, { offset });

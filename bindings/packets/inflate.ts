@@ -8,12 +8,11 @@ import type { Heap } from '../core/heap.js';
  */
 export function inflateHead(heap: Heap): number {
   const { i32, u8 } = heap;
-  const zlibEnd = i32[layout.CELL_ZLIB_END / 4];
-  const stream = u8.subarray(i32[layout.CELL_ZLIB_START / 4], zlibEnd);
+  const stream = u8.subarray(i32[layout.CELL_ZLIB_START / 4], i32[layout.CELL_ZLIB_END / 4]);
   const out = u8.subarray(layout.INFLATED_HEAD, layout.INFLATED_HEAD + layout.INFLATED_HEAD_BYTES);
   let length = 0;
   try {
-    if (zlibEnd === i32[layout.CELL_FRAME_END / 4]) return unzlibSync(stream, { out }).length;
+    if (i32[layout.CELL_HAS_CHECKSUM / 4] !== 0) return unzlibSync(stream, { out }).length;
     new Unzlib((inflated) => {
       length = Math.min(inflated.length, out.length);
       out.set(inflated.subarray(0, length));

@@ -14,7 +14,7 @@ export interface ProtocolTable {
   configurationAcknowledged?: number;
   /** `'i16'` up to protocol 772: three steps of 1/8000, last in Spawn Entity. */
   velocityFormat: 'lpvec3' | 'i16';
-  /** `'action'` up to protocol 774: an action, and three f32 for one of them. `'lpvec3'` by default. */
+  /** `'action'` up to protocol 774: an action, and three f32 for one of them. By default it is as old as the velocity. */
   interactFormat?: 'lpvec3' | 'action';
 }
 
@@ -73,7 +73,8 @@ function checkedCopy(protocol: ProtocolTable): ProtocolTable {
   const keys: string[] = [...IDS_BY_DIRECTION.flat(), 'velocityFormat', 'interactFormat'];
   for (const key of Object.keys(table)) expectChoice('a key of protocol', key, keys);
   expectChoice('protocol.velocityFormat', table.velocityFormat, ['lpvec3', 'i16']);
-  expectChoice('protocol.interactFormat', table.interactFormat ?? 'lpvec3', ['lpvec3', 'action']);
+  table.interactFormat ??= table.velocityFormat === 'i16' ? 'action' : 'lpvec3';
+  expectChoice('protocol.interactFormat', table.interactFormat, ['lpvec3', 'action']);
   for (const names of IDS_BY_DIRECTION) {
     for (const name of names) {
       if (table[name] === undefined) continue;

@@ -15,7 +15,10 @@ export interface PacketReaderOptions {
   state?: ConnectionState;
   /** `'clientbound'` by default. */
   direction?: 'clientbound' | 'serverbound';
-  /** The threshold at the first byte. -1, the default, means no compression. */
+  /**
+   * The threshold at the first byte. -1, the default, means no compression. A serverbound reader also takes the
+   * threshold that its login will switch to.
+   */
   compressionThreshold?: number;
 }
 

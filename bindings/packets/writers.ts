@@ -39,7 +39,8 @@ function vectorColumn(name: string, array: unknown): InputColumn {
  * Framed Set Entity Velocity packets, one for each id. `xyz` is in blocks per tick, and follows the `'game'` rules.
  * Returns the filled part of `out`, or a new array.
  *
- * @throws RangeError if `out` is too small, with the `index` of the first packet that does not fit.
+ * @throws RangeError if `out` is too small, with the `index` of the first packet that does not fit. `out` may then
+ * hold some of the frames before it.
  * @example
  * socket.write(writeVelocityPackets(Int32Array.of(42), Float64Array.of(0, 0.42, 0), { protocol: '1.21.11' }));
  */
@@ -47,20 +48,21 @@ export function writeVelocityPackets<Out extends Uint8Array = Uint8Array<ArrayBu
   entityIds: Int32Array,
   xyz: Float64Array | Float32Array,
   options: PacketWriteOptions<Out>,
-): Out {
+): NoInfer<Out> {
   const columns = [column('entityIds', entityIds, 1, 'Int32Array'), vectorColumn('xyz', xyz)];
   return writeFrames('setEntityVelocity', columns, options) as Out;
 }
 
 /**
  * Framed Spawn Entity packets, as `writeVelocityPackets` writes its own.
+ * @throws RangeError if `out` is too small. It may then hold some of the frames.
  * @example
  * const forOldClients = writeSpawnPackets(reader.push(bytes).spawns, { protocol: '1.21.8' });
  */
 export function writeSpawnPackets<Out extends Uint8Array = Uint8Array<ArrayBuffer>>(
   spawns: SpawnColumns,
   options: PacketWriteOptions<Out>,
-): Out {
+): NoInfer<Out> {
   expectObject('spawns', spawns);
   const ids = column('spawns.entityId', spawns.entityId, 1, 'Int32Array');
   const count = ids.array.length;
@@ -81,12 +83,13 @@ export function writeSpawnPackets<Out extends Uint8Array = Uint8Array<ArrayBuffe
 
 /**
  * Framed serverbound Interact packets, as `writeVelocityPackets` writes its own.
- * @throws RangeError at a hand or an action that the protocol lacks. From protocol 775 on, the only action is 2.
+ * @throws RangeError if `out` is too small, or at a hand or an action that the protocol lacks: from protocol 775 on,
+ * the only action is 2. Both have an `index`, and `out` may hold some of the frames before it.
  */
 export function writeInteractPackets<Out extends Uint8Array = Uint8Array<ArrayBuffer>>(
   interactions: InteractColumns,
   options: Omit<PacketWriteOptions<Out>, 'bundle'>,
-): Out {
+): NoInfer<Out> {
   expectObject('interactions', interactions);
   const ids = column('interactions.entityId', interactions.entityId, 1, 'Int32Array');
   const count = ids.array.length;

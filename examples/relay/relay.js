@@ -3,7 +3,7 @@
 //   node examples/relay/relay.js --protocol 1.21.11 --listen 25566 --host 127.0.0.1 --port 25565
 import { connect, createServer } from 'node:net';
 import { parseArgs } from 'node:util';
-import { PacketError, PacketKind, PacketReader } from 'kinevox/packets';
+import { getProtocol, PacketError, PacketKind, PacketReader } from 'kinevox/packets';
 
 const { values: flags } = parseArgs({
   options: {
@@ -13,6 +13,9 @@ const { values: flags } = parseArgs({
     port: { type: 'string', default: '25565' },
   },
 });
+
+// Looked up now, so that an unknown protocol does not wait for the first player.
+const protocol = getProtocol(flags.protocol);
 
 /** @param {import('kinevox/packets').EntityBatch} batch */
 function log({ count, kind, entityId, vector }) {
@@ -25,7 +28,7 @@ function log({ count, kind, entityId, vector }) {
 /** @param {import('node:net').Socket} client */
 function relay(client) {
   const server = connect(Number(flags.port), flags.host);
-  const reader = new PacketReader({ protocol: flags.protocol, state: 'login' });
+  const reader = new PacketReader({ protocol, state: 'login' });
 
   /** @param {Uint8Array} bytes */
   function watch(bytes) {

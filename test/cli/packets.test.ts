@@ -84,7 +84,7 @@ test.each([
   ['raw.bin -p 1.8', 2, '777 (26.3)'],
   ['match.mcpr --direction serverbound', 2, 'A replay is clientbound'],
   ['match.mcpr -o match.mcpr', 2, 'would replace the input'],
-  ['text.mcpr -p 774', 1, 'as a zip'],
+  ['text.mcpr -p 774', 1, 'Cannot read the zip'],
   ['-', 2, 'cannot be read from a pipe'],
 ])('packets %s fails in one line', (line, status, message) => {
   const result = setUp({ 'text.mcpr': '<html>Not found</html>' }).run(line, zipped(records, {}));

@@ -56,6 +56,16 @@ describe.each([
     expect(thrownBy(() => decodeLpVec3s(whole, { count: 2 ** 50 }))).toMatchObject({ code: 'truncated', ...place });
   });
 
+  test.each(['f6ff4001051f', `f6ff4001051f8080808080${ONE}`])(
+    'a fault leaves out with just the vectors before %s',
+    (bad) => {
+      const out = guarded(Float64Array, 3 * count + 60, arena);
+      expect(thrownBy(() => decodeLpVec3s(unhex(ONE.repeat(count) + bad), { out: out.array })).index).toBe(count);
+      expect([...out.array.subarray(0, 3 * count)]).toEqual([...repeated(count)]);
+      out.expectIntact(3 * count);
+    },
+  );
+
   test('shared memory and Buffers work', () => {
     const bytes = encodeLpVec3s(shared(Float64Array, repeated(count)), { out: Buffer.alloc(7 * count) });
     expect(hex(bytes)).toBe(ONE.repeat(count));

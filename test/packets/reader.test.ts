@@ -1,4 +1,4 @@
-import { deflateRawSync, deflateSync } from 'node:zlib';
+import { constants, deflateRawSync, deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { Arena, getProtocol, PacketReader } from 'kinevox/packets';
 import { describe, expect, test } from 'vitest';
@@ -73,6 +73,19 @@ describe.each([-1, 0, 256])('states, with threshold %i', (threshold) => {
     }
   });
 
+  test.each(['Al', 'Bob', 'Steve'])('a serverbound reader that knows the threshold follows the login of %s', (name) => {
+    const use = interactPacket(775, { entityId: 5, vector: [0, 1, 0], action: 2, hand: 1, sneaking: 0 });
+    const handshake = [0, ...varInt(775), 1, 97, 99, 221, 2];
+    const loginStart = [0, name.length, ...Buffer.from(name), ...noise(16, 256, 1)];
+    const pluginResponse = [2, 0, 0];
+    const built = join([
+      ...[handshake, loginStart, pluginResponse].map((packet) => ({ bytes: frame(packet) })),
+      ...framed([{ bytes: pluginResponse }, { bytes: [2, ...noise(400, 9, 1)] }, { bytes: [3] }, { bytes: [3] }, use]),
+    ]);
+    const options = { protocol: 775, direction: 'serverbound', state: 'handshake', compressionThreshold: threshold };
+    for (const sizes of [[], [1]]) expectRows(options, built, sizes);
+  });
+
   test.each(Object.keys(IDS).map(Number))('both directions of %i leave play and come back', (protocol) => {
     const reader = new PacketReader({ protocol, direction: 'serverbound', state: 'handshake' });
     reader.push(Buffer.concat([frame([0, ...varInt(protocol), 1, 97, 99, 221, 2]), frame([0, 1, 97])]));
@@ -90,24 +103,32 @@ describe.each([-1, 0, 256])('states, with threshold %i', (threshold) => {
   });
 });
 
-describe('compressed frames', () => {
-  const options = { protocol: 774, compressionThreshold: 0 };
-  const sized = (size, zlib) => frame([...varInt(size), ...zlib]);
+describe('a zlib stream that its sender flushed', () => {
+  const flush = { finishFlush: constants.Z_SYNC_FLUSH };
+  const flushedAt = (at, level) => (packet) => {
+    const usual = deflateSync(packet);
+    const blocks = [deflateRawSync(packet.subarray(0, at), flush), deflateRawSync(packet.subarray(at), { level })];
+    return Buffer.concat([usual.subarray(0, 2), ...blocks, usual.subarray(-4)]);
+  };
 
-  test('that open with an empty block are read all the same', () => {
-    const late = (bytes) => {
-      const usual = deflateSync(Buffer.from(bytes));
-      const raw = deflateRawSync(Buffer.from(bytes));
-      return sized(bytes.length, [...usual.subarray(0, 2), 0, 0, 0, 255, 255, ...raw, ...usual.subarray(-4)]);
-    };
-    const packets = [
-      { bytes: [0x2c, ...noise(9000, 40, 3)] },
-      { bytes: [0x2c, ...noise(300, 9, 3)] },
-      spawnPacket(774, PIG),
-    ];
-    for (const sizes of [[], [100]]) {
-      expectRows(options, join(packets.map(({ bytes, row }) => ({ bytes: late(bytes), row }))), sizes);
-    }
+  test.each([
+    ['before the id', flushedAt(0, 6)],
+    ['before the id, with stored blocks', flushedAt(0, 0)],
+    ['after one byte, with stored blocks', flushedAt(1, 0)],
+    ['in place of finishing it', (packet) => deflateSync(packet, flush)],
+  ])('%s is read all the same', (_, deflate) => {
+    const others = [9000, 300].flatMap((length) => [
+      { bytes: [0x2c, ...noise(length, 40, 3)] },
+      { bytes: [0xe3, 1, ...noise(length, 256, 3)] },
+    ]);
+    const toConfigurationAndBack = [{ bytes: [0x74] }, { bytes: [3] }];
+    const frames = [...others, ...toConfigurationAndBack, spawnPacket(774, PIG), ...manyVelocities(774, 9)].map(
+      ({ bytes, row }) => ({
+        bytes: frame([...varInt(bytes.length), ...deflate(Buffer.from(bytes))]),
+        row,
+      }),
+    );
+    for (const sizes of [[], [100]]) expectRows({ protocol: 774, compressionThreshold: 0 }, join(frames), sizes);
   });
 });
 
@@ -145,6 +166,20 @@ test('a reader uses its storage again, unless that was transferred', () => {
   expect(reader.push(shared(Uint8Array, bytes)).vector.buffer).toBe(buffer);
   structuredClone(buffer, { transfer: [buffer] });
   expect([...reader.push(bytes).vector]).toEqual(rows.flatMap(({ vector }) => vector));
+});
+
+test('transferring the empty tables of one batch leaves later batches whole', () => {
+  const { bytes } = stream(manyVelocities(774, 1));
+  const batch = new PacketReader({ protocol: 774 }).push(bytes);
+  structuredClone(batch, { transfer: [batch.vector.buffer, batch.spawns.position.buffer] });
+  const later = new PacketReader({ protocol: 774 }).push(bytes);
+  expect(structuredClone(later).spawns.position).toEqual(new Float64Array(0));
+});
+
+test('a table with old velocities has the old Interact, unless it says otherwise', () => {
+  expect(getProtocol({ velocityFormat: 'i16' }).interactFormat).toBe('action');
+  expect(getProtocol({ velocityFormat: 'lpvec3' }).interactFormat).toBe('lpvec3');
+  expect(getProtocol({ velocityFormat: 'i16', interactFormat: 'lpvec3' }).interactFormat).toBe('lpvec3');
 });
 
 test('releases name their protocols', () => {

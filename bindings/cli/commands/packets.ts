@@ -29,7 +29,7 @@ export function addPacketsCommand(program: Command): void {
     )
     .option(
       '--compression-threshold <bytes>',
-      'of a raw stream at its first byte (default: no compression)',
+      'of a raw stream that does not announce it (default: no compression)',
       integerParser(-1, MAX_INT32),
     )
     .option('--entity <ids>', 'only these entity ids, separated by commas; may be repeated', parseEntityIds)
