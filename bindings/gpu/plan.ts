@@ -22,7 +22,7 @@ export interface GpuSceneSize {
   refusal: string | undefined;
 }
 
-/** Words `start` up to `start + words` of a table, lying at word `offset` of a GPU buffer. @internal */
+/** Words `start` up to `start + words` of a table, lying at word `offset` of a GPU buffer. */
 export interface Segment {
   name: BufferName | 'boxes';
   start: number;
@@ -30,14 +30,12 @@ export interface Segment {
   offset: number;
 }
 
-/** @internal */
 export interface Plan extends GpuSceneSize {
   pageWords: number;
   /** The segments of each buffer, in the order of the bindings. */
   buffers: Segment[][];
 }
 
-/** @internal */
 export const MAX_PAGES = 4;
 /** In the order of `KinevoxScene` in scene.wgsl. */
 const TABLES = ['colorOffsets', 'chunkColorsBase', 'chunkOccupancy', 'slotChunkIdx', 'staticMeta'] as const;
@@ -48,13 +46,13 @@ const LARGEST_BINDING_BYTES = 2 ** 31;
 const ALIGNMENT_WORDS = 64;
 const LEAST_BOX_ROOM = 8;
 
-/** WebGPU binds nothing empty, so an unused page is one word. @internal */
+/** WebGPU binds nothing empty, so an unused page is one word. */
 export function bytesOf(segments: Segment[]): number {
   const { offset, words } = segments[segments.length - 1];
   return 4 * Math.max(offset + words, 1);
 }
 
-/** The boxes to make room for, so that the tables seldom move. @internal */
+/** The boxes to make room for, so that the tables seldom move. */
 export function boxRoom(boxCount: number): number {
   return 2 ** Math.ceil(Math.log2(Math.max(boxCount, LEAST_BOX_ROOM)));
 }
@@ -79,7 +77,6 @@ function refusalOf(what: string, bytes: number, bindings: number, limit: number,
   );
 }
 
-/** @internal */
 export function planScene(state: SceneState, limits: SizeLimits): Plan {
   const { occupancy, colors } = state.buffers;
   const pageWords = Math.floor(

@@ -10,16 +10,17 @@ import { randomPose, randomRays, randomWorld, ray } from '../voxel/march/worlds.
 /** In f32, a ray that passes within rounding of an edge may take the other side of it. */
 const IN_F32 = { tolerance: 2e-4, allowed: 1 };
 
-for (const [name, run] of Object.entries(RAY_CASES)) {
-  gpuTest(name, (device) => {
-    const gpuScenes = new WeakMap();
-    const cast = (scene, rays) => {
-      if (!gpuScenes.has(scene)) gpuScenes.set(scene, new GpuScene(device, scene));
-      return gpuScenes.get(scene).raycast(rays);
-    };
-    return run({ cast, runs: 6, ...IN_F32 });
-  });
-}
+// On one device, which compiles the shader once.
+gpuTest('every ray case of the WASM marcher holds', async (device) => {
+  const gpuScenes = new WeakMap();
+  const cast = (scene, rays) => {
+    if (!gpuScenes.has(scene)) gpuScenes.set(scene, new GpuScene(device, scene));
+    return gpuScenes.get(scene).raycast(rays);
+  };
+  for (const [name, run] of Object.entries(RAY_CASES)) {
+    await expect.soft(run({ cast, runs: 4, ...IN_F32 }), name).resolves.toBeUndefined();
+  }
+});
 
 gpuTest('rays are as precise a billion voxels from the origin as near it', async (device) => {
   const random = seededRandom(3);

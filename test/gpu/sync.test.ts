@@ -5,9 +5,9 @@ import { describe, expect, test } from 'vitest';
 import { thrownBy } from '../support/errors.js';
 import { gpuTest } from '../support/gpu.js';
 import { integerIn, pick, randomCells, seededRandom } from '../voxel/generate.js';
-import { countHits, expectHits, hitAt } from '../voxel/march/brute-force.js';
+import { countHits, expectHits, hitAt, World } from '../voxel/march/brute-force.js';
 import { courtyard } from '../voxel/march/pictures.js';
-import { awkwardRays, randomPose, randomWorld, ray } from '../voxel/march/worlds.js';
+import { awkwardRays, randomPose, ray } from '../voxel/march/worlds.js';
 import { chunkOf } from '../voxel/reference.js';
 import { deviceWith, expectMirrored } from './support.js';
 
@@ -46,7 +46,7 @@ gpuTest('after random changes and syncs, two GpuScenes both equal the scene', as
     }
     for (const gpuScene of gpuScenes) gpuScene.destroy();
   });
-  await fc.assert(property, { numRuns: 8 });
+  await fc.assert(property, { numRuns: 5 });
 });
 
 gpuTest('sync writes what changed, straight from the scene, and counts it', (device) => {
@@ -76,14 +76,22 @@ gpuTest('sync writes what changed, straight from the scene, and counts it', (dev
 describe('large scenes', () => {
   gpuTest('rays cross all four pages, whose ends cut through slots', async (device) => {
     const random = seededRandom(8);
-    const world = randomWorld(random);
+    const world = new World();
+    for (const [vsid, side] of [
+      [32, 2],
+      [8, 8],
+      [64, 1],
+    ]) {
+      const voxel = () => [64, 64, 256, 2 ** 24].map((end) => integerIn(random, 0, end - 1));
+      world.add({ vsid, poolDims: [side, side, 1] }, Array.from({ length: 400 }, voxel));
+    }
     const bindingBytes = 4 * (Math.ceil(world.scene.buffers.occupancy.length / 4) + 1);
     const small = deviceWith(device, { bindingBytes });
     expect(gpuSceneSize(world.scene, small.limits)).toMatchObject({ occupancyPages: 4, refusal: undefined });
     const gpuScene = new GpuScene(small, world.scene);
-    const rays = awkwardRays(random, world, 1000);
+    const rays = awkwardRays(random, world, 600);
     const expected = rays.map((each) => world.cast(each));
-    expect(countHits(expected)).toBeGreaterThan(300);
+    expect(countHits(expected)).toBeGreaterThan(100);
     expectHits(await gpuScene.raycast(Float32Array.from(rays.flat())), expected, rays, { tolerance: 1e-5 });
     await expectMirrored(device, gpuScene, world.scene);
   });

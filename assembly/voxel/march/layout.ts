@@ -82,4 +82,5 @@ export const STAGED_BOX = STAGED_VIEW + VIEW_FLOATS * 4;
 export const QUEUE_BYTES = (BLOCK_RAYS + 1) * 4;
 /** A queue for each depth of the tree of boxes, which is balanced and has far fewer than 2^31 leaves. */
 export const CULL_QUEUES = STAGED_BOX + BOX_NUMBERS * 8;
-export const MAX_TREE_DEPTH = 32;
+const TREE_DEPTHS = 32;
+export const MARCH_END = CULL_QUEUES + TREE_DEPTHS * QUEUE_BYTES;

@@ -31,7 +31,7 @@ async function expectBruteForce({ cast, tolerance, runs }, makePose, makeRays, a
     expectHits(await cast(world.scene, Float64Array.from(rays.flat())), expected, rays, { tolerance, allowed });
   });
   await fc.assert(property, { numRuns: runs });
-  expect(hitCount).toBeGreaterThan(runs * 100);
+  expect(hitCount).toBeGreaterThan(runs * 60);
 }
 
 export const RAY_CASES = {

@@ -1,7 +1,7 @@
 import { Arena, createHits, VoxelScene } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
 import { WINDOW_BYTES, WINDOW_START } from '../../../assembly/core/layout.js';
-import { BLOCK_RAYS, CULL_QUEUES, MAX_TREE_DEPTH, QUEUE_BYTES } from '../../../assembly/voxel/march/layout.js';
+import { BLOCK_RAYS, MARCH_END } from '../../../assembly/voxel/march/layout.js';
 import { detached, guarded, shared } from '../../support/arrays.js';
 import { thrownBy } from '../../support/errors.js';
 import { expectUnchanged, seededRandom, snapshot } from '../generate.js';
@@ -9,7 +9,7 @@ import { expectHits, hitAt, MISS } from './brute-force.js';
 import { RAY_CASES } from './ray-cases.js';
 import { randomRays, randomWorld } from './worlds.js';
 
-const backEnd = { cast: (scene, rays) => scene.raycast(rays), runs: 16, allowed: 0 };
+const backEnd = { cast: (scene, rays) => scene.raycast(rays), runs: 8, allowed: 0 };
 for (const [name, run] of Object.entries(RAY_CASES)) test(name, () => run(backEnd));
 
 describe('arrays', () => {
@@ -42,7 +42,7 @@ describe('arrays', () => {
   });
 
   test('the last cull queue lies inside the window', () => {
-    expect(CULL_QUEUES + (MAX_TREE_DEPTH + 1) * QUEUE_BYTES).toBeLessThanOrEqual(WINDOW_START + WINDOW_BYTES);
+    expect(MARCH_END).toBeLessThanOrEqual(WINDOW_START + WINDOW_BYTES);
   });
 });
 

@@ -27,7 +27,7 @@ function clumps(random, { vsid, poolDims }) {
 }
 
 function randomPool(random) {
-  const vsid = pick(random, [1, 2, 4, 8, 16, 32, 64, 128]);
+  const vsid = pick(random, [1, 2, 4, 8, 16, 32, 64, 128, 256]);
   const sides = [1, 2, 4, 8, 32].filter((side) => side * vsid <= 256);
   return { vsid, poolDims: [pick(random, sides), pick(random, sides), pick(random, [1, 2])] };
 }
