@@ -1,19 +1,11 @@
-import { build } from 'esbuild';
 import { launchChromium, servePage } from '../../scripts/browser.js';
-import { ASSET_LOADERS } from '../../scripts/build/bundle.js';
+import { bundleBenchmark } from '../../scripts/build/for-browser.js';
 import type { Host } from './host.js';
 
 export async function openBrowserHost(): Promise<Host> {
-  const { outputFiles } = await build({
-    entryPoints: ['bench/hosts/browser-page.ts'],
-    bundle: true,
-    format: 'esm',
-    minifySyntax: true,
-    loader: ASSET_LOADERS,
-    write: false,
-  });
+  const { code } = await bundleBenchmark('bench/hosts/browser-page.ts');
   const browser = await launchChromium();
-  const site = await servePage({ '/bench.js': outputFiles[0].text });
+  const site = await servePage({ '/bench.js': code });
   return {
     runtime: `Chromium ${browser.version()}`,
     async run(request) {

@@ -12,6 +12,7 @@ const heapsByBuffer = /* @__PURE__ */ new WeakMap<ArrayBufferLike, Heap>();
 
 /** One WASM memory that never grows, with `capacity` bytes from `HEAP_START` on. Pages cost nothing until touched. */
 export class Heap {
+  /** @internal */
   readonly memory: WebAssembly.Memory;
   readonly buffer: ArrayBuffer;
   readonly u8: Uint8Array<ArrayBuffer>;

@@ -11,8 +11,10 @@ const compiledModules: (WebAssembly.Module | undefined)[] = [];
 /**
  * Supplies a module compiled from `kinevox/wasm/NAME.wasm`, for hosts that forbid compiling bytes or limit
  * synchronous compilation. Call it before the first use of that entry point. Nobody else needs it.
+ *
+ * @param module A `WebAssembly.Module`, a type that projects without the DOM library lack.
  */
-export function useCompiledModule(name: ModuleName, module: WebAssembly.Module): void {
+export function useCompiledModule(name: ModuleName, module: object): void {
   expectChoice('name', name, MODULE_NAMES);
   if (!(module instanceof WebAssembly.Module)) throw new TypeError(mustBe('module', 'a WebAssembly.Module', module));
   if (WebAssembly.Module.customSections(module, `kinevox:${name}`).length === 0) {
@@ -32,6 +34,7 @@ function compile(source: string | WebAssembly.Module): WebAssembly.Module {
 /**
  * Returns a function that gives a module's exports on any heap. The module is compiled on first use and
  * instantiated once per heap. Mark the call as pure, so that bundlers drop the bytes where nothing uses them.
+ * @internal
  */
 export function defineKernel<Exports>(name: ModuleName, source: string | WebAssembly.Module): (heap: Heap) => Exports {
   const index = MODULE_NAMES.indexOf(name);

@@ -1,43 +1,7 @@
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
-import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
+import { build } from 'esbuild';
 import { ASSET_LOADERS } from './bundle.js';
-
-// `kinevox/NAME` resolves to the sources through tsconfig.json.
-const COMMON = {
-  bundle: true,
-  format: 'esm',
-  target: 'es2022',
-  loader: ASSET_LOADERS,
-  metafile: true,
-} satisfies BuildOptions;
-
-/** Bundling turns a top-level `const` into `var`, which would slow the JS baselines. This marks each for restoring. */
-const markConstants: Plugin = {
-  name: 'mark-constants',
-  setup(bundler) {
-    bundler.onLoad({ filter: /[\\/]bench[\\/]baselines[\\/].*\.ts$/ }, async ({ path }) => ({
-      contents: (await readFile(path, 'utf8')).replace(/^(?:export )?const (\w+)/gm, '//! const $1\n$&'),
-      loader: 'ts',
-    }));
-  },
-};
-
-/** Returns the files that went into it. */
-async function bundleBenchmark(): Promise<string[]> {
-  const { outputFiles, metafile } = await build({
-    ...COMMON,
-    entryPoints: ['examples/viewer/benchmark/worker.ts'],
-    plugins: [markConstants],
-    legalComments: 'inline',
-    write: false,
-  });
-  const restored = outputFiles[0].text.replace(/^\/\/! const (\w+)\n(?:var (\1\d*) =)?/gm, (_, __, name?: string) =>
-    name ? `const ${name} =` : '',
-  );
-  await mkdir('dist/viewer/benchmark', { recursive: true });
-  await writeFile('dist/viewer/benchmark/worker.js', (await transform(restored, { format: 'esm', minify: true })).code);
-  return Object.keys(metafile.inputs);
-}
+import { bundleBenchmark, FOR_BROWSER } from './for-browser.js';
 
 /** The bundles contain other packages, whose licences ask that their text goes along. */
 async function writeLicenses(inputs: string[]): Promise<void> {
@@ -55,7 +19,7 @@ async function writeLicenses(inputs: string[]): Promise<void> {
 /** Writes dist/viewer/, a folder that any web server can serve. */
 export async function bundleViewer(): Promise<void> {
   const { metafile } = await build({
-    ...COMMON,
+    ...FOR_BROWSER,
     entryPoints: ['index.html', 'icon.svg', 'style.css', 'main.ts'].map((name) => `examples/viewer/${name}`),
     loader: { ...ASSET_LOADERS, '.html': 'copy', '.svg': 'copy' },
     outdir: 'dist/viewer',
@@ -63,5 +27,8 @@ export async function bundleViewer(): Promise<void> {
     chunkNames: 'chunks/[name]-[hash]',
     minify: true,
   });
-  await writeLicenses([...Object.keys(metafile.inputs), ...(await bundleBenchmark())]);
+  const benchmark = await bundleBenchmark('examples/viewer/benchmark/worker.ts');
+  await mkdir('dist/viewer/benchmark', { recursive: true });
+  await writeFile('dist/viewer/benchmark/worker.js', benchmark.code);
+  await writeLicenses([...Object.keys(metafile.inputs), ...benchmark.inputs]);
 }

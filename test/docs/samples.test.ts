@@ -52,8 +52,8 @@ function checkTypes(code) {
   });
 }
 
-// `view` serves until it is stopped; the viewer's own tests run it.
-const commandsOf = (code) => code.split('\n').filter((line) => /^npx kinevox (?!view)/.test(line));
+// Without -o, `view` serves until it is stopped; the viewer's own tests run it.
+const commandsOf = (code) => code.split('\n').filter((line) => /^npx kinevox (?!view(?!.* -o ))/.test(line));
 
 function runCommands(code) {
   const cwd = project();
