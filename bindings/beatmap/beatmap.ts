@@ -1,7 +1,6 @@
 import type { Arena } from '../core/arena.js';
 import { expectArray, expectChoice, expectNumber, expectString, mustBe } from '../core/arguments.js';
 import { KinevoxError } from '../core/errors.js';
-import { readJsonArgument } from './files/json.js';
 import { type CompiledBeatmap, compileBeatmap } from './frame/compile.js';
 import { type BeatmapFrame, nodeMatrix, writeFrame } from './frame/frames.js';
 import { countMostLive } from './frame/tree.js';
@@ -45,10 +44,7 @@ export class Beatmap {
   /** The same as `loadBeatmap`. */
   constructor(difficulty: string | Uint8Array | object, options: BeatmapOptions = {}) {
     const settings = readOptions(options);
-    const { model, bodies, objects, report, lastClock } = readModel(
-      readJsonArgument('difficulty', difficulty),
-      settings,
-    );
+    const { model, bodies, objects, report, lastClock } = readModel(difficulty, settings);
     this.#model = model;
     this.#bodies = bodies;
     this.version = model.version;

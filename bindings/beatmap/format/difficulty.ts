@@ -145,6 +145,15 @@ export class Difficulty {
     }
   }
 
+  /** As `objects`, but takes each out of the JSON once it is read, so that a large map is never in memory twice. */
+  *takeObjects(): Generator<ObjectSite> {
+    for (const site of this.objects()) {
+      yield site;
+      const [key, index] = site.path.slice(-2) as [string, number];
+      ((site.inFakeList ? this.custom : this.root).data[key] as unknown[])[index] = null;
+    }
+  }
+
   /** The custom events, in file order. */
   *events(): Generator<EventSite> {
     for (const site of this.items(this.custom, this.key('customEvents'))) {

@@ -13,23 +13,25 @@ import type { Report } from './report.js';
 import { areSamePoints, hashPoints } from './same-points.js';
 
 interface Parsed {
-  kind: Kind;
-  points: unknown;
   /** NONE if the points were refused; the one finding then says why. */
   curve: number;
   findings: readonly Finding[];
   hasRepeatedTimes: boolean;
 }
 
-const NO_FINDINGS: readonly Finding[] = [];
+/** What tells definitions apart. Only those with bases need their JSON for it, so that the rest of it can be let go. */
+function identityOf({ kind, times, modes, values, expressions }: Definition, points: unknown): unknown[] {
+  return expressions === undefined ? [kind, times, modes, values] : [kind, points];
+}
 
-/** Parses and checks each distinct definition once, and numbers them. */
+/** Parses and checks definitions, and numbers the distinct ones. */
 export class CurveTable {
   readonly definitions: Definition[] = [];
   readonly bases = new BaseStore();
   readonly #report: Report;
   readonly #named: Map<string, NamedDefinition>;
-  readonly #byHash = new Map<number, Parsed>();
+  readonly #byHash = new Map<number, number>();
+  readonly #pointsWithBases = new Map<number, unknown>();
   readonly #byName = new Map<string, Parsed>();
   readonly #firstSuffixes: FirstSuffixes = new Map();
 
@@ -57,9 +59,7 @@ export class CurveTable {
       report.error('unknown-definition', path, message, report.suggest(points, this.#named));
       return NONE;
     }
-    const { curve, findings, hasRepeatedTimes } = named
-      ? this.#parseNamed(named, kind)
-      : this.#parseInline(points, kind);
+    const { curve, findings, hasRepeatedTimes } = named ? this.#parseNamed(named, kind) : this.#parse(points, kind);
     for (const { code, subpath, message, suggestion } of findings) {
       const place = formatPath(named?.path ?? path) + subpath;
       if (curve === NONE) report.error(code, place, `${message}; the game ${loss}`, suggestion);
@@ -75,25 +75,15 @@ export class CurveTable {
 
   /** The curve of a plain number. */
   constant(value: number): number {
-    return this.#parseInline([value], 'linear').curve;
+    return this.#parse([value], 'linear').curve;
   }
 
   #parseNamed({ name, points }: NamedDefinition, kind: Kind): Parsed {
     const known = this.#byName.get(`${kind} ${name}`);
     if (known !== undefined) return known;
-    const parsed = this.#parseInline(points, kind);
-    // Its warnings point into the definition, so once is enough. A refusal costs each use something.
-    this.#byName.set(`${kind} ${name}`, parsed.curve === NONE ? parsed : { ...parsed, findings: NO_FINDINGS });
-    return parsed;
-  }
-
-  #parseInline(points: unknown, kind: Kind): Parsed {
-    const hash = hashPoints(kind, points);
-    const known = this.#byHash.get(hash);
-    if (known?.kind === kind && areSamePoints(known.points, points)) return known;
-    // A collision costs one curve too many, and nothing else.
     const parsed = this.#parse(points, kind);
-    this.#byHash.set(hash, parsed);
+    // Its warnings point into the definition, so once is enough. A refusal costs each use something.
+    this.#byName.set(`${kind} ${name}`, parsed.curve === NONE ? parsed : { ...parsed, findings: [] });
     return parsed;
   }
 
@@ -104,24 +94,37 @@ export class CurveTable {
     } catch (error) {
       if (!(error instanceof KinevoxError)) throw error;
       return {
-        kind,
-        points,
         curve: NONE,
         findings: [explainRefusal(error, points, this.#report)],
         hasRepeatedTimes: false,
       };
     }
+    return {
+      curve: this.#intern(definition, points),
+      findings: checkPoints(points as unknown[], definition, this.#report, this.#firstSuffixes),
+      hasRepeatedTimes: definition.times.some((time, key, times) => time === times[key - 1]),
+    };
+  }
+
+  /** The number of an equal definition, or else a new one. */
+  #intern(definition: Definition, points: unknown): number {
+    const identity = identityOf(definition, points);
+    const hash = hashPoints(identity);
+    const known = this.#byHash.get(hash);
+    if (
+      known !== undefined &&
+      areSamePoints(identity, identityOf(this.definitions[known], this.#pointsWithBases.get(known)))
+    ) {
+      return known;
+    }
+    const curve = this.definitions.push(definition) - 1;
+    // A collision costs one curve too many, and nothing else.
+    this.#byHash.set(hash, curve);
+    if (definition.expressions !== undefined) this.#pointsWithBases.set(curve, points);
     // The store advances only the smoothed bases that it has seen.
     for (const expression of definition.expressions?.values() ?? []) {
       for (const base of basesOf(expression)) this.bases.read(base);
     }
-    const findings = checkPoints(points as unknown[], definition, this.#report, this.#firstSuffixes);
-    return {
-      kind,
-      points,
-      curve: this.definitions.push(definition) - 1,
-      findings: findings.length > 0 ? findings : NO_FINDINGS,
-      hasRepeatedTimes: definition.times.some((time, key, times) => time === times[key - 1]),
-    };
+    return curve;
   }
 }

@@ -1,3 +1,4 @@
+import { readJsonArgument } from '../files/json.js';
 import { readEvents } from './events.js';
 import type { BeatmapObject, Body, Model } from './model.js';
 import { readObjects } from './objects.js';
@@ -16,11 +17,14 @@ export interface Loaded {
   lastClock: number;
 }
 
-export function readModel(json: unknown, settings: Settings): Loaded {
+export function readModel(input: unknown, settings: Settings): Loaded {
+  const json = readJsonArgument('difficulty', input);
   const reader = new Reader(json);
   const { difficulty, curves, tracks, report } = reader;
   const song = readSong(reader, settings.bpm);
-  const { objects, bodies } = readObjects(reader, song, settings);
+  // A caller's own object must stay as it is.
+  const sites = json === input ? difficulty.objects() : difficulty.takeObjects();
+  const { objects, bodies } = readObjects(reader, song, settings, sites);
   const timeline = readEvents(reader, song.tempo);
   const model: Model = {
     version: difficulty.version,

@@ -27,12 +27,13 @@ export function readObjects(
   reader: Reader,
   song: Song,
   settings: Settings,
+  sites: Iterable<ObjectSite>,
 ): { objects: BeatmapObject[]; bodies: Body[] } {
   const { difficulty, fields } = reader;
   const { tempo } = song;
   const objects: BeatmapObject[] = [];
   const bodies: Body[] = [];
-  reader.each(difficulty.objects(), (site, beat) => {
+  reader.each(sites, (site, beat) => {
     const custom = readCustomData(reader, site);
     if (site.list === 'sliders') return;
     const isBomb = site.list === 'bombs' || (difficulty.version === 2 && site.data._type === V2_BOMB);

@@ -1,4 +1,5 @@
-// Finds equal points among millions, without the memory that their JSON texts would take.
+// Finds equal points among millions, without the memory that their JSON texts would take. Both functions take nested
+// arrays of numbers and strings.
 
 /** Points that nest deeper than this count as different from all others. */
 const MAX_DEPTH = 8;
@@ -25,9 +26,9 @@ function mixIn(seed: number, value: unknown, depth: number): number {
   return mix(hash, depth + 1);
 }
 
-/** The same for the same kind and points. It has 30 bits, which engines store without boxing. */
-export function hashPoints(kind: string, points: unknown): number {
-  return mixIn(mixIn(0, kind, 0), points, 0) >>> 2;
+/** It has 30 bits, which engines store without boxing. */
+export function hashPoints(points: unknown): number {
+  return mixIn(0, points, 0) >>> 2;
 }
 
 export function areSamePoints(a: unknown, b: unknown, depth = 0): boolean {
