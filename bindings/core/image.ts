@@ -3,9 +3,10 @@ import { KinevoxError } from './errors.js';
 import { align, type Heap, MAX_HEAP_BYTES } from './heap.js';
 import { Region } from './region.js';
 
-const CACHE_BYTES = 64 * 2 ** 20;
+/** A memory of 64 MiB would make V8 run a full collection as soon as it is made. */
+const CACHE_BYTES = 32 * 2 ** 20;
 /** A larger image gets a memory of its own, rather than push everything else out of the cache. */
-const MAX_CACHED_BYTES = CACHE_BYTES / 4;
+const MAX_CACHED_BYTES = CACHE_BYTES / 2;
 
 let cache: Region | undefined;
 

@@ -23,12 +23,14 @@ export function useCompiledModule(name: ModuleName, module: object): void {
   compiledModules[MODULE_NAMES.indexOf(name)] = module;
 }
 
-function compile(source: string | WebAssembly.Module): WebAssembly.Module {
-  if (typeof source !== 'string') return source;
-  const text = atob(source);
+function decodeBase64(base64: string): Uint8Array<ArrayBuffer> {
+  // Node's atob is written in JavaScript, and with this loop takes milliseconds before the JIT has seen them.
+  const { Buffer } = globalThis as { Buffer?: { from(text: string, encoding: 'base64'): Uint8Array<ArrayBuffer> } };
+  if (Buffer !== undefined) return Buffer.from(base64, 'base64');
+  const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
-  return new WebAssembly.Module(bytes);
+  return bytes;
 }
 
 /**
@@ -40,7 +42,7 @@ export function defineKernel<Exports>(name: ModuleName, source: string | WebAsse
   const index = MODULE_NAMES.indexOf(name);
   const instantiate = (heap: Heap): Exports => {
     try {
-      compiledModules[index] ??= compile(source);
+      compiledModules[index] ??= typeof source === 'string' ? new WebAssembly.Module(decodeBase64(source)) : source;
       heap.instances[index] = new WebAssembly.Instance(compiledModules[index], {
         env: { memory: heap.memory },
       }).exports;

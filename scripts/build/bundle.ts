@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { MODULE_NAMES } from '../../bindings/core/kernel.js';
@@ -10,6 +10,18 @@ const ENTRY_POINTS = {
 
 export const ASSET_LOADERS = { '.wasm': 'base64', '.wgsl': 'text' } as const;
 
+/** See bindings/packets/fflate.ts. */
+const deferFflate: Plugin = {
+  name: 'defer-fflate',
+  setup(bundler) {
+    bundler.onLoad({ filter: /packets[\\/]fflate\.ts$/ }, async ({ path }) => {
+      const { outputFiles } = await build({ entryPoints: [path], bundle: true, globalName: 'inner', write: false });
+      const license = `/*! fflate\n${readFileSync('node_modules/fflate/LICENSE', 'utf8')}*/`;
+      return { contents: `${license}\nexport function loadFflate() { ${outputFiles[0].text} return inner.loadFflate(); }` };
+    });
+  },
+};
+
 // A few files load faster than a file per module, and shared chunks keep one Arena class for all entry points.
 const COMMON = {
   bundle: true,
@@ -20,6 +32,10 @@ const COMMON = {
   packages: 'external',
   // Inlines the named constants, which bundling would leave as variables.
   minifySyntax: true,
+  // Less to parse at import. Names stay, for stack traces, and lines stay short enough to be printed in one.
+  minifyWhitespace: true,
+  lineLimit: 160,
+  plugins: [deferFflate],
   sourcemap: true,
   sourcesContent: false,
   chunkNames: 'chunks/[name]-[hash]',
@@ -50,7 +66,7 @@ export async function bundlePackage(): Promise<void> {
     entryPoints: ENTRY_POINTS,
     outdir: 'dist/workerd',
     chunkNames: '[name]-[hash]',
-    plugins: [importWasmFiles],
+    plugins: [deferFflate, importWasmFiles],
   });
   mkdirSync('dist/wasm', { recursive: true });
   for (const name of MODULE_NAMES) copyFileSync(`build/${name}.wasm`, `dist/wasm/${name}.wasm`);

@@ -22,6 +22,7 @@ export function installFrom(source) {
   const folder = mkdtempSync(join(tmpdir(), 'kinevox-consumer-'));
   cpSync(fileURLToPath(new URL('consumer', import.meta.url)), folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
-  run('npm', ['install', '--prefer-offline', source], folder);
+  // The smoke test makes its zip with fflate.
+  run('npm', ['install', '--prefer-offline', source, 'fflate'], folder);
   return folder;
 }
