@@ -3,8 +3,8 @@ import { KinevoxError } from './errors.js';
 import { align, type Heap, MAX_HEAP_BYTES } from './heap.js';
 import { Region } from './region.js';
 
-/** A memory of 64 MiB would make V8 run a full collection as soon as it is made. */
-const CACHE_BYTES = 32 * 2 ** 20;
+/** From 32 MiB on, V8 collects garbage as soon as the memory is made, which slows the first call. */
+const CACHE_BYTES = 24 * 2 ** 20;
 /** A larger image gets a memory of its own, rather than push everything else out of the cache. */
 const MAX_CACHED_BYTES = CACHE_BYTES / 2;
 

@@ -2,7 +2,8 @@ import * as layout from '../../assembly/packets/layout.js';
 import type { TypedArray } from '../core/arguments.js';
 import type { Heap } from '../core/heap.js';
 import type { EntityBatch, Interactions, ReplayBatch, Spawns } from './batch.js';
-import { type Column, Table } from './table.js';
+import { type Column, Columns } from './columns.js';
+import { Table } from './table.js';
 
 const ROW_COLUMNS: Column[] = [
   [Uint8Array, 1, layout.ROW_KIND],
@@ -32,6 +33,11 @@ const INTERACT_COLUMNS = /* @__PURE__ */ DETAIL_COLUMNS.concat([
   [Uint8Array, 1, layout.DETAIL_HAND],
   [Uint8Array, 1, layout.DETAIL_SNEAKING],
 ]);
+
+const ROWS = /* @__PURE__ */ new Columns(ROW_COLUMNS);
+const TIMED_ROWS = /* @__PURE__ */ new Columns(/* @__PURE__ */ ROW_COLUMNS.concat([TIME_COLUMN]));
+const SPAWNS = /* @__PURE__ */ new Columns(SPAWN_COLUMNS);
+const INTERACTIONS = /* @__PURE__ */ new Columns(INTERACT_COLUMNS);
 
 function spawnsOf(count: number, views: TypedArray[]): Spawns {
   const [row, entityId, vector, uuid, type, position, pitch, yaw, headYaw, data] = views;
@@ -65,8 +71,8 @@ export class Collector {
   readonly #serverbound: boolean;
 
   constructor(serverbound: boolean, withTimes: boolean) {
-    this.#rows = new Table(withTimes ? [...ROW_COLUMNS, TIME_COLUMN] : ROW_COLUMNS);
-    this.#details = new Table(serverbound ? INTERACT_COLUMNS : SPAWN_COLUMNS);
+    this.#rows = new Table(withTimes ? TIMED_ROWS : ROWS);
+    this.#details = new Table(serverbound ? INTERACTIONS : SPAWNS);
     this.#serverbound = serverbound;
   }
 

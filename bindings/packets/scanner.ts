@@ -14,6 +14,8 @@ export type Source = 'clientbound' | 'serverbound' | 'records';
 const NO_ID = -1;
 /** With this much more input, the kernel is sure to get past the frame whose start was kept. */
 const ENOUGH_BYTES = layout.RECORD_HEADER_BYTES + layout.HEAD_BYTES;
+/** Up to this size, copying an arena's bytes behind those that were kept is cheaper than scanning the joint apart. */
+const COPIED_PUSH_BYTES = 8192;
 const NOTHING_KEPT = /* @__PURE__ */ new Uint8Array(0);
 /** V8 keeps an array of this size inside its own heap, where it is cheap to make. */
 const SMALL_ARRAY_BYTES = 64;
@@ -89,7 +91,8 @@ export class Scanner {
     const keptLength = Math.max(0, this.#received - this.#next);
     const first = Math.max(0, this.#next - this.#received);
     const joinsInPlace = keptLength > 0 && heap.holds(bytes);
-    const length = Math.min(bytes.length - first, joinsInPlace ? ENOUGH_BYTES : layout.PIECE_BYTES);
+    const isWorthTwoScans = joinsInPlace && bytes.length > COPIED_PUSH_BYTES;
+    const length = Math.min(bytes.length - first, isWorthTwoScans ? ENOUGH_BYTES : layout.PIECE_BYTES);
     let start = stageInput(heap, bytes, first, length, layout.STAGED_INPUT + keptLength);
     if (keptLength > 0) {
       if (joinsInPlace) heap.u8.copyWithin(layout.STAGED_INPUT + keptLength, start, start + length);

@@ -1,13 +1,6 @@
 import type { TypedArray } from '../core/arguments.js';
 import type { Heap } from '../core/heap.js';
-
-interface ArrayType {
-  new (buffer: ArrayBuffer, byteOffset: number, length: number): TypedArray;
-  BYTES_PER_ELEMENT: number;
-}
-
-/** A column's type, its elements per row, and where the kernel writes it. */
-export type Column = readonly [Type: ArrayType, width: number, address: number];
+import { type Columns, MAX_SMALL_ROWS } from './columns.js';
 
 /** Rows come in eights, which keeps every column aligned. */
 const ROW_STEP = 8;
@@ -18,18 +11,23 @@ const MAX_KEPT_BYTES = 16 * 2 ** 20;
 const keepers = /* @__PURE__ */ new Set<Table>();
 let keptBytes = 0;
 
+/** About what V8 takes for one typed array object. */
+const VIEW_BYTES = 100;
+
 const NO_STORAGE = /* @__PURE__ */ new Uint8Array(0);
 
 /** Columns of one reader, one after another in an ordinary buffer that is used again for each batch. */
 export class Table {
   count = 0;
-  readonly #columns: readonly Column[];
+  readonly #columns: Columns;
   #capacity = 0;
   #bytes = NO_STORAGE;
-  /** Counted apart from the storage, which a user can transfer to a worker along with a batch. */
+  /** By count of rows. */
+  #views: (TypedArray[] | undefined)[] = [];
+  /** This table's part of `keptBytes`. */
   #keptBytes = 0;
 
-  constructor(columns: readonly Column[]) {
+  constructor(columns: Columns) {
     this.#columns = columns;
   }
 
@@ -44,55 +42,67 @@ export class Table {
 
   clear(): void {
     this.count = 0;
-    if (this.#bytes.length !== this.#keptBytes) this.#replace(0, NO_STORAGE);
+    // A user can transfer the storage to a worker along with a batch.
+    if (this.#capacity > 0 && this.#bytes.length === 0) this.#replace(0, NO_STORAGE);
   }
 
   /** Adds the rows that the kernel left in the window. */
   append(heap: Heap, rows: number): void {
     if (rows === 0) return;
     if (this.count + rows > this.#capacity) this.#grow(this.count + rows);
-    let start = 0;
-    for (const column of this.#columns) {
-      const size = rowBytes(column);
-      this.#bytes.set(new Uint8Array(heap.buffer, column[2], rows * size), start + this.count * size);
-      start += this.#capacity * size;
+    const sources = this.#columns.sources(heap, rows);
+    const { rowBytes } = this.#columns;
+    for (let i = 0, start = 0; i < sources.length; start += this.#capacity * rowBytes[i++]) {
+      this.#bytes.set(sources[i], start + this.count * rowBytes[i]);
     }
     this.count += rows;
   }
 
   /** The filled part of each column. */
   views(): TypedArray[] {
+    return this.#views[this.count] ?? this.#makeViews();
+  }
+
+  #makeViews(): TypedArray[] {
+    const { list, rowBytes } = this.#columns;
     const buffer = this.#capacity > 0 ? this.#bytes.buffer : new ArrayBuffer(0);
     let start = 0;
-    return this.#columns.map((column) => {
-      const view = new column[0](buffer, start, this.count * column[1]);
-      start += this.#capacity * rowBytes(column);
+    const views = list.map(([Type, width], i) => {
+      const view = new Type(buffer, start, this.count * width);
+      start += this.#capacity * rowBytes[i];
       return view;
     });
+    if (this.#capacity > 0 && this.count <= MAX_SMALL_ROWS) {
+      this.#views[this.count] = views;
+      this.#account(this.#keptBytes + views.length * VIEW_BYTES);
+    }
+    return views;
   }
 
   #grow(rows: number): void {
+    const { rowBytes } = this.#columns;
     const capacity = Math.ceil(Math.max(rows, 1.5 * this.#capacity) / ROW_STEP) * ROW_STEP;
-    const bytes = new Uint8Array(this.#columns.reduce((sum, column) => sum + capacity * rowBytes(column), 0));
+    const bytes = new Uint8Array(rowBytes.reduce((sum, size) => sum + capacity * size, 0));
     let before = 0;
-    for (const column of this.count > 0 ? this.#columns : []) {
+    for (const size of this.count > 0 ? rowBytes : []) {
       const start = before * this.#capacity;
-      bytes.set(this.#bytes.subarray(start, start + this.count * rowBytes(column)), before * capacity);
-      before += rowBytes(column);
+      bytes.set(this.#bytes.subarray(start, start + this.count * size), before * capacity);
+      before += size;
     }
     this.#replace(capacity, bytes);
   }
 
   #replace(capacity: number, bytes: Uint8Array<ArrayBuffer>): void {
-    keptBytes += bytes.length - this.#keptBytes;
-    this.#keptBytes = bytes.length;
+    this.#account(bytes.length);
     this.#capacity = capacity;
     this.#bytes = bytes;
+    this.#views = [];
     keepers.delete(this);
     if (capacity > 0) keepers.add(this);
   }
-}
 
-function rowBytes(column: Column): number {
-  return column[0].BYTES_PER_ELEMENT * column[1];
+  #account(bytes: number): void {
+    keptBytes += bytes - this.#keptBytes;
+    this.#keptBytes = bytes;
+  }
 }
