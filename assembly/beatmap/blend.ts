@@ -1,6 +1,6 @@
 // Blends the samples of a previous path into those of the current one, a vector per object.
 
-import { highHalves, highPairs, lowHalves, lowPairs } from '../points/lanes';
+import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
 import { CHORD_BLEND_DOT } from '../points/layout';
 import { RUN_OBJECTS } from './layout';
 import { add, mul, ONES, sub } from './vectors';

@@ -2,7 +2,7 @@
 // What a group does not animate costs it no pass, and no pass branches on a single object.
 
 import { HALF } from '../points/block';
-import { lowHalves, lowPairs } from '../points/lanes';
+import { lowHalves, lowPairs } from '../core/lanes';
 import { combineTrackValues, TRACK_VALUES } from './groups';
 import { follow } from './image';
 import {

@@ -1,6 +1,6 @@
 // Turns the rotations and positions of a run into matrices without scale, four objects in the lanes.
 
-import { highHalves, highPairs, lowHalves, lowPairs } from '../points/lanes';
+import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
 import { METRES_PER_LANE, RECORD_FLIGHT, RUN_OBJECTS } from './layout';
 import { laneField, ROTATIONS } from './rotations';
 import { add, mul, ONES, QUAD_BYTES, storeTransposed, sub } from './vectors';

@@ -1,7 +1,7 @@
 // The rotations of a run, four objects in the lanes. `records` lists the addresses of its objects; lanes past `count`
 // work on whatever follows there, and are never written out.
 
-import { highHalves, highPairs, lowHalves, lowPairs } from '../points/lanes';
+import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
 import { RECORD_LOCAL_ROTATION, RECORD_WORLD_ROTATION, RUN_OBJECTS } from './layout';
 import { add, mul, QUAD_BYTES, storeTransposed, sub } from './vectors';
 

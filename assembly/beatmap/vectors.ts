@@ -1,5 +1,5 @@
 // Small vector helpers. A "quad" is one quantity of four objects, a vector per component: xxxx yyyy zzzz wwww.
-import { highHalves, highPairs, lowHalves, lowPairs } from '../points/lanes';
+import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
 
 export const QUAD_BYTES = 64;
 

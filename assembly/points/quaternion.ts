@@ -1,5 +1,5 @@
 // One quaternion to a vector, as x, y, z, w: for kernels that combine what they have sampled.
-import { addProduct } from './lanes';
+import { addProduct } from '../core/lanes';
 
 /** What the x, y and z of the left factor do to the signs of the right one, once that is shuffled. */
 const PRODUCT_SIGNS = memory.data<f32>([1, -1, 1, -1, 1, 1, -1, -1, -1, 1, 1, -1]);

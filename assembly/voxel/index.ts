@@ -6,6 +6,6 @@ export { loadRaysF32, loadRaysF64, packRays, storeHits } from './march/rays';
 export { buildColorMips } from './storage/color-mips';
 export { buildColorOffsets, countTextured } from './storage/color-offsets';
 export { editBitmaps, editColors } from './storage/edit';
-export { buildOccupancyMips, hasSolidVoxel } from './storage/occupancy-mips';
+export { buildBitmapMips, hasSolidVoxel } from './storage/occupancy-mips';
 export { packSurface, packVoxels } from './storage/pack';
 export { buildPyramid, setSlotBit } from './storage/pyramid';

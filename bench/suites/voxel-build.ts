@@ -65,7 +65,9 @@ function occupancyMips(): Workload {
     contenders: [
       contender(
         'kinevox',
-        (batch) => kernels.buildOccupancyMips(slots[batch].byteOffset, VSID),
+        (batch) => {
+ for (const isSolid of [false, true]) kernels.buildBitmapMips(slots[batch].byteOffset, VSID, isSolid);
+},
         (batch) => slots[batch],
       ),
       contender(

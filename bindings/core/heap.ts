@@ -1,4 +1,5 @@
 import { ALIGNMENT, HEAP_START, OVERREAD_BYTES, PAGE_BYTES } from '../../assembly/core/layout.js';
+import type { TypedArray } from './arguments.js';
 import { expectWebAssembly } from './support.js';
 
 /** Keeps every address below 2 GiB, where pointers turn negative in JavaScript and browsers refuse uploads. */
@@ -20,6 +21,8 @@ export class Heap {
   readonly i32: Int32Array<ArrayBuffer>;
   readonly f32: Float32Array<ArrayBuffer>;
   readonly f64: Float64Array<ArrayBuffer>;
+  /** Views of the whole memory that staging has needed, by the name of their type. */
+  readonly views: Record<string, TypedArray | undefined> = {};
   /** Exports of the modules instantiated on this memory, by module index. */
   readonly instances: unknown[] = [];
 

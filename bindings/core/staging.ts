@@ -4,27 +4,14 @@ import type { Heap } from './heap.js';
 
 export { WINDOW_BYTES, WINDOW_START } from '../../assembly/core/layout.js';
 
-type ArrayConstructor = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => TypedArray;
-
 /** Up to this many elements, a loop is cheaper than making the view that `set` needs. */
 const LOOP_LIMIT = 32;
 
 /** A view of the whole heap with the element type of `array`. */
 function viewLike(heap: Heap, array: TypedArray): TypedArray {
-  switch (array[Symbol.toStringTag]) {
-    case 'Uint8Array':
-      return heap.u8;
-    case 'Float32Array':
-      return heap.f32;
-    case 'Float64Array':
-      return heap.f64;
-    case 'Uint32Array':
-      return heap.u32;
-    case 'Int32Array':
-      return heap.i32;
-    default:
-      return new (array.constructor as ArrayConstructor)(heap.buffer, 0, heap.u8.length / array.BYTES_PER_ELEMENT);
-  }
+  const type = array[Symbol.toStringTag];
+  heap.views[type] ??= new globalThis[type](heap.buffer);
+  return heap.views[type];
 }
 
 /**

@@ -16,8 +16,7 @@ export function isSimdSupported(): boolean {
 function simdMissing(cause?: unknown): KinevoxError {
   return new KinevoxError(
     'simd-missing',
-    'kinevox needs WebAssembly SIMD, which this engine lacks or has turned off. ' +
-      'It comes with Chrome 91, Firefox 89, Safari 16.4 and Node; on x86 the processor must have SSE4.1.',
+    'kinevox needs WebAssembly SIMD (Chrome 91, Firefox 89, Safari 16.4), and this engine lacks it',
     { cause },
   );
 }
@@ -31,8 +30,7 @@ export function explainRefusal(cause: unknown): KinevoxError {
   if (!isSimdSupported()) return simdMissing(cause);
   return new KinevoxError(
     'wasm-blocked',
-    "The engine refused to compile WebAssembly. Under a content security policy, add 'wasm-unsafe-eval' to " +
-      `script-src; where bytes cannot be compiled at all, call useCompiledModule. It said: ${cause}`,
+    `The engine refused WebAssembly. A content security policy needs 'wasm-unsafe-eval' in script-src. ${cause}`,
     { cause },
   );
 }

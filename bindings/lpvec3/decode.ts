@@ -23,6 +23,8 @@ export interface DecodedLpVec3s<Out extends Float64Array | Float32Array = Float6
 }
 
 const INPUT_SLOT = WINDOW_START + WINDOW_BYTES / 2;
+/** Where only the bytes may need staging, a piece is as long as their slot allows. */
+const IN_PLACE_VECTORS = 16384;
 
 function decodeOne(bytes: Uint8Array, stride: number, result: DecodedLpVec3s<Floats>): void {
   const vector = { x: 0, y: 0, z: 0 };
@@ -35,9 +37,11 @@ function decodeOne(bytes: Uint8Array, stride: number, result: DecodedLpVec3s<Flo
   if (stride === 4) values[at + 3] = 0;
 }
 
-function decodePiece(bytes: Uint8Array, stride: number, result: DecodedLpVec3s<Floats>, most: number): void {
+function decodePiece(bytes: Uint8Array, stride: number, result: DecodedLpVec3s<Floats>, wanted: number): void {
   const { values, count, bytesRead } = result;
-  const heap = heapOf(values) ?? heapOf(bytes) ?? stagingHeap();
+  const outHeap = heapOf(values);
+  const heap = outHeap ?? heapOf(bytes) ?? stagingHeap();
+  const most = Math.min(wanted, outHeap === undefined ? PIECE_VECTORS : IN_PLACE_VECTORS);
   const { decode, endOfDecoded } = kernel(heap);
   const length = Math.min(bytes.length - bytesRead, most * MAX_SHORT_BYTES + MAX_VECTOR_BYTES);
   const input = stageInput(heap, bytes, bytesRead, length, INPUT_SLOT);
@@ -86,7 +90,7 @@ export function decodeLpVec3s<Out extends Float64Array | Float32Array = Float64A
   while (count === undefined ? result.bytesRead < bytes.length : result.count < count) {
     const bytesLeft = bytes.length - result.bytesRead;
     const room = Math.floor(result.values.length / stride) - result.count;
-    const most = Math.min(room, wanted - result.count, PIECE_VECTORS);
+    const most = Math.min(room, wanted - result.count);
     if (bytesLeft === 0 || room > 0) {
       if (most <= FEW_VECTORS || bytesLeft <= FEW_VECTORS * WORD_BYTES) decodeOne(bytes, stride, result);
       else decodePiece(bytes, stride, result, most);

@@ -4,7 +4,7 @@ import { defineKernel } from '../core/kernel.js';
 /** The storage kernels. They take addresses in bytes; assembly/voxel/storage describes each. */
 export interface StorageKernels {
   countTextured(textured: number, solid: number, columns: number): number;
-  buildOccupancyMips(occupancy: number, vsid: number): void;
+  buildBitmapMips(occupancy: number, vsid: number, isSolid: boolean): void;
   buildColorOffsets(occupancy: number, offsets: number, vsid: number): number;
   buildColorMips(occupancy: number, offsets: number, colors: number, vsid: number): void;
   hasSolidVoxel(occupancyEnd: number, vsid: number): number;

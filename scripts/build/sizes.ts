@@ -18,6 +18,8 @@ export async function gzippedSize(entryPoint: string): Promise<number> {
 }
 
 export async function enforceSizeBudgets(): Promise<void> {
+  // A build for profiling keeps function names, and is never published.
+  if (process.env.KINEVOX_PROFILE) return;
   for (const [entryPoint, budget = Infinity] of Object.entries(SIZE_BUDGETS)) {
     const size = await gzippedSize(entryPoint);
     if (size >= budget) throw new Error(`kinevox/${entryPoint} is ${size} bytes gzipped; it must stay under ${budget}`);

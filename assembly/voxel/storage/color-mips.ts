@@ -1,9 +1,7 @@
 // Builds the coarser colours of a slot: each byte is the mean of the textured children's, rounded down.
+import { highPairs, lowPairs } from '../../core/lanes';
 import { CHUNK_HEIGHT } from '../layout';
 import { bitmapBytes, columnBytes, columnCount, firstChild, mipCount } from './mip-shape';
-
-/** By count, 0 to 2: keeps that many of two colours whose bytes were widened to 16 bits. */
-const KEEP_COLORS = memory.data<i64>([0, 0, -1, 0, -1, -1], 16);
 
 /** By count, 0 to 8: `sum * RECIPROCALS[count] >> RECIPROCAL_SHIFT` is `floor(sum / count)` up to 255 * count. */
 const RECIPROCALS = memory.data<u32>([
@@ -40,17 +38,24 @@ function listBits(bitmap: usize, bytes: u32): usize {
   return end;
 }
 
-/** The `count` colours from number `index` on, widened. Two are always loaded, so nothing branches on the count. */
+/**
+ * The sums, in pairs, of the colours that two child columns give. Two colours of each are always loaded, and those
+ * past the column's count are cleared, so nothing branches on it. `counts` has the two counts, eight times each.
+ *
+ *   loaded   b0 g0 r0 a0 b1 g1 r1 a1 | b2 g2 r2 a2 b3 g3 r3 a3
+ *   sums     b0+b1 b2+b3 g0+g1 g2+g3   r0+r1 r2+r3 a0+a1 a2+a3
+ */
 // @inline
-function widened(colors: usize, index: u32, count: u32): v128 {
-  return v128.and(v128.load8x8_u(colors + (index << 2)), v128.load(KEEP_COLORS + (count << 4)));
+function sumPairs(addresses: u64, counts: v128): v128 {
+  const loaded = v128.load64_lane(usize(addresses >> 32), v128.load64_zero(usize(addresses)), 1);
+  const kept = v128.and(loaded, i8x16.gt_s(counts, i8x16(0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 1)));
+  const byChannel = i8x16.swizzle(kept, i8x16(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
+  return i32x4.add(v128.and(byChannel, i16x8(255, 255, 255, 255, 255, 255, 255, 255)), i16x8.shr_u(byChannel, 8));
 }
 
-/** [b0 g0 r0 a0 b1 g1 r1 a1]  ->  [b0 b1 g0 g1 r0 r1 a0 a1]  -dot reciprocal->  [b g r a] */
 // @inline
 function storeMean(out: usize, sums: v128, count: u32): void {
-  const paired = i16x8.shuffle(sums, i32x4.shuffle(sums, sums, 2, 3, 2, 3), 0, 8, 1, 9, 2, 10, 3, 11);
-  const products = i32x4.dot_i16x8_s(paired, v128.load32_splat(RECIPROCALS + (count << 2)));
+  const products = i32x4.dot_i16x8_s(sums, v128.load32_splat(RECIPROCALS + (count << 2)));
   const means = i32x4.shr_u(products, RECIPROCAL_SHIFT);
   const halves = i16x8.narrow_i32x4_u(means, means);
   v128.store32_lane(out, i8x16.narrow_i16x8_u(halves, halves), 0);
@@ -61,7 +66,7 @@ function storeMean(out: usize, sums: v128, count: u32): void {
  * bits. `children` and `childOffsets` are the bits and the offset of the first column under them.
  *
  * A loop per column would end at a point that no predictor can know, so one flat loop takes the voxels of all.
- * A voxel takes 0, 1 or 2 colours from each of four child columns, which have a byte each in `counts` and `ranks`:
+ * A voxel takes 0, 1 or 2 colours from each of four child columns, which have a byte each in `counts`:
  *
  *   byte      3                 2                1                  0
  *   column    (x + 1, y + 1)    (x, y + 1)       (x + 1, y)         (x, y)
@@ -81,6 +86,7 @@ function blendSpan(
   const rowBytes = childSide * childBytes;
   const columnBits = 8 * columnBytes(childMip + 1);
   const end = listBits(parents, columns * columnBytes(childMip + 1));
+  const colorBase = i32x4.splat(i32(colors));
   let next = out;
   let previous: u32 = 0;
   let ranks: u32 = 0;
@@ -98,15 +104,13 @@ function blendSpan(
     const counts = (pairs & EACH_BYTE) + ((pairs >> 1) & EACH_BYTE);
 
     const upperOffsets = childOffsets + 8 * column;
-    const lowerOffsets = upperOffsets + 4 * childSide;
-    const upperSums = i16x8.add(
-      widened(colors, load<u32>(upperOffsets) + (ranks & 255), counts & 255),
-      widened(colors, load<u32>(upperOffsets, 4) + ((ranks >> 8) & 255), (counts >> 8) & 255),
-    );
-    const lowerSums = i16x8.add(
-      widened(colors, load<u32>(lowerOffsets) + ((ranks >> 16) & 255), (counts >> 16) & 255),
-      widened(colors, load<u32>(lowerOffsets, 4) + (ranks >> 24), counts >> 24),
-    );
+    const starts = v128.load64_lane(upperOffsets + 4 * childSide, v128.load64_zero(upperOffsets), 1);
+    const indices = i32x4.add(starts, i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(i32x4.splat(ranks))));
+    const addresses = i32x4.add(i32x4.shl(indices, 2), colorBase);
+    // Counts 3 2 1 0 become 3 3 3 3 2 2 2 2 1 1 1 1 0 0 0 0.
+    const fours = i8x16.swizzle(i32x4.splat(counts), i8x16(0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3));
+    const upperSums = sumPairs(i64x2.extract_lane(addresses, 0), lowPairs(fours, fours));
+    const lowerSums = sumPairs(i64x2.extract_lane(addresses, 1), highPairs(fours, fours));
     storeMean(next, i16x8.add(upperSums, lowerSums), (counts * EACH_BYTE) >> 24);
     // A byte overflows only after the last voxel of a full column.
     ranks += counts;

@@ -13,14 +13,13 @@ function halveBitmap(source: usize, target: usize, side: u32, mip: u32): void {
   }
 }
 
-/** `occupancy` is the slot's, with both bitmaps of mip 0 in place. */
-export function buildOccupancyMips(occupancy: usize, vsid: u32): void {
+/** Builds the mips of a slot's solid or textured bitmap, whose mip 0 is in place. */
+export function buildBitmapMips(occupancy: usize, vsid: u32, isSolid: bool): void {
   let textured = occupancy;
   for (let mip: u32 = 0; mip + 1 < mipCount(vsid); mip++) {
     const bytes = bitmapBytes(vsid, mip);
     const next = textured + 2 * bytes;
-    halveBitmap(textured, next, vsid >> mip, mip);
-    halveBitmap(textured + bytes, next + bitmapBytes(vsid, mip + 1), vsid >> mip, mip);
+    halveBitmap(textured + u32(isSolid) * bytes, next + u32(isSolid) * bitmapBytes(vsid, mip + 1), vsid >> mip, mip);
     textured = next;
   }
 }

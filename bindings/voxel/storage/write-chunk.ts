@@ -2,14 +2,14 @@
 import { COLUMN_WORDS } from '../../../assembly/voxel/layout.js';
 import { expectArray, expectObject, mustBe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
-import { stageInput, WINDOW_START } from '../../core/staging.js';
+import { stageInput, WINDOW_BYTES, WINDOW_START } from '../../core/staging.js';
 import type { Chunk, Triple } from '../types.js';
 import { blockWords } from './color-blocks.js';
 import { type Pool, UNEDITED } from './pool.js';
 import { bitmapWords, mostColors } from './pool-shape.js';
 
-/** Bitmaps are checked in pieces of 16 kB, two of which stay in the first-level cache. */
-const PIECE_WORDS = 4096;
+/** Bitmaps are checked in pieces, two of which fill the window. */
+const PIECE_WORDS = WINDOW_BYTES / 8;
 
 function expectBitmap(name: string, bitmap: unknown, vsid: number): asserts bitmap is Uint32Array {
   expectArray(name, bitmap, 'Uint32Array');
@@ -63,9 +63,11 @@ export function writeChunk(pool: Pool, index: Triple, chunk: Required<Chunk>): T
   const slot = pool.slotOf(index[0], index[1], index[2]);
   const occupancy = pool.occupancyAt(slot);
   const offsets = pool.offsetsAt(slot);
-  heap.u32.set(chunk.textured, occupancy);
+  // One bitmap at a time, so that each is still in cache for the passes that read it.
   heap.u32.set(chunk.solid, occupancy + chunk.solid.length);
-  kernels.buildOccupancyMips(4 * occupancy, meta.vsid);
+  kernels.buildBitmapMips(4 * occupancy, meta.vsid, true);
+  heap.u32.set(chunk.textured, occupancy);
+  kernels.buildBitmapMips(4 * occupancy, meta.vsid, false);
   const colorCount = kernels.buildColorOffsets(4 * occupancy, 4 * offsets, meta.vsid);
   pool.resizeColors(slot, colorCount, 0);
   const colors = pool.colorsAt(slot);
