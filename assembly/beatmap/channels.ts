@@ -10,6 +10,7 @@ import {
   CHANNEL_STAMP,
   CHANNEL_VALUE,
   CHANNEL_WEIGHT,
+  CYCLE_SLACK,
   EVENT_BYTES,
   EVENT_CURVE,
   EVENT_CYCLES,
@@ -49,14 +50,15 @@ export function updateChannel(channel: usize): void {
   const event = findEvent(channel);
   const elapsed = clock - load<f64>(event, EVENT_START);
   const cycles = elapsed / load<f64>(event, EVENT_DURATION);
-  const isRunning = cycles < load<f64>(event, EVENT_CYCLES);
+  const finishedCycles = floor(cycles + CYCLE_SLACK);
+  const isRunning = finishedCycles < load<f64>(event, EVENT_CYCLES);
   const curve = select<i32>(load<i32>(event, EVENT_CURVE), NONE, elapsed >= 0);
   const previous = select<i32>(load<i32>(event, EVENT_PREVIOUS), NONE, isRunning);
   store<i32>(channel, curve, CHANNEL_CURVE);
   store<i32>(channel, previous, CHANNEL_PREVIOUS);
   if (curve === NONE || (previous === NONE && !load<bool>(channel, CHANNEL_HAS_VALUE))) return;
 
-  const fraction = isRunning ? cycles - floor(cycles) : 1;
+  const fraction = isRunning ? max(0, cycles - finishedCycles) : 1;
   const isLatched = isRunning && fraction >= load<f64>(event, EVENT_LATCH);
   const easing = select<u32>(load<u32>(image, HEADER_LATCHED_CURVE), load<u32>(event, EVENT_EASING), isLatched);
   store<usize>(QUEUED_CHANNELS + (queued << 2), channel);

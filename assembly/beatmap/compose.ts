@@ -1,8 +1,8 @@
 // Writes the instances of one run, in short passes over scratch that stays in the first-level cache.
 // What a group does not animate costs it no pass, and no pass branches on a single object.
 
-import { HALF } from '../points/block';
 import { lowHalves, lowPairs } from '../core/lanes';
+import { HALF } from '../points/block';
 import { combineTrackValues, TRACK_VALUES } from './groups';
 import { follow } from './image';
 import {

@@ -133,3 +133,6 @@ export const INSTANCE_BYTES = 96;
 export const RUN_OBJECTS = 64;
 /** A block of runs is sampled once it has this many requests, so the buffers hold that and one more run. */
 export const BLOCK_REQUESTS = 384;
+
+/** Beats such as 0.3 fall a rounding error short of the end of a cycle. Within this many cycles they count as on it. */
+export const CYCLE_SLACK = 1e-9;

@@ -1,9 +1,9 @@
 // Where a vector starts depends on the one before, and that chain of loads bounds the speed. So SIMD first works
 // out, for every byte of a block, how long a vector and a pair of vectors would be if they started there. The walk
-// then takes one dependent load per pair, and the arithmetic of two pairs runs in the shadow of the next.
+// then takes one dependent load per pair, and its arithmetic runs in the shadow of the next.
 import { cursor, fault, seek } from './cursor';
-import { decodeFour } from './four';
 import { MAX_SHORT_BYTES, MORE_SCALE_BIT, WORD_BYTES } from './layout.js';
+import { decodePair } from './pair';
 import { readVector } from './scalar';
 
 const BLOCK_BYTES = 2048;
@@ -11,8 +11,7 @@ const BLOCK_BYTES = 2048;
 const LONG_BIT = 0x80;
 /** By byte of the block. */
 const LENGTHS = memory.data(BLOCK_BYTES + 64, 16);
-/** The walk looks up to 255 bytes ahead before it sees that it must stop. */
-const PAIR_LENGTHS = memory.data(BLOCK_BYTES + 320, 16);
+const PAIR_LENGTHS = memory.data(BLOCK_BYTES + 64, 16);
 
 const SPLAT_BYTES = memory.data<i8>([i8(MORE_SCALE_BIT), i8(WORD_BYTES), i8(1 - WORD_BYTES), -128, 16]);
 const LANE_NUMBERS = memory.data<u8>([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 16);
@@ -57,25 +56,16 @@ function measureBlock(block: usize, bytes: usize): void {
   v128.store(bytes, topBit, PAIR_LENGTHS);
 }
 
-// @inline
-function pairAt(block: usize, i: usize): v128 {
-  const at = block + i;
-  return v128.load64_lane(at + usize(load<u8>(i, LENGTHS)), v128.load64_zero(at), 1);
-}
-
 /** Decodes from `at` on, until the block ends, `out` is full or a vector is long. Returns the new `out`, and sets `decodedEnd`. */
-function decodeFours<Float>(block: usize, at: usize, out: usize, lastOut: usize, stride: usize): usize {
+function decodePairs<Float>(block: usize, at: usize, out: usize, lastOut: usize, stride: usize): usize {
   const vectorBytes = sizeof<Float>() * stride;
-  const lastStart = lastOut - 3 * vectorBytes;
   let i = at - block;
-  while (out <= lastStart) {
-    const firstPair = usize(load<u8>(i, PAIR_LENGTHS));
-    const middle = i + firstPair;
-    const secondPair = usize(load<u8>(middle, PAIR_LENGTHS));
-    if ((firstPair | secondPair) & LONG_BIT) break;
-    decodeFour<Float>(pairAt(block, i), pairAt(block, middle), out, vectorBytes);
-    i = middle + secondPair;
-    out += 4 * vectorBytes;
+  while (out < lastOut) {
+    const pair = usize(load<u8>(i, PAIR_LENGTHS));
+    if (pair & LONG_BIT) break;
+    decodePair<Float>(block + i, block + i + usize(load<u8>(i, LENGTHS)), out, vectorBytes);
+    i += pair;
+    out += 2 * vectorBytes;
   }
   decodedEnd = block + i;
   return out;
@@ -89,14 +79,14 @@ export function decode(at: usize, end: usize, out: usize, count: usize, floatByt
   let block = at;
   let bytes: usize = 0;
   while (out <= lastOut) {
-    if (at + 2 * MAX_SHORT_BYTES >= block + bytes) {
+    if (at >= block + bytes) {
       // A pair that starts in the block ends inside the input.
       block = at;
       bytes = max(0, min(i32(end - at) - 2 * MAX_SHORT_BYTES + 1, BLOCK_BYTES));
       measureBlock(block, bytes);
     }
-    if (floatBytes === 8) out = decodeFours<f64>(block, at, out, lastOut, stride);
-    else out = decodeFours<f32>(block, at, out, lastOut, stride);
+    if (floatBytes === 8) out = decodePairs<f64>(block, at, out, lastOut, stride);
+    else out = decodePairs<f32>(block, at, out, lastOut, stride);
     at = decodedEnd;
     if (out > lastOut) break;
     seek(at, end);

@@ -3,8 +3,8 @@
 // The walk treats every frame as a Set Entity Velocity packet and keeps the row only if it was one, so a mix of
 // packets, of id lengths and of vector forms costs no mispredicted branch. Its only chain is one load of the frame
 // length. It notes addresses and raw bytes; `finishRows` turns those into values, several rows a step.
-import { decodeFour } from '../lpvec3/four';
 import { MORE_SCALE_BIT, WORD_BYTES } from '../lpvec3/layout.js';
+import { decodePair } from '../lpvec3/pair';
 import {
   CELL_END_OF_PLAY_ID,
   CELL_INTERACT_ID,
@@ -30,7 +30,7 @@ const ROLE_LEAVE_WALK = 1;
 /** By the first byte of an LpVec3: its length, if it has a short form. */
 const VECTOR_LENGTHS = memory.data(256);
 
-const VECTOR_BYTES = memory.data(8 * ROW_SLOTS, 16);
+const VECTOR_ADDRESSES = memory.data(4 * ROW_SLOTS, 16);
 const START_ADDRESSES = memory.data(4 * ROW_SLOTS, 16);
 const END_ADDRESSES = memory.data(4 * ROW_SLOTS, 16);
 
@@ -84,7 +84,7 @@ export function walkFrames<Prefix>(at: usize, end: usize): usize {
     const longScale = (first << 5) & u32(load<u8>(vector, WORD_BYTES)) & 0x80;
     if ((wrongEnd | longScale | u32(stops === 0)) & role) break;
     store<u32>(slot, idBytes, ROW_ENTITY_ID);
-    store<u64>(slot << 1, load<u64>(vector), VECTOR_BYTES);
+    store<u32>(slot, vector, VECTOR_ADDRESSES);
     store<u32>(slot, at, START_ADDRESSES);
     store<u32>(slot, next, END_ADDRESSES);
     slot -= 4 * role;
@@ -128,9 +128,9 @@ function finishIdsAndOffsets(rows: usize, origin: f64): void {
 /** Gives the rows of the walk their values. `origin` is the stream offset of address 0. */
 export function finishRows(origin: f64): void {
   const rows = load<usize>(CELL_ROWS);
-  for (let row = finishedRows; row < rows; row += 4) {
-    const first = v128.load(row << 3, VECTOR_BYTES);
-    decodeFour<f64>(first, v128.load(row << 3, VECTOR_BYTES + 16), usize(ROW_VECTOR) + row * 24, 24);
+  for (let row = finishedRows; row < rows; row += 2) {
+    const first = load<usize>(row << 2, VECTOR_ADDRESSES);
+    decodePair<f64>(first, load<usize>(row << 2, VECTOR_ADDRESSES + 4), usize(ROW_VECTOR) + row * 24, 24);
   }
   finishIdsAndOffsets(rows, origin);
   finishedRows = rows;

@@ -1,6 +1,7 @@
 // Turns eased fractions into values: weights four samples at a time, then one vector per sample.
-import { ARCS, BASE_WEIGHTS, DELTA_WEIGHTS, FRACTIONS, HALF, MODES, ONE, PIECES } from './block';
+
 import { addProduct } from '../core/lanes';
+import { ARCS, BASE_WEIGHTS, DELTA_WEIGHTS, FRACTIONS, HALF, MODES, ONE, PIECES } from './block';
 import {
   MODE_LAST_LANE_MASK,
   MODE_LAST_LANE_SHIFT,

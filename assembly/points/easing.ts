@@ -1,6 +1,7 @@
 // Turns times into eased fractions, four samples in the lanes. Every easing is a table of cubics, so lanes may differ.
-import { ARCS, FRACTIONS, HALF, MODES, ONE, PIECES } from './block';
+
 import { addProduct, highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
+import { ARCS, FRACTIONS, HALF, MODES, ONE, PIECES } from './block';
 import { HEADER_ROWS, MODE_CELLS_MASK, MODE_CIRC_MASK, MODE_CIRC_SHIFT, MODE_ROW_SHIFT, ROW_BYTES } from './layout';
 
 const CELLS_MASK = memory.data<u32>([MODE_CELLS_MASK]);

@@ -1,6 +1,7 @@
 // Finishes the samples whose key has splineCatmullRom or lerpHSV. Each flag gathers its samples without a branch.
-import { ARCS, FRACTIONS, MODES, ONE, PENDING, PIECES } from './block';
+
 import { addProduct } from '../core/lanes';
+import { ARCS, FRACTIONS, MODES, ONE, PENDING, PIECES } from './block';
 import { MODE_HSV, MODE_SPLINE, PIECE_BASE, PIECE_DELTA, SLOT_BYTES } from './layout';
 
 /** Lists in PENDING the samples whose mode has `flag`, and returns the end of the list. */

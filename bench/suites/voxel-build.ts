@@ -66,8 +66,8 @@ function occupancyMips(): Workload {
       contender(
         'kinevox',
         (batch) => {
- for (const isSolid of [false, true]) kernels.buildBitmapMips(slots[batch].byteOffset, VSID, isSolid);
-},
+          for (const isSolid of [false, true]) kernels.buildBitmapMips(slots[batch].byteOffset, VSID, isSolid);
+        },
         (batch) => slots[batch],
       ),
       contender(

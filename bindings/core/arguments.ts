@@ -3,6 +3,7 @@ import type { ErrorPlace } from './errors.js';
 
 interface ArrayTypes {
   Uint8Array: Uint8Array;
+  Uint8ClampedArray: Uint8ClampedArray;
   Int8Array: Int8Array;
   Int16Array: Int16Array;
   Uint32Array: Uint32Array;
@@ -109,11 +110,15 @@ export function expectObject(name: string, value: unknown): asserts value is obj
 }
 
 /** Kernels read ahead of what they write, so an output that shares bytes with an input is refused. */
-export function expectDisjoint(outName: string, out: ArrayBufferView, inputName: string, input: ArrayBufferView): void {
+export function expectDisjoint(outName: string, out: TypedArray, inputName: string, input: TypedArray): void {
+  // Node 20 inlines `length`, but calls a builtin for `byteLength`.
   const outStart = out.byteOffset;
   const inputStart = input.byteOffset;
-  const sharedBytes =
-    Math.min(outStart + out.byteLength, inputStart + input.byteLength) - Math.max(outStart, inputStart);
+  const end = Math.min(
+    outStart + out.length * out.BYTES_PER_ELEMENT,
+    inputStart + input.length * input.BYTES_PER_ELEMENT,
+  );
+  const sharedBytes = end - Math.max(outStart, inputStart);
   if (sharedBytes > 0 && out.buffer === input.buffer) {
     throw new RangeError(`${outName} must not overlap ${inputName}, got ${sharedBytes} shared bytes`);
   }

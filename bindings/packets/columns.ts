@@ -38,4 +38,3 @@ export class Columns {
     return sources;
   }
 }
-

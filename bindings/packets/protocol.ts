@@ -47,10 +47,12 @@ const IDS_BY_DIRECTION = [
   ['interact', 'configurationAcknowledged'],
 ] as const;
 
+/** Writers look their protocol up at every call. */
+let rowsByName: Map<number | string, Row> | undefined;
+
 export function findProtocol(name: number | string): ProtocolTable | undefined {
-  const row = VERSIONS.find(([number, releases]) =>
-    typeof name === 'number' ? name === number : releases.includes(name) || name === String(number),
-  );
+  rowsByName ??= new Map(VERSIONS.flatMap((row) => [row[0], String(row[0]), ...row[1]].map((key) => [key, row])));
+  const row = rowsByName.get(name);
   if (row === undefined) return undefined;
   const [number, , setEntityVelocity, startConfiguration, interact, configurationAcknowledged] = row;
   return {

@@ -17,7 +17,9 @@ const deferFflate: Plugin = {
     bundler.onLoad({ filter: /packets[\\/]fflate\.ts$/ }, async ({ path }) => {
       const { outputFiles } = await build({ entryPoints: [path], bundle: true, globalName: 'inner', write: false });
       const license = `/*! fflate\n${readFileSync('node_modules/fflate/LICENSE', 'utf8')}*/`;
-      return { contents: `${license}\nexport function loadFflate() { ${outputFiles[0].text} return inner.loadFflate(); }` };
+      return {
+        contents: `${license}\nexport function loadFflate() { ${outputFiles[0].text} return inner.loadFflate(); }`,
+      };
     });
   },
 };

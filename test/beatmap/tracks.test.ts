@@ -102,6 +102,18 @@ describe('events', () => {
     expect(valuesWith('easeOutBounce', RAMP, [(13 * 6) / 11])).toEqual([5.6]);
   });
 
+  test('start a new cycle on a boundary that decimal beats miss by rounding', () => {
+    const dissolve = [
+      [0, 0],
+      [1, 1],
+    ];
+    const map = v3Map([animate(9.1, { duration: 0.1, repeat: 9, dissolve })]);
+    const beats = [9.2, 9.3, 9.4, 9.5, 9.6, 9.7, 9.8, 9.9];
+    const beatmap = loadBeatmap(map, SONG);
+    expect(rounded(beats.map((beat) => beatmap.trackValue('a', 'dissolve', beat)[0]))).toEqual(beats.map(() => 0));
+    expect(beats.map((beat) => onlyInstance(map, beat).dissolve)).toEqual(beats.map(() => 0));
+  });
+
   test('round a repeat to even, and are over at once with a negative duration or repeat', () => {
     const at = (fields, beats) => dissolveAt(v3Map([animate(0, { duration: 1, dissolve: RAMP, ...fields })]), beats);
     expect(at({ repeat: 1.5 }, [2.5, 3.5])).toEqual([4, 8]);

@@ -1,5 +1,5 @@
 // The baseline's tracks and parents, each evaluated once a frame, and its path blends.
-import { NONE } from '../../../assembly/beatmap/layout.js';
+import { CYCLE_SLACK, NONE } from '../../../assembly/beatmap/layout.js';
 import { CHORD_BLEND_DOT } from '../../../assembly/points/layout.js';
 import { ease } from '../../../bindings/points/easings.js';
 import type { JsCurves } from '../points.js';
@@ -40,11 +40,12 @@ export class JsTracks {
       index += (left >> 1) * +(starts[index + (left >> 1)] <= clock);
     const event = channel.events[index];
     const cycles = (clock - event.start) / event.duration;
-    const isRunning = cycles < event.cycles;
+    const finishedCycles = Math.floor(cycles + CYCLE_SLACK);
+    const isRunning = finishedCycles < event.cycles;
     channel.curve = cycles >= 0 ? event.curve : NONE;
     channel.previous = isRunning ? event.previous : NONE;
     if (channel.curve === NONE || (channel.previous === NONE && !channel.hasValue)) return;
-    const fraction = cycles - Math.floor(cycles);
+    const fraction = Math.max(0, cycles - finishedCycles);
     channel.weight = !isRunning ? 1 : fraction >= event.latch ? PAST_ALL_KEYS : ease(event.easing, fraction);
     if (!channel.hasValue) return;
     channel.slot = this.count << 2;

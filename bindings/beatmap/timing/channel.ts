@@ -1,5 +1,5 @@
 // The value of one property of one track at any time, in f64. The twin of assembly/beatmap/channels.ts.
-import { NONE } from '../../../assembly/beatmap/layout.js';
+import { CYCLE_SLACK, NONE } from '../../../assembly/beatmap/layout.js';
 import type { BaseStore } from '../../points/base-store.js';
 import type { Definition } from '../../points/definition.js';
 import { EASE_LINEAR, ease } from '../../points/easings.js';
@@ -57,7 +57,8 @@ export function eventAt(channel: Channel | undefined, clock: number): ChannelEve
 /** The fraction of the current cycle, or undefined once the event is over. */
 function fractionAt(event: ChannelEvent, clock: number): number | undefined {
   const cycles = (clock - event.start) / event.duration;
-  return cycles < event.cycles ? cycles - Math.floor(cycles) : undefined;
+  const finishedCycles = Math.floor(cycles + CYCLE_SLACK);
+  return finishedCycles < event.cycles ? Math.max(0, cycles - finishedCycles) : undefined;
 }
 
 /** The time at which the event samples its curve. */

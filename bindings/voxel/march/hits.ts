@@ -75,11 +75,18 @@ export function expectRoom(name: string, length: number, items: number, width: n
 export function expectHits(out: Hits, rays: Float32Array | Float64Array): void {
   expectObject('out', out);
   const count = rays.length / RAY_NUMBERS;
+  // Arrays on different buffers cannot overlap, which spares a single ray fifteen comparisons of ranges.
+  const buffers = [rays.buffer];
   for (let field = 0; field < HIT_FIELDS.length; field++) {
     const { key, name, type, width } = HIT_FIELDS[field];
     const array = out[key];
     expectArray(name, array, type);
     expectRoom(name, array.length, count, width);
+    const { buffer } = array;
+    if (!buffers.includes(buffer)) {
+      buffers.push(buffer);
+      continue;
+    }
     expectDisjoint(name, array, 'rays', rays);
     for (let other = 0; other < field; other++) {
       expectDisjoint(name, array, HIT_FIELDS[other].name, out[HIT_FIELDS[other].key]);
