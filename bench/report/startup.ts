@@ -1,4 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { formatBytes } from '../../bindings/cli/io/text.js';
 import { gzippedSize, SIZE_BUDGETS } from '../../scripts/build/sizes.js';
 import { quantile } from '../harness/measure.js';
@@ -6,7 +9,7 @@ import { quantile } from '../harness/measure.js';
 const PROCESSES = 15;
 
 /** A first call of each entry point, large enough to compile and run its WASM module. */
-const FIRST_CALLS: Record<string, string> = {
+const FIRST_CALLS: Record<string, string | undefined> = {
   lpvec3: 'entry.encodeLpVec3s(new Float64Array(300).fill(0.5))',
   packets: 'new entry.PacketReader({ protocol: 775 }).push(new Uint8Array(400).map((_, i) => [3, 0x65, 7, 0][i % 4]))',
   points:
@@ -14,34 +17,59 @@ const FIRST_CALLS: Record<string, string> = {
   beatmap: "entry.loadBeatmap({ version: '3.3.0', colorNotes: [{ b: 1 }] }, { bpm: 120, njs: 16, offset: 0 }).frame(1)",
   voxel:
     'new entry.VoxelScene().addGrid({ vsid: 8, poolDims: [1, 1, 1] }).setVoxels(new Int32Array(3), new Uint32Array(1))',
-  gpu: 'entry.GpuScene',
+  gpu: undefined,
 };
 
-function timeFirstResult(entryPoint: string): { imported: number; total: number } {
-  // The empty module takes the start of Node's own loader out of the figure.
-  const script = `await import('data:text/javascript,');
-    const start = performance.now();
-    const entry = await import('kinevox/${entryPoint}');
+interface Times {
+  imported: number;
+  total: number;
+}
+
+/** A project with kinevox and an empty package, which shows what Node takes for any first import. */
+function createProject(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'kinevox-startup-'));
+  mkdirSync(join(folder, 'node_modules/empty'), { recursive: true });
+  writeFileSync(join(folder, 'node_modules/empty/package.json'), '{ "type": "module", "exports": "./index.js" }');
+  writeFileSync(join(folder, 'node_modules/empty/index.js'), '');
+  symlinkSync(process.cwd(), join(folder, 'node_modules/kinevox'), 'junction');
+  return folder;
+}
+
+function timeFirstResult(cwd: string, specifier: string, firstCall = ''): Times {
+  const script = `const start = performance.now();
+    const entry = await import('${specifier}');
     const imported = performance.now() - start;
-    ${FIRST_CALLS[entryPoint]};
+    ${firstCall};
     const total = performance.now() - start;
     console.log(JSON.stringify({ imported, total }));`;
-  return JSON.parse(execFileSync(process.execPath, ['--input-type=module', '--eval', script], { encoding: 'utf8' }));
+  writeFileSync(join(cwd, 'main.mjs'), script);
+  return JSON.parse(execFileSync(process.execPath, ['main.mjs'], { cwd, encoding: 'utf8' }));
 }
 
 export async function startupRows(): Promise<string[][]> {
+  const project = createProject();
+  const entryPoints = Object.keys(FIRST_CALLS);
+  const rounds = Array.from({ length: PROCESSES }, () => [
+    ...entryPoints.map((name) => timeFirstResult(project, `kinevox/${name}`, FIRST_CALLS[name])),
+    timeFirstResult(project, 'empty'),
+  ]);
+  rmSync(project, { recursive: true });
+  const median = (row: number, field: keyof Times) =>
+    `${quantile(
+      rounds.map((round) => round[row][field]),
+      0.5,
+    ).toFixed(1)} ms`;
+
   const rows = [['Entry point', 'Import', 'With the first result', 'Bundled and gzipped', 'Size budget']];
-  for (const entryPoint of Object.keys(FIRST_CALLS)) {
-    const runs = Array.from({ length: PROCESSES }, () => timeFirstResult(entryPoint));
-    const median = (times: number[]) => `${quantile(times, 0.5).toFixed(1)} ms`;
-    const budget = SIZE_BUDGETS[entryPoint];
+  for (const [row, name] of entryPoints.entries()) {
+    const budget = SIZE_BUDGETS[name];
     rows.push([
-      `kinevox/${entryPoint}`,
-      median(runs.map(({ imported }) => imported)),
-      entryPoint === 'gpu' ? 'needs a device' : median(runs.map(({ total }) => total)),
-      formatBytes(await gzippedSize(entryPoint)),
+      `kinevox/${name}`,
+      median(row, 'imported'),
+      FIRST_CALLS[name] === undefined ? 'needs a device' : median(row, 'total'),
+      formatBytes(await gzippedSize(name)),
       budget === undefined ? '' : formatBytes(budget),
     ]);
   }
-  return rows;
+  return [...rows, ['An empty package', median(entryPoints.length, 'imported'), '', '', '']];
 }
