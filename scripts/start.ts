@@ -32,7 +32,7 @@ async function figures(): Promise<string> {
 function picture(): Uint8Array {
   const stage = terrainStage();
   stage.stream?.(stage.picture.camera.target, Infinity);
-  const { width, height, pixels } = stage.scene.render({ ...stage.picture, width: 1280, height: 720, supersample: 2 });
+  const { width, height, pixels } = stage.scene.render({ ...stage.picture, width: 1024, height: 576, supersample: 2 });
   return encode({ width, height, data: pixels });
 }
 

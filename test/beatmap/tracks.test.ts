@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { loadBeatmap } from 'kinevox/beatmap';
 import { describe, expect, test } from 'vitest';
 import { difference } from '../points/reference.js';
-import { animate, assignPath, event, rounded, SONG, v2Event, v2Map, v3Map } from './maps.js';
+import { animate, assignPath, event, onlyInstance, rounded, SONG, v2Event, v2Map, v3Map } from './maps.js';
 import { randomMap } from './random-map.js';
 import { KINDS, ReferenceTracks } from './reference/tracks.js';
 
