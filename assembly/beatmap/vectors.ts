@@ -37,11 +37,6 @@ export function splatZ(a: v128): v128 {
   return v128.shuffle<f32>(a, a, 2, 2, 2, 2);
 }
 
-// @inline
-export function splatW(a: v128): v128 {
-  return v128.shuffle<f32>(a, a, 3, 3, 3, 3);
-}
-
 /** Stores the transpose of the rows a to d, with `stride` bytes from one row to the next. */
 // @inline
 export function storeTransposed(to: usize, stride: usize, a: v128, b: v128, c: v128, d: v128): void {

@@ -3,7 +3,7 @@ import { checkAgreement } from './agreement.js';
 import type { Case, Environment, Role } from './case.js';
 import { type Effort, measure, QUICK_EFFORT, type Timing } from './measure.js';
 
-export const SWEEP_SIZES = [1, 3, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000];
+const SWEEP_SIZES = [1, 3, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000];
 
 /** No peers, no files and no GPU: kinevox against pure JS on generated input. */
 export const BARE_ENVIRONMENT: Environment = {

@@ -3,8 +3,8 @@ import { type Grid, packChunk, pixelRay, type Triple, VoxelScene } from 'kinevox
 import { seededRandom } from '../harness/random.js';
 
 export const RAY_NUMBERS = 8;
-export const MAX_DISTANCE = 256;
-export const TERRAIN_SIDE = 512;
+const MAX_DISTANCE = 256;
+const TERRAIN_SIDE = 512;
 const MODEL_SIDE = 128;
 const VSID = 128;
 const NEUTRAL_BRIGHTNESS = 0x80000000;

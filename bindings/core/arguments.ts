@@ -30,7 +30,7 @@ export function mustBe(name: string, expected: string, actual: unknown): string 
 }
 
 /** The tag, unlike `instanceof`, also knows arrays from another realm (a vm context, an iframe). */
-export function isArrayOf<Type extends keyof ArrayTypes>(value: unknown, type: Type): value is ArrayTypes[Type] {
+function isArrayOf<Type extends keyof ArrayTypes>(value: unknown, type: Type): value is ArrayTypes[Type] {
   return ArrayBuffer.isView(value) && (value as TypedArray)[Symbol.toStringTag] === type;
 }
 

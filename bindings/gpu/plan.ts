@@ -36,7 +36,7 @@ export interface Plan extends GpuSceneSize {
   buffers: Segment[][];
 }
 
-export const MAX_PAGES = 4;
+const MAX_PAGES = 4;
 /** In the order of `KinevoxScene` in scene.wgsl. */
 const TABLES = ['colorOffsets', 'chunkColorsBase', 'chunkOccupancy', 'slotChunkIdx', 'staticMeta'] as const;
 const DEFAULT_LIMITS: SizeLimits = { maxStorageBufferBindingSize: 2 ** 27, maxBufferSize: 2 ** 28 };

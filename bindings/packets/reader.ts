@@ -4,8 +4,8 @@ import { expectThreshold, getProtocol, type Protocol } from './protocol.js';
 import { Scanner } from './scanner.js';
 
 /** In the order of the kernel's state numbers. */
-export const STATES = ['handshake', 'login', 'configuration', 'play'] as const;
-export const DIRECTIONS = ['clientbound', 'serverbound'] as const;
+const STATES = ['handshake', 'login', 'configuration', 'play'] as const;
+const DIRECTIONS = ['clientbound', 'serverbound'] as const;
 
 export type ConnectionState = 'handshake' | 'login' | 'configuration' | 'play';
 

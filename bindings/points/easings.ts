@@ -5,8 +5,8 @@ export const EASE_LINEAR = 0;
 export const EASE_STEP = 1;
 const FIRST_OF_FAMILIES = 2;
 
-export const FORM_IN = 0;
-export const FORM_OUT = 1;
+const FORM_IN = 0;
+const FORM_OUT = 1;
 export const FORM_IN_OUT = 2;
 const FORM_COUNT = 3;
 

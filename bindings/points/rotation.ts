@@ -11,7 +11,7 @@ const RADIANS_PER_DEGREE = Math.PI / 180;
 const POLE_COSINE = 1e-6;
 
 /** Rounded as in the game. That rounding decides which way a half turn goes. */
-export function gameRadians(degrees: number): number {
+function gameRadians(degrees: number): number {
   return Math.fround(Math.fround(degrees) * Math.fround(RADIANS_PER_DEGREE));
 }
 

@@ -1,7 +1,7 @@
 // LpVec3 as the game computes it, step by step, with BigInt words. It shares nothing with the library.
 import fc from 'fast-check';
 
-export const LIMIT = 2 ** 34 - 1;
+const LIMIT = 2 ** 34 - 1;
 export const hex = (bytes) => Buffer.from(bytes).toString('hex');
 export const unhex = (text) => new Uint8Array(Buffer.from(text, 'hex'));
 

@@ -46,7 +46,7 @@ export function placeOf({ type, path }: MapSource, { file }: MapDifficulty): str
   return type === 'file' ? path : join(path, file);
 }
 
-export async function readBytes(path: string): Promise<Uint8Array<ArrayBuffer>> {
+async function readBytes(path: string): Promise<Uint8Array<ArrayBuffer>> {
   // Which encoding it has shows later; no text can be larger than this.
   expectTextSize((await stat(path)).size, 'utf-16le');
   return readFile(path);

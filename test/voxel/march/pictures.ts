@@ -3,7 +3,7 @@ import { pixelRay, VoxelScene } from 'kinevox/voxel';
 import { expect } from 'vitest';
 
 export const SIZE = { width: 61, height: 43 };
-export const CAMERA = { position: [31.3, -27.9, 26.7], target: [1, 2, 2], fov: 50 };
+const CAMERA = { position: [31.3, -27.9, 26.7], target: [1, 2, 2], fov: 50 };
 
 /** A floor with a tower and a ball, and a turned grid of small voxels above them, all `shift` voxels from the origin. */
 export function courtyard(shift = [0, 0, 0]) {
