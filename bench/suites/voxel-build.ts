@@ -282,7 +282,8 @@ export const cases: Case[] = [
   },
   {
     name: 'voxel/refresh-evict',
-    description: 'Evicting a chunk and refreshing the next in a full pool of 65,536 slots at vsid 4.',
+    description:
+      'Evicting a chunk and refreshing the next in a full pool of 65,536 slots at vsid 4. Both pools take the same steps, but only the small one fits in cache.',
     unit: 'chunk',
     size: 1024,
     targets: { peer: 0.75 },
