@@ -3,7 +3,7 @@ import { encode } from 'fast-png';
 import { QUICK_EFFORT } from '../bench/harness/measure.js';
 import { BARE_ENVIRONMENT, runCase, speedup } from '../bench/harness/run.js';
 import { formatRatio, formatTime } from '../bench/report/figures.js';
-import { cases } from '../bench/suites/index.js';
+import { caseNamed } from '../bench/suites/index.js';
 import { writeOutput } from '../bindings/cli/io/output.js';
 import { table } from '../bindings/cli/io/text.js';
 import { terrainStage } from '../examples/viewer/world/stage.js';
@@ -14,8 +14,7 @@ const PICTURE_PATH = 'out/demo.png';
 async function figures(): Promise<string> {
   const rows = [['Work', 'Per', 'WASM SIMD', 'Tuned JS', 'Ratio']];
   for (const name of SHOWN_CASES) {
-    const [benchCase] = cases.filter((candidate) => candidate.name === name);
-    const result = await runCase(benchCase, BARE_ENVIRONMENT, { effort: QUICK_EFFORT, roles: ['kinevox', 'js'] });
+    const result = await runCase(caseNamed(name), BARE_ENVIRONMENT, { effort: QUICK_EFFORT, roles: ['kinevox', 'js'] });
     const [ours, js] = ['kinevox', 'js'].map((role) => result?.timings.find((timing) => timing.role === role));
     if (!result || !ours || !js) throw new Error(`${name} lacks a kinevox or a JS figure`);
     rows.push([

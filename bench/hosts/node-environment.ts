@@ -1,7 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { adapterName, findGpu } from '../../bindings/cli/webgpu/adapter.js';
+import { findGpu } from '../../bindings/cli/webgpu/adapter.js';
 import type { Environment } from '../harness/case.js';
+import { openDevice } from './device.js';
 
 export const nodeEnvironment: Environment = {
   async peer(specifier) {
@@ -24,8 +25,5 @@ export const nodeEnvironment: Environment = {
     return files;
   },
 
-  async device() {
-    const adapter = await (await findGpu())?.requestAdapter();
-    return adapter ? { device: await adapter.requestDevice(), name: adapterName(adapter.info) } : undefined;
-  },
+  device: async () => openDevice(await findGpu()),
 };

@@ -7,3 +7,9 @@ import { cases as voxelBuild } from './voxel-build.js';
 import { cases as voxelRays } from './voxel-rays.js';
 
 export const cases: Case[] = [...lpvec3, ...packets, ...points, ...beatmap, ...voxelBuild, ...voxelRays];
+
+export function caseNamed(name: string): Case {
+  const found = cases.find((candidate) => candidate.name === name);
+  if (found === undefined) throw new RangeError(`No benchmark case is named ${name}`);
+  return found;
+}

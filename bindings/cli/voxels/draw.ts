@@ -1,7 +1,8 @@
 import { encode } from 'fast-png';
 import { GpuScene, gpuSceneSize } from '../../gpu/index.js';
 import type { Picture, PictureOptions, PictureSize, VoxelScene } from '../../voxel/index.js';
-import { adapterName, findGpu, NO_ADAPTER_ADVICE } from '../webgpu/adapter.js';
+import { findGpu, NO_ADAPTER_ADVICE } from '../webgpu/adapter.js';
+import { adapterName } from '../webgpu/adapter-name.js';
 
 export type Backend = 'auto' | 'webgpu' | 'wasm';
 

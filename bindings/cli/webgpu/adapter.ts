@@ -33,5 +33,3 @@ export function findGpu(): Promise<GPU | undefined> {
   gpu ??= search();
   return gpu;
 }
-
-export { adapterName } from './adapter-name.js';
