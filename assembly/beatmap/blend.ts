@@ -1,9 +1,9 @@
 // Blends the samples of a previous path into those of the current one, a vector per object.
 
 import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
+import { add, mul, ONES, sub } from '../core/vectors';
 import { CHORD_BLEND_DOT } from '../points/layout';
 import { RUN_OBJECTS } from './layout';
-import { add, mul, ONES, sub } from './vectors';
 
 /** acos(x) = sqrt(1 - x) times this polynomial, highest power first (Abramowitz and Stegun 4.4.46). */
 const ACOS_TERMS = memory.data<f32>([

@@ -2,6 +2,7 @@
 // What a group does not animate costs it no pass, and no pass branches on a single object.
 
 import { lowHalves, lowPairs } from '../core/lanes';
+import { add, mul, splatX, splatY, splatZ } from '../core/vectors';
 import { HALF } from '../points/block';
 import { combineTrackValues, TRACK_VALUES } from './groups';
 import { follow } from './image';
@@ -31,7 +32,6 @@ import {
 import { findPositions, MATRICES, MATRIX_BYTES, writeAxes, writeOrigins } from './matrices';
 import { combinePaths, PATH_VALUES } from './paths';
 import { loadWorldRotations, turnAll, turnByLocalRotations, turnEach } from './rotations';
-import { add, mul, splatX, splatY, splatZ } from './vectors';
 
 // @inline
 function trackValue(property: u32): v128 {

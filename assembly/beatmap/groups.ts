@@ -1,5 +1,6 @@
 // What the objects of a group share in a frame: their parent, and the combined values of their tracks.
 
+import { add, mul, ONES } from '../core/vectors';
 import { multiplyQuaternions } from '../points/quaternion';
 import { isSet, updateChannel } from './channels';
 import { follow } from './image';
@@ -25,7 +26,6 @@ import {
   WORLD_ROTATION,
 } from './layout';
 import { requestNode } from './nodes';
-import { add, mul, ONES } from './vectors';
 
 /** A vector for each property, filled by `combineTrackValues`. */
 export const TRACK_VALUES = memory.data(PROPERTY_COUNT * 16, 16);

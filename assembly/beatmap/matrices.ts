@@ -1,9 +1,9 @@
 // Turns the rotations and positions of a run into matrices without scale, four objects in the lanes.
 
 import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
+import { add, mul, ONES, QUAD_BYTES, storeTransposed, sub } from '../core/vectors';
 import { METRES_PER_LANE, RECORD_FLIGHT, RUN_OBJECTS } from './layout';
 import { laneField, ROTATIONS } from './rotations';
-import { add, mul, ONES, QUAD_BYTES, storeTransposed, sub } from './vectors';
 
 export const MATRIX_BYTES = 64;
 /** A column-major matrix for each object. */

@@ -1,5 +1,6 @@
 // The world transforms of parents and of the player.
 
+import { add, conjugate, mul, NO_ROTATION, ONES, splatX, splatY, splatZ } from '../core/vectors';
 import { multiplyQuaternions } from '../points/quaternion';
 import { isSet, updateChannel } from './channels';
 import { follow, image, stamp } from './image';
@@ -25,7 +26,6 @@ import {
   NODE_WORLD_ROTATION,
   NONE,
 } from './layout';
-import { add, conjugate, mul, NO_ROTATION, ONES, splatX, splatY, splatZ } from './vectors';
 
 const IDENTITY = memory.data<f32>([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1], 16);
 

@@ -2,8 +2,8 @@
 // work on whatever follows there, and are never written out.
 
 import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
+import { add, mul, QUAD_BYTES, storeTransposed, sub } from '../core/vectors';
 import { RECORD_LOCAL_ROTATION, RECORD_WORLD_ROTATION, RUN_OBJECTS } from './layout';
-import { add, mul, QUAD_BYTES, storeTransposed, sub } from './vectors';
 
 /** A quad of quaternions for every four objects. */
 export const ROTATIONS = memory.data(RUN_OBJECTS * 16, 16);

@@ -1,5 +1,5 @@
 // Small vector helpers. A "quad" is one quantity of four objects, a vector per component: xxxx yyyy zzzz wwww.
-import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
+import { highHalves, highPairs, lowHalves, lowPairs } from './lanes';
 
 export const QUAD_BYTES = 64;
 
