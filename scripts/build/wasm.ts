@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { MODULE_COUNT, MODULE_STATIC_BYTES, PAGE_BYTES } from '../../assembly/core/layout.js';
 import { MODULE_NAMES, type ModuleName } from '../../bindings/core/kernel.js';
 
@@ -59,7 +59,8 @@ async function compile(name: ModuleName): Promise<void> {
       // TypeScript needs `.js` in the imports of the layout files that both languages read.
       const path = resolve(folder, file.replace(/\.js\.ts$/, '.ts'));
       if (!existsSync(path)) return null;
-      sources.push(path);
+      // Relative, so that a copy of the checkout looks at its own files.
+      sources.push(relative('.', path));
       // Biome cannot parse a decorator on a function, so the source has it in a comment.
       return readFileSync(path, 'utf8').replace(/^\/\/ @inline$/gm, '@inline');
     },
