@@ -1,3 +1,4 @@
+export * from './animation/index.js';
 export * from './beatmap/index.js';
 export { type ModuleName, useCompiledModule } from './core/kernel.js';
 export { isSimdSupported } from './core/support.js';

@@ -9,7 +9,7 @@ const recorded = readFileSync(new URL('surface.txt', import.meta.url), 'utf8')
   .split('\n');
 const surface = publicSurface();
 const built = (name) => import(pathToFileURL(`${ROOT}dist/${name}.js`).href);
-const PARTS = ['lpvec3', 'packets', 'points', 'beatmap', 'voxel'];
+const PARTS = ['lpvec3', 'packets', 'points', 'animation', 'beatmap', 'voxel'];
 
 test('nothing that was offered is gone', () => {
   expect(recorded.filter((line) => !surface.includes(line))).toEqual([]);
