@@ -6,7 +6,7 @@ import type { Picture, PictureOptions } from '../voxel/march/picture.js';
 import { createPicture } from '../voxel/march/render.js';
 import { describeView } from '../voxel/march/view.js';
 import type { VoxelScene } from '../voxel/scene.js';
-import { type SceneState, stateOf } from '../voxel/scene-state.js';
+import { type SceneState, stateOf } from '../voxel/storage/scene-state.js';
 import type { BufferName } from '../voxel/types.js';
 import { Mirror } from './mirror.js';
 import { Painter } from './painter.js';

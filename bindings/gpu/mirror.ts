@@ -1,8 +1,8 @@
 import { BOX_NUMBERS } from '../../assembly/voxel/march/layout.js';
 import type { BoxTree } from '../voxel/march/box-tree.js';
 import { boxTreeOf } from '../voxel/march/boxes.js';
-import type { ChangeWatcher, SceneState } from '../voxel/scene-state.js';
 import { sceneTooLarge } from '../voxel/storage/scene-memory.js';
+import type { ChangeWatcher, SceneState } from '../voxel/storage/scene-state.js';
 import type { BufferName } from '../voxel/types.js';
 import { type BoxTable, packBoxTree } from './box-table.js';
 import {

@@ -3,7 +3,7 @@ import { BOX_NUMBERS } from '../../assembly/voxel/march/layout.js';
 import { expectInteger, expectObject } from '../core/arguments.js';
 import { boxTreeOf } from '../voxel/march/boxes.js';
 import type { VoxelScene } from '../voxel/scene.js';
-import { type SceneState, stateOf } from '../voxel/scene-state.js';
+import { type SceneState, stateOf } from '../voxel/storage/scene-state.js';
 import type { BufferName } from '../voxel/types.js';
 import { treeWords } from './box-table.js';
 

@@ -1,10 +1,10 @@
 import { COORDINATE_LIMIT } from '../../assembly/voxel/layout.js';
 import { expectInteger, mustBe } from '../core/arguments.js';
 import { KinevoxError } from '../core/errors.js';
-import { expectFunction, finiteTriple } from './arguments.js';
 import { clearShape, clearVoxels, fillShape, setVoxels } from './editing/edits.js';
 import { checkedBox, checkedSphere } from './editing/shapes.js';
-import { changePose, gridToWorld, type PoseChange, worldToGrid } from './poses.js';
+import { expectFunction, finiteTriple } from './geometry/arguments.js';
+import { changePose, gridToWorld, type PoseChange, worldToGrid } from './placement/poses.js';
 import { Pool, UNEDITED } from './storage/pool.js';
 import { copyChunk, readVoxel, visitVoxels } from './storage/read-chunk.js';
 import type { SceneStore } from './storage/scene-store.js';

@@ -8,9 +8,9 @@ import type { Hits, OwnedHits } from './march/hits.js';
 import type { Picture, PictureOptions } from './march/picture.js';
 import { raycast } from './march/raycast.js';
 import { render } from './march/render.js';
-import { changePoses, type PoseSamples } from './poses.js';
-import { registerScene } from './scene-state.js';
+import { changePoses, type PoseSamples } from './placement/poses.js';
 import type { Pool } from './storage/pool.js';
+import { registerScene } from './storage/scene-state.js';
 import { SceneStore } from './storage/scene-store.js';
 import type { PoolOptions, SceneBuffers } from './types.js';
 

@@ -1,5 +1,5 @@
 // Seeded voxels for tests, and a copy of a scene's buffers that is kept as a GPU's would be.
-import { stateOf } from '../../bindings/voxel/scene-state.js';
+import { stateOf } from '../../bindings/voxel/storage/scene-state.js';
 import { airCells, BARE, expectWords } from './reference.js';
 
 export { seededRandom } from '../../bench/harness/random.js';

@@ -1,7 +1,7 @@
 import { compileCurves } from 'kinevox/points';
 import { Grid, readGridStaticMeta, VoxelScene } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
-import { stateOf } from '../../bindings/voxel/scene-state.js';
+import { stateOf } from '../../bindings/voxel/storage/scene-state.js';
 import { thrownBy } from '../support/errors.js';
 import { expectUnchanged, Mirror, snapshot } from './generate.js';
 

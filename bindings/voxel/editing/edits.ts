@@ -3,8 +3,8 @@ import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, COORDINATE_LIMIT, RGB_MASK } from '..
 import { RUN_SET } from '../../../assembly/voxel/storage/layout.js';
 import { expectArray, expectInteger, mustBe } from '../../core/arguments.js';
 import { type ErrorPlace, KinevoxError } from '../../core/errors.js';
-import { expectColor, formatTriple } from '../arguments.js';
-import { type Bounds, forEachCell, isEmpty } from '../bounds.js';
+import { expectColor, formatTriple } from '../geometry/arguments.js';
+import { type Bounds, forEachCell, isEmpty } from '../geometry/bounds.js';
 import type { Pool } from '../storage/pool.js';
 import type { Triple } from '../types.js';
 import { applyPlan } from './apply-plan.js';

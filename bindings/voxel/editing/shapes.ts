@@ -1,8 +1,8 @@
 // The shapes that edits fill and clear. Each meets a column in at most one run.
 import { COORDINATE_LIMIT } from '../../../assembly/voxel/layout.js';
 import { expectFinite, mustBe } from '../../core/arguments.js';
-import { finiteTriple, integerTriple } from '../arguments.js';
-import { type Bounds, expectOrdered } from '../bounds.js';
+import { finiteTriple, integerTriple } from '../geometry/arguments.js';
+import { type Bounds, expectOrdered } from '../geometry/bounds.js';
 import type { Triple } from '../types.js';
 
 /** Its bounds are tight. Without any voxel, they are empty. */

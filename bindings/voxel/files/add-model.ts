@@ -1,12 +1,18 @@
 import { expectObject, mustBe } from '../../core/arguments.js';
 import type { Grid } from '../grid.js';
-import type { VoxelScene } from '../scene.js';
 import { sceneTooLarge } from '../storage/scene-memory.js';
+import type { PoolOptions } from '../types.js';
 import { VoxelModel } from './model.js';
 import { choosePool, type ModelOptions } from './plan.js';
 
+/** What a model needs of a scene. */
+interface GridOwner {
+  addGrid(options: PoolOptions): Grid;
+  removeGrid(grid: Grid): void;
+}
+
 /** @internal */
-export function addModel(scene: VoxelScene, model: VoxelModel, options: ModelOptions): Grid {
+export function addModel(scene: GridOwner, model: VoxelModel, options: ModelOptions): Grid {
   if (!(model instanceof VoxelModel)) throw new TypeError(mustBe('model', 'a VoxelModel', model));
   expectObject('options', options);
   const { content, bounds } = model.frame(options.frame ?? 0);

@@ -1,5 +1,5 @@
 import { expectInteger, expectObject } from '../../core/arguments.js';
-import { expectFunction } from '../arguments.js';
+import { expectFunction } from '../geometry/arguments.js';
 import { visitVoxels } from '../storage/read-chunk.js';
 import type { Triple } from '../types.js';
 import { bitOfVoxel, type Content, type VoxelBounds } from './content.js';

@@ -1,7 +1,7 @@
 import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
 import { expectInteger } from '../../core/arguments.js';
-import { expectPowerOfTwo } from '../arguments.js';
-import { poolSize } from '../pool-size.js';
+import { expectPowerOfTwo } from '../geometry/arguments.js';
+import { poolSize } from '../storage/pool-size.js';
 import type { Triple } from '../types.js';
 import type { Content, VoxelBounds } from './content.js';
 

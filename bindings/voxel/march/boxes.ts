@@ -11,7 +11,7 @@ import {
   BOX_TRANSFORMED,
   BOX_VOXEL_SIZE,
 } from '../../../assembly/voxel/march/layout.js';
-import type { ChangeWatcher, GridState, SceneState } from '../scene-state.js';
+import type { ChangeWatcher, GridState, SceneState } from '../storage/scene-state.js';
 import type { GridPose, Triple } from '../types.js';
 import { type BoxTree, buildBoxTree } from './box-tree.js';
 

@@ -6,7 +6,7 @@ import {
   expectPositive,
   mustBe,
 } from '../../core/arguments.js';
-import { finiteTriple } from '../arguments.js';
+import { finiteTriple } from '../geometry/arguments.js';
 import type { Triple } from '../types.js';
 import { cross, dot, readDirection, unit, type Vector, weightedSum } from './vector.js';
 

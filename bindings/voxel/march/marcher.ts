@@ -1,6 +1,6 @@
 import { BOX_NUMBERS, STAGED_BOX } from '../../../assembly/voxel/march/layout.js';
 import type { Heap } from '../../core/heap.js';
-import type { SceneState } from '../scene-state.js';
+import type { SceneState } from '../storage/scene-state.js';
 import { type BoxTree, NODE_BOX, NODE_CENTER, NODE_END, NODE_HALF_SIDES, NODE_NUMBERS } from './box-tree.js';
 import { boxTreeOf } from './boxes.js';
 import { type MarchKernels, marchKernels } from './kernel.js';

@@ -7,7 +7,7 @@ import {
 } from '../../../assembly/voxel/march/layout.js';
 import type { Heap } from '../../core/heap.js';
 import { collectOutput, stageInput, stageOutput } from '../../core/staging.js';
-import type { SceneState } from '../scene-state.js';
+import type { SceneState } from '../storage/scene-state.js';
 import { countRays, createHits, expectHits, type Hits } from './hits.js';
 import { marchKernels } from './kernel.js';
 import { Marcher } from './marcher.js';

@@ -9,7 +9,7 @@ import {
 } from '../../../assembly/voxel/march/layout.js';
 import { expectArray, expectDisjoint, expectObject, mustBe } from '../../core/arguments.js';
 import { collectOutput, stageInput, stageOutput } from '../../core/staging.js';
-import type { SceneState } from '../scene-state.js';
+import type { SceneState } from '../storage/scene-state.js';
 import type { PictureSize } from './camera.js';
 import { expectRoom } from './hits.js';
 import { Marcher } from './marcher.js';

@@ -1,4 +1,4 @@
-import { finiteTriple } from '../arguments.js';
+import { finiteTriple } from '../geometry/arguments.js';
 import type { Triple } from '../types.js';
 
 /** x, y and z, in a plain or a typed array. */

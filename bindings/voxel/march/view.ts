@@ -8,7 +8,7 @@ import {
   expectPositive,
   mustBe,
 } from '../../core/arguments.js';
-import { expectColor, finiteNumbers } from '../arguments.js';
+import { expectColor, finiteNumbers } from '../geometry/arguments.js';
 import type { Triple } from '../types.js';
 import { compass, expectSize, type Lens, type PictureSize, readCamera } from './camera.js';
 import type { Fog, PictureOptions, Sky, Sun } from './picture.js';

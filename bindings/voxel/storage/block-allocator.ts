@@ -1,4 +1,4 @@
-import type { WordRange } from '../scene-state.js';
+import type { WordRange } from './scene-state.js';
 
 /** A piece of a buffer. Blocks tile it up to the top, and no two free ones touch. */
 export class Block implements WordRange {

@@ -10,9 +10,9 @@ import {
   SLOT_INDEX_WORDS,
 } from '../../../assembly/voxel/layout.js';
 import { expectObject } from '../../core/arguments.js';
-import { expectLength, expectPowerOfTwo, expectVsid } from '../arguments.js';
-import type { PoolBufferName, WordRange } from '../scene-state.js';
+import { expectLength, expectPowerOfTwo, expectVsid } from '../geometry/arguments.js';
 import type { GridStaticMeta, PoolOptions, Triple } from '../types.js';
+import type { PoolBufferName, WordRange } from './scene-state.js';
 
 const DEFAULT_VSID = 128;
 

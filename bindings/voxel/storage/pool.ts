@@ -8,14 +8,14 @@ import {
   META_WORDS,
   SLOT_INDEX_WORDS,
 } from '../../../assembly/voxel/layout.js';
-import { integerTriple } from '../arguments.js';
-import type { GridState, PoolBufferName } from '../scene-state.js';
+import { integerTriple } from '../geometry/arguments.js';
 import type { GridPose, GridStaticMeta, Triple } from '../types.js';
 import type { Block } from './block-allocator.js';
 import { ChunkBounds } from './chunk-bounds.js';
 import { ColorBlock } from './color-blocks.js';
 import { log2, type PoolShape, placedMeta } from './pool-shape.js';
 import type { SceneMemory } from './scene-memory.js';
+import type { GridState, PoolBufferName } from './scene-state.js';
 
 /** A slot's chunk is as it was given. */
 export const UNEDITED = 0;

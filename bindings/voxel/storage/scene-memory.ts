@@ -1,10 +1,10 @@
 import { HEAP_START } from '../../../assembly/core/layout.js';
 import { Heap, MAX_HEAP_BYTES } from '../../core/heap.js';
-import { type StorageKernels, storageKernels } from '../kernel.js';
-import type { ChangeWatcher } from '../scene-state.js';
 import type { BufferName, SceneBuffers } from '../types.js';
+import { type StorageKernels, storageKernels } from './kernel.js';
 import { RangeSet } from './range-set.js';
 import { SceneBuffer } from './scene-buffer.js';
+import type { ChangeWatcher } from './scene-state.js';
 
 export type WordCounts = Partial<Record<BufferName, number>>;
 

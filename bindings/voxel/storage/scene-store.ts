@@ -1,15 +1,15 @@
 import { MAX_POOL_SLOTS, META_WORDS, SLOT_INDEX_WORDS } from '../../../assembly/voxel/layout.js';
 import type { Heap } from '../../core/heap.js';
-import { formatTriple } from '../arguments.js';
-import { writeGridStaticMeta } from '../meta.js';
-import { poolSize } from '../pool-size.js';
-import type { ChangeWatcher, PoolBufferName, SceneState } from '../scene-state.js';
+import { formatTriple } from '../geometry/arguments.js';
 import type { PoolOptions, SceneBuffers } from '../types.js';
 import type { Block } from './block-allocator.js';
 import { fitColorBuffer } from './color-blocks.js';
+import { writeGridStaticMeta } from './meta.js';
 import { Pool } from './pool.js';
 import { poolShape } from './pool-shape.js';
+import { poolSize } from './pool-size.js';
 import { SceneMemory, sceneTooLarge, type WordCounts } from './scene-memory.js';
+import type { ChangeWatcher, PoolBufferName, SceneState } from './scene-state.js';
 
 const POOL_BUFFERS: PoolBufferName[] = [
   'occupancy',

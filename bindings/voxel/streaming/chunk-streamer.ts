@@ -1,7 +1,7 @@
 import { expectInteger, expectNumber, expectObject, mustBe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
-import { expectFunction, formatTriple } from '../arguments.js';
-import { isSameCell } from '../bounds.js';
+import { expectFunction, formatTriple } from '../geometry/arguments.js';
+import { isSameCell } from '../geometry/bounds.js';
 import { type Grid, poolOf } from '../grid.js';
 import { CREATED, EDITED, type Pool, UNEDITED } from '../storage/pool.js';
 import { mostColors } from '../storage/pool-shape.js';

@@ -1,7 +1,7 @@
 import { CHUNK_HEIGHT, COORDINATE_LIMIT } from '../../../assembly/voxel/layout.js';
 import { expectInteger, expectObject } from '../../core/arguments.js';
-import { expectLength, formatTriple } from '../arguments.js';
-import { type Bounds, contains, expectOrdered, forEachCell } from '../bounds.js';
+import { expectLength, formatTriple } from '../geometry/arguments.js';
+import { type Bounds, contains, expectOrdered, forEachCell } from '../geometry/bounds.js';
 import type { GridStaticMeta, Triple } from '../types.js';
 import type { StreamOptions } from './types.js';
 

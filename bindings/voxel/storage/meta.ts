@@ -1,7 +1,7 @@
-import * as layout from '../../assembly/voxel/layout.js';
-import { expectArray, expectInteger, expectObject, mustBe, outTooSmall } from '../core/arguments.js';
-import { expectLength } from './arguments.js';
-import type { GridStaticMeta } from './types.js';
+import * as layout from '../../../assembly/voxel/layout.js';
+import { expectArray, expectInteger, expectObject, mustBe, outTooSmall } from '../../core/arguments.js';
+import { expectLength } from '../geometry/arguments.js';
+import type { GridStaticMeta } from '../types.js';
 
 /** The size of a `GridStaticMeta` in a buffer, and its stride in an array. */
 export const GRID_STATIC_META_BYTES = 176;

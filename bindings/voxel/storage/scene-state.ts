@@ -1,7 +1,7 @@
 // What the marchers see of a scene. Nothing here is exported from the package.
-import { mustBe } from '../core/arguments.js';
-import type { Heap } from '../core/heap.js';
-import type { BufferName, GridPose, GridStaticMeta, SceneBuffers, Triple } from './types.js';
+import { mustBe } from '../../core/arguments.js';
+import type { Heap } from '../../core/heap.js';
+import type { BufferName, GridPose, GridStaticMeta, SceneBuffers, Triple } from '../types.js';
 
 /** Words `start` up to `start + size` of a buffer. */
 export interface WordRange {

@@ -1,7 +1,7 @@
 // Checks and stores the poses of grids.
-import { expectArray, expectFinite, expectObject, expectPositive, mustBe } from '../core/arguments.js';
-import { finiteNumbers, finiteTriple } from './arguments.js';
-import type { GridPose, Triple } from './types.js';
+import { expectArray, expectFinite, expectObject, expectPositive, mustBe } from '../../core/arguments.js';
+import { finiteNumbers, finiteTriple } from '../geometry/arguments.js';
+import type { GridPose, Triple } from '../types.js';
 
 /** The parts of a pose to change. Arrays may be typed ones. */
 export interface PoseChange {

@@ -1,6 +1,6 @@
+import type { BufferName, PoolOptions } from '../types.js';
 import { GRID_STATIC_META_BYTES } from './meta.js';
-import { poolShape } from './storage/pool-shape.js';
-import type { BufferName, PoolOptions } from './types.js';
+import { poolShape } from './pool-shape.js';
 
 /** What a grid takes before it holds any chunk. Colours come on top, at 4 bytes per textured voxel of each mip. */
 export interface PoolSize {

@@ -1,5 +1,5 @@
-import wasm from '../../build/voxel.wasm';
-import { defineKernel } from '../core/kernel.js';
+import wasm from '../../../build/voxel.wasm';
+import { defineKernel } from '../../core/kernel.js';
 
 /** The storage kernels. They take addresses in bytes; assembly/voxel/storage describes each. */
 export interface StorageKernels {

@@ -1,7 +1,7 @@
 // Argument checks for points, sizes and colours.
-import { COORDINATE_LIMIT, MAX_VSID, RGB_MASK } from '../../assembly/voxel/layout.js';
-import { expectFinite, expectInteger, mustBe } from '../core/arguments.js';
-import type { Triple } from './types.js';
+import { COORDINATE_LIMIT, MAX_VSID, RGB_MASK } from '../../../assembly/voxel/layout.js';
+import { expectFinite, expectInteger, mustBe } from '../../core/arguments.js';
+import type { Triple } from '../types.js';
 
 /** Accepts an array or a typed array, as vector libraries use both. */
 export function expectLength(name: string, value: unknown, length: number): asserts value is ArrayLike<unknown> {

@@ -1,6 +1,7 @@
 // Inclusive boxes of voxels or of chunks.
+
+import type { Triple } from '../types.js';
 import { formatTriple } from './arguments.js';
-import type { Triple } from './types.js';
 
 export interface Bounds {
   readonly min: Triple;
