@@ -1,14 +1,14 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { addCheckCommand } from './commands/check.js';
-import { addInspectCommand } from './commands/inspect.js';
-import { addLpVec3Command } from './commands/lpvec3.js';
-import { addOptimizeCommand } from './commands/optimize.js';
+import { addCheckCommand } from './commands/check/command.js';
+import { addInspectCommand } from './commands/inspect/command.js';
+import { addLpVec3Command } from './commands/lpvec3/command.js';
+import { addOptimizeCommand } from './commands/optimize/command.js';
 import { addPacketsCommand } from './commands/packets.js';
-import { addPlotCommand } from './commands/plot.js';
-import { addRenderCommand } from './commands/render.js';
-import { addSampleCommand } from './commands/sample.js';
-import { addViewCommand } from './commands/view.js';
+import { addPlotCommand } from './commands/plot/command.js';
+import { addRenderCommand } from './commands/render/command.js';
+import { addSampleCommand } from './commands/sample/command.js';
+import { addViewCommand } from './commands/view/command.js';
 import { EXIT_USAGE } from './failure.js';
 import { printable } from './io/text.js';
 

@@ -1,8 +1,8 @@
 // Writes docs/images/viewer.png from the built viewer. On software WebGPU this takes a few minutes.
 import { writeFileSync } from 'node:fs';
 import { decode, encode } from 'fast-png';
-import { serveSite } from '../../bindings/cli/view/server.js';
-import { findSite } from '../../bindings/cli/view/site.js';
+import { serveSite } from '../../bindings/cli/commands/view/server.js';
+import { findSite } from '../../bindings/cli/commands/view/site.js';
 import { launchChromium } from '../browser.js';
 import { quantize } from './quantize.js';
 

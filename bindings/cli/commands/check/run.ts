@@ -1,0 +1,49 @@
+import { loadBeatmap, type MapDifficulty } from '../../../beatmap/index.js';
+import { KinevoxError } from '../../../core/errors.js';
+import { aboutFile, EXIT_FAILURE } from '../../failure.js';
+import { writeOutput } from '../../io/output.js';
+import { openMap, placeOf } from '../../sources/maps/open.js';
+import { type DifficultyReport, groupProblems, type Problem, tally } from './problems.js';
+import { reportText, type TextOptions } from './text.js';
+
+interface CheckFlags extends TextOptions {
+  difficulty?: string;
+  strict?: boolean;
+  json?: boolean;
+}
+
+export async function runCheck(map: string, flags: CheckFlags): Promise<void> {
+  const source = await openMap(map, flags.difficulty);
+  const isAlone = source.difficulties.length === 1;
+  const reports: DifficultyReport[] = [];
+  for (const difficulty of source.difficulties) {
+    const check = () =>
+      checkDifficulty(difficulty).catch((error) => {
+        // One broken file must not hide the problems of the others, nor leave a program without its JSON.
+        if (error instanceof KinevoxError && (flags.json || !isAlone)) return refusal(difficulty, error, isAlone);
+        throw error;
+      });
+    reports.push(await aboutFile(placeOf(source, difficulty), check));
+  }
+
+  const totals = tally(reports.flatMap(({ problems }) => problems));
+  if (totals.errors > 0 || (flags.strict && totals.warnings > 0)) process.exitCode = EXIT_FAILURE;
+  await writeOutput(
+    undefined,
+    flags.json ? `${JSON.stringify({ ...totals, difficulties: reports }, null, 2)}\n` : reportText(reports, flags),
+  );
+}
+
+async function checkDifficulty({ file, read, bpm, njs, offset }: MapDifficulty): Promise<DifficultyReport> {
+  const beatmap = loadBeatmap(await read(), { bpm, njs, offset });
+  const problems = groupProblems(beatmap.diagnostics);
+  const counts = { objects: beatmap.objects.length, tracks: beatmap.tracks.length, ...beatmap.counts };
+  return { file, version: beatmap.version, bpm, njs, offset, ...tally(problems), counts, problems };
+}
+
+function refusal({ file }: MapDifficulty, { code, message }: KinevoxError, isAlone: boolean): DifficultyReport {
+  // A map may well have a plain v4 difficulty beside its animated ones.
+  const severity = code === 'unsupported-version' && !isAlone ? 'warning' : 'error';
+  const problems: Problem[] = [{ severity, code, message, count: 1, places: [] }];
+  return { file, ...tally(problems), problems };
+}

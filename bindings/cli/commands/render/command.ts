@@ -1,0 +1,48 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { integerParser, parseFinite, parsePositive } from '../../flags.js';
+import { addModelArguments } from '../../sources/models/arguments.js';
+
+const EXAMPLES = `
+Examples:
+  kinevox render castle.vox -o castle.png
+  kinevox render map.vxl -o map.png --size 1920x1080 --position 256,600,-40 --target 256,256,60 --fog 400
+  kinevox render castle.vox -o steps.png --debug steps --backend wasm`;
+
+const MAX_SIDE = 8192;
+
+function parseSize(text: string): { width: number; height: number } {
+  const sides = text.split(/x/i);
+  if (sides.length > 2) throw new InvalidArgumentError('Expected WIDTHxHEIGHT, such as 1280x720.');
+  const [width, height = width] = sides.map(integerParser(1, MAX_SIDE));
+  return { width, height };
+}
+
+function parseVector(text: string): number[] {
+  const parts = text.split(',');
+  if (parts.length !== 3) throw new InvalidArgumentError('Expected three numbers, such as 10,-20,5.');
+  return parts.map(parseFinite);
+}
+
+export function addRenderCommand(program: Command): void {
+  const orbit = (flag: string, help: string) => new Option(flag, help).argParser(parseFinite).conflicts('position');
+  addModelArguments(program.command('render').description('draw a .vox model or a .vxl map as a PNG'))
+    .requiredOption('-o, --output <file>', 'the PNG to write, or - for standard output')
+    .addOption(
+      new Option('--size <WxH>', 'in pixels').argParser(parseSize).default({ width: 1024, height: 768 }, '1024x768'),
+    )
+    .addOption(orbit('--azimuth <degrees>', 'turn the camera around the model; 0 is the front (default: 35)'))
+    .addOption(orbit('--elevation <degrees>', 'raise the camera above the horizon (default: 28)'))
+    .option('--position <x,y,z>', "place the camera, in the file's coordinates", parseVector)
+    .option('--target <x,y,z>', 'the point to look at (default: the middle of the model)', parseVector)
+    .option('--fov <degrees>', 'the vertical field of view (default: 40)', parsePositive)
+    .option('--sun <x,y,z>', 'the direction towards the sun', parseVector)
+    .option('--fog <voxels>', 'the distance at which fog hides half', parsePositive)
+    .option('--lod <voxels>', 'draw mip m from this distance times 2^m; 0 keeps full detail', parseFinite)
+    .option('--supersample <n>', 'average n x n rays a pixel', integerParser(1, 4), 2)
+    .option('--no-shadows', 'leave out shadows')
+    .option('--no-ambient-occlusion', 'do not darken corners')
+    .addOption(new Option('--debug <view>', 'show how the rays ran').choices(['steps', 'mips', 'chunks']))
+    .addOption(new Option('--backend <name>', 'what draws').choices(['auto', 'webgpu', 'wasm']).default('auto'))
+    .addHelpText('after', EXAMPLES)
+    .action(async (file, flags) => (await import('./run.js')).runRender(file, flags));
+}

@@ -1,0 +1,16 @@
+import { type Command, Option } from 'commander';
+import { integerParser } from '../../flags.js';
+
+export function addViewCommand(program: Command): void {
+  program
+    .command('view')
+    .description('serve the browser viewer on 127.0.0.1, or write it to a folder')
+    .argument('[file]', 'a .vox, .vxl, difficulty (.dat) or zipped map to show first')
+    .option('--port <number>', 'the port to listen on (default: a free one)', integerParser(0, 65535))
+    .addOption(new Option('-o, --output <folder>', 'write a static site instead of serving').conflicts('port'))
+    .addHelpText('after', '\nExamples:\n  kinevox view castle.vox\n  kinevox view -o site')
+    .action(async (file: string | undefined, flags: { port?: number; output?: string }) => {
+      const { runView } = await import('./run.js');
+      await runView(file, flags);
+    });
+}
