@@ -1,15 +1,15 @@
-// Finishes the samples whose key has splineCatmullRom or lerpHSV. Each flag gathers its samples without a branch.
+// Finishes the samples of splines and HSV blends. Each flag gathers its samples without a branch.
 
 import { addProduct } from '../core/lanes';
 import { ARCS, FRACTIONS, MODES, ONE, PENDING, PIECES } from './block';
-import { MODE_HSV, MODE_SPLINE, PIECE_BASE, PIECE_DELTA, SLOT_BYTES } from './layout';
+import { MIN_SPLINE_SQUARE, MODE_HSV, MODE_ROTATION, MODE_SPLINE, PIECE_BASE, PIECE_DELTA, SLOT_BYTES } from './layout';
 
-/** Lists in PENDING the samples whose mode has `flag`, and returns the end of the list. */
-function gather(flag: u32, end: usize): usize {
+/** Lists in PENDING the samples whose mode has all of `flags`, and returns the end of the list. */
+function gather(flags: u32, end: usize): usize {
   let pendingEnd: usize = 0;
   for (let at: usize = 0; at < end; at += 4) {
     store<u32>(pendingEnd, at, PENDING);
-    pendingEnd += usize((load<u32>(at, MODES) & flag) !== 0) * 4;
+    pendingEnd += usize((load<u32>(at, MODES) & flags) === flags) * 4;
   }
   return pendingEnd;
 }
@@ -24,6 +24,29 @@ export function finishSplines(out: usize, end: usize): void {
     const curvature = addProduct(v128.load(terms, PIECE_BASE), s, v128.load(terms, PIECE_DELTA));
     const slope = addProduct(v128.load(piece, PIECE_DELTA), s, curvature);
     v128.store(out + at * 4, addProduct(v128.load(piece, PIECE_BASE), s, slope));
+  }
+}
+
+/** The sum of the squares of all lanes, in every lane. */
+// @inline
+function squaredLength(vector: v128): v128 {
+  const squares = f32x4.mul(vector, vector);
+  const pairs = f32x4.add(squares, v128.shuffle<u32>(squares, squares, 1, 0, 3, 2));
+  return f32x4.add(pairs, v128.shuffle<u32>(pairs, pairs, 2, 3, 0, 1));
+}
+
+/** A cubic from q to -q passes through zero, which is no rotation. The key before it stands in there. */
+export function normaliseSplines(out: usize, end: usize): void {
+  const pendingEnd = gather(MODE_SPLINE | MODE_ROTATION, end);
+  for (let next: usize = 0; next < pendingEnd; next += 4) {
+    const at: usize = load<u32>(next, PENDING);
+    let value = v128.load(out + at * 4);
+    let square = squaredLength(value);
+    if (f32x4.extract_lane(square, 0) < f32(MIN_SPLINE_SQUARE)) {
+      value = v128.load(load<u32>(at, PIECES), PIECE_BASE);
+      square = squaredLength(value);
+    }
+    v128.store(out + at * 4, f32x4.div(value, f32x4.sqrt(square)));
   }
 }
 

@@ -28,6 +28,7 @@ export const INNER_NODE_TAG = 1;
 //             the chord instead, with x in place of tan(x).
 //   HSV       base and delta are hue (in sixths of a turn), saturation, value and alpha.
 //   spline    the slot `arc` places further on holds the terms of s^2 and s^3, as its base and delta.
+//             A spline that is also a rotation has no arc: its value is only normalised.
 export const PIECE_DURATION = 4;
 export const PIECE_MODE = 8;
 export const PIECE_ARC = 12;
@@ -49,6 +50,9 @@ export const MODE_ROTATION = 0x2000;
 export const MODE_LAST_LANE_SHIFT = 14;
 export const MODE_LAST_LANE_MASK = 0xc000;
 export const MODE_ROW_SHIFT = 16;
+
+/** A rotation spline whose squared length is below this has nothing but rounding left to give it a direction. */
+export const MIN_SPLINE_SQUARE = 1e-13;
 
 /** From this dot product on, Unity blends two rotations along the chord and normalises. */
 export const CHORD_BLEND_DOT = 0.95;

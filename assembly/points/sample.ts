@@ -1,7 +1,7 @@
 import { blendByFractions, blendByWeights, markNanTimes, weighRotations } from './blend';
 import { BLOCK_SAMPLES } from './block';
 import { applyEasingRows, finishCirc, measureProgress, SAW_NAN_TIME } from './easing';
-import { finishHsv, finishSplines } from './flags';
+import { finishHsv, finishSplines, normaliseSplines } from './flags';
 import { MODE_CIRC_MASK, MODE_HSV, MODE_ROTATION, MODE_ROW_SHIFT, MODE_SPLINE } from './layout';
 import { locate } from './locate';
 
@@ -15,7 +15,10 @@ function sampleBlock(set: usize, ids: usize, times: usize, out: usize, end: usiz
     weighRotations(end);
     blendByWeights(out, end);
   } else blendByFractions(out, end);
-  if (modes & MODE_SPLINE) finishSplines(out, end);
+  if (modes & MODE_SPLINE) {
+    finishSplines(out, end);
+    if (modes & MODE_ROTATION) normaliseSplines(out, end);
+  }
   if (modes & MODE_HSV) finishHsv(out, end);
   if (modes & SAW_NAN_TIME) markNanTimes(times, out, end);
 }

@@ -1,10 +1,9 @@
 import wasm from '../../build/points.wasm';
-import { expectArray, expectDisjoint, expectNumber, mustBe, outTooSmall } from '../core/arguments.js';
-import { Image } from '../core/image.js';
+import { expectDisjoint, expectNumber } from '../core/arguments.js';
 import { defineKernel } from '../core/kernel.js';
 import { collectOutput, stageInput, stageOutput, WINDOW_BYTES, WINDOW_START } from '../core/staging.js';
-import type { LiveCurves } from './compile/live-curves.js';
 import { type CompileOptions, type CurveSource, compileSet } from './compile/sources.js';
+import { CurveSet, countSamples, idOutOfRange, outputFor, SAMPLE_FLOATS, setsByCurves } from './curve-set.js';
 
 interface Exports {
   hasBadId(ids: number, count: number, curveCount: number): number;
@@ -14,41 +13,31 @@ interface Exports {
 
 const kernel = /* @__PURE__ */ defineKernel<Exports>('points', wasm);
 
-const SAMPLE_FLOATS = 4;
 /** Ordinary arrays pass through the window in runs of this many samples. */
 const RUN = WINDOW_BYTES / 64;
 const IDS_SLOT = WINDOW_START;
 const TIMES_SLOT = IDS_SLOT + 4 * RUN;
 const OUT_SLOT = TIMES_SLOT + 4 * RUN;
 
-function outputFor(count: number, out: Float32Array | undefined): Float32Array {
-  const needed = count * SAMPLE_FLOATS;
-  if (out === undefined) return new Float32Array(needed);
-  expectArray('out', out, 'Float32Array');
-  if (out.length < needed) throw outTooSmall(out.length, needed, { index: Math.floor(out.length / SAMPLE_FLOATS) });
-  return out;
-}
-
 /**
- * A compiled set of curves, made by `compileCurves`. A curve's id is its place in the list given there.
+ * A compiled set of curves, made by `compileCurves` or `compileTracks`. A curve's id is its place in the list given there.
  * A sample is four floats, of which unused ones are 0. Rotations are quaternions x, y, z, w.
  */
 export class Curves {
-  readonly #image: Image;
-  readonly #live: LiveCurves;
-  readonly #count: number;
+  readonly #set: CurveSet;
 
   /** The same as `compileCurves`. */
-  constructor(curves: readonly CurveSource[], options: CompileOptions = {}) {
-    const builder = compileSet(curves, options);
-    this.#image = new Image(builder.finish(), 0, options.arena);
-    this.#live = builder.live;
-    this.#count = curves.length;
+  constructor(curves: readonly CurveSource[], options?: CompileOptions);
+  /** @internal */
+  constructor(set: CurveSet);
+  constructor(source: readonly CurveSource[] | CurveSet, options: CompileOptions = {}) {
+    this.#set = source instanceof CurveSet ? source : new CurveSet(compileSet(source, options), options.arena);
+    setsByCurves.set(this, this.#set);
   }
 
   /** How many curves there are. */
   get count(): number {
-    return this.#count;
+    return this.#set.count;
   }
 
   /**
@@ -61,17 +50,14 @@ export class Curves {
   sample(ids: Uint32Array, times: Float32Array, out?: undefined): Float32Array<ArrayBuffer>;
   sample<Out extends Float32Array>(ids: Uint32Array, times: Float32Array, out?: Out): Out;
   sample(ids: Uint32Array, times: Float32Array, out?: Float32Array): Float32Array {
-    expectArray('ids', ids, 'Uint32Array');
-    expectArray('times', times, 'Float32Array');
-    const total = ids.length;
-    if (times.length !== total) throw new RangeError(mustBe('times.length', `${total}, as ids.length`, times.length));
+    const total = countSamples(ids, times);
     const result = outputFor(total, out);
     if (out !== undefined) {
       expectDisjoint('out', out, 'ids', ids);
       expectDisjoint('out', out, 'times', times);
     }
-    const set = this.#currentSet();
-    const { heap } = this.#image;
+    const set = this.#set.currentAddress();
+    const { heap } = this.#set.image;
     // The first run is checked below, still before any write.
     if (out !== undefined) for (let start = RUN; start < total; start += RUN) this.#stageIds(ids, start);
     for (let start = 0; start < total; start += RUN) {
@@ -93,11 +79,11 @@ export class Curves {
   sampleAll<Out extends Float32Array>(time: number, out?: Out): Out;
   sampleAll(time: number, out?: Float32Array): Float32Array {
     expectNumber('time', time);
-    const result = outputFor(this.#count, out);
-    const set = this.#currentSet();
-    const { heap } = this.#image;
-    for (let start = 0; start < this.#count; start += RUN) {
-      const count = Math.min(RUN, this.#count - start);
+    const result = outputFor(this.#set.count, out);
+    const set = this.#set.currentAddress();
+    const { heap } = this.#set.image;
+    for (let start = 0; start < this.#set.count; start += RUN) {
+      const count = Math.min(RUN, this.#set.count - start);
       kernel(heap).sampleRun(set, start, time, stageOutput(heap, result, start * SAMPLE_FLOATS, OUT_SLOT), count);
       collectOutput(heap, result, start * SAMPLE_FLOATS, count * SAMPLE_FLOATS, OUT_SLOT);
     }
@@ -112,7 +98,7 @@ export class Curves {
    */
   setBase(name: string, values: ArrayLike<number>): void {
     this.#expectAlive();
-    this.#live.setBase(name, values);
+    this.#set.live.setBase(name, values);
   }
 
   /**
@@ -121,28 +107,21 @@ export class Curves {
    */
   advance(seconds: number): void {
     this.#expectAlive();
-    this.#live.advance(seconds);
+    this.#set.live.advance(seconds);
   }
 
   /** Throws once the arena has been reset. */
   #expectAlive(): void {
-    this.#image.address();
-  }
-
-  #currentSet(): number {
-    this.#live.refresh(this.#image);
-    return this.#image.address();
+    this.#set.image.address();
   }
 
   /** The address of the run of ids from `start` on, once they are known to be good. */
   #stageIds(ids: Uint32Array, start: number): number {
-    const { heap } = this.#image;
+    const { heap } = this.#set.image;
     const count = Math.min(RUN, ids.length - start);
     const address = stageInput(heap, ids, start, count, IDS_SLOT);
-    if (!kernel(heap).hasBadId(address, count, this.#count)) return address;
-    const index = ids.findIndex((id) => id >= this.#count);
-    const message = mustBe(`ids[${index}]`, `below the count of curves, ${this.#count}`, ids[index]);
-    throw Object.assign(new RangeError(message), { code: 'id-out-of-range', index });
+    if (kernel(heap).hasBadId(address, count, this.#set.count)) throw idOutOfRange(ids, this.#set.count);
+    return address;
   }
 }
 

@@ -11,8 +11,9 @@ import {
 import type { BaseStore } from '../base-store.js';
 import type { Definition } from '../definition.js';
 import { EasingRows } from './easing-rows.js';
+import { writeDefinition } from './heck-pieces.js';
 import { LiveCurves } from './live-curves.js';
-import { addPieces } from './pieces.js';
+import { PieceWriter } from './piece-writer.js';
 import { SLOT_WORDS, Slots } from './slots.js';
 
 /** Appends a node over the children from number `first` on, of which number 0 lies at `children`. */
@@ -24,13 +25,14 @@ function addNode(slots: Slots, children: number, bounds: readonly number[], firs
   }
 }
 
-/** Compiles parsed definitions into one set for the kernel's `sampleCurves`. */
+/** Compiles curves into one set for the kernel's `sampleCurves`. */
 export class CurveSetBuilder {
   /** Keeps the finished set current. Change the bases through this, not through the store. */
   readonly live: LiveCurves;
   readonly #bases: BaseStore;
   readonly #easings = new EasingRows();
   readonly #slots = new Slots();
+  readonly #writer = new PieceWriter(this.#slots);
   readonly #roots = new Slots();
   #hasInnerNodes = false;
 
@@ -39,11 +41,20 @@ export class CurveSetBuilder {
     this.live = new LiveCurves(bases, this.#easings);
   }
 
+  get count(): number {
+    return this.#roots.count;
+  }
+
   /** Returns the curve's id. Ids count up from 0. */
   add(definition: Definition): number {
+    this.live.watch(definition, this.#nextOffset());
+    return this.addPieces((writer) => writeDefinition(writer, definition, this.#bases, this.#easings));
+  }
+
+  /** As `add`, for any front end. `write` returns the upper bounds of all its pieces but the last, in rising order. */
+  addPieces(write: (writer: PieceWriter) => number[]): number {
     let children = this.#nextOffset();
-    this.live.watch(definition, children);
-    let bounds = addPieces(this.#slots, definition, this.#bases, this.#easings);
+    let bounds = write(this.#writer);
     while (bounds.length >= NODE_CHILDREN) {
       const nodes = this.#nextOffset() + INNER_NODE_TAG;
       for (let first = 0; first <= bounds.length; first += NODE_CHILDREN) addNode(this.#slots, children, bounds, first);

@@ -3,13 +3,20 @@ import type { BaseReference } from '../base-names.js';
 import type { BaseStore } from '../base-store.js';
 import { basesOf, type Definition } from '../definition.js';
 import type { EasingRows } from './easing-rows.js';
-import { addPieces } from './pieces.js';
+import { writeDefinition } from './heck-pieces.js';
+import { PieceWriter } from './piece-writer.js';
 import { Slots } from './slots.js';
 
-interface LiveCurve {
-  readonly definition: Definition;
-  /** Of its first piece, from the start of the set. */
+/** Where the pieces of a curve lie, in bytes from the start of the set. */
+export interface ByteRange {
   readonly offset: number;
+  bytes: number;
+}
+
+interface LiveCurve extends ByteRange {
+  readonly definition: Definition;
+  /** The version in which it was last written. */
+  version: number;
 }
 
 function isSmoothed({ rate, source }: BaseReference): boolean {
@@ -21,6 +28,9 @@ const SMOOTHING = '';
 
 /** The curves of a set that read bases. Their pieces are written again, in place, after a base they read changes. */
 export class LiveCurves {
+  /** Counts the refreshes that wrote something, so that a copy of the set can catch up. */
+  version = 0;
+  readonly #curves: LiveCurve[] = [];
   readonly #bases: BaseStore;
   readonly #easings: EasingRows;
   readonly #readers = new Map<string, Set<LiveCurve>>();
@@ -35,7 +45,8 @@ export class LiveCurves {
   /** Does nothing for a definition that reads no base. */
   watch(definition: Definition, offset: number): void {
     if (definition.expressions === undefined) return;
-    const curve = { definition, offset };
+    const curve = { definition, offset, bytes: 0, version: 0 };
+    this.#curves.push(curve);
     const readAs = (name: string) => this.#readers.set(name, (this.#readers.get(name) ?? new Set()).add(curve));
     for (const expression of definition.expressions.values()) {
       for (const base of basesOf(expression)) {
@@ -59,12 +70,22 @@ export class LiveCurves {
   refresh(image: Image, setOffset = 0): void {
     if (this.#stale.size === 0) return;
     this.#slots ??= new Slots();
-    for (const { definition, offset } of this.#stale) {
+    const writer = new PieceWriter(this.#slots);
+    this.version++;
+    for (const curve of this.#stale) {
       this.#slots.clear();
-      addPieces(this.#slots, definition, this.#bases, this.#easings);
-      image.write(setOffset + offset, this.#slots.words());
+      writeDefinition(writer, curve.definition, this.#bases, this.#easings);
+      const words = this.#slots.words();
+      image.write(setOffset + curve.offset, words);
+      curve.bytes = words.byteLength;
+      curve.version = this.version;
     }
     this.#stale.clear();
+  }
+
+  /** What has been written after `version`, in rising order. */
+  changesSince(version: number): ByteRange[] {
+    return version === this.version ? [] : this.#curves.filter((curve) => curve.version > version);
   }
 
   #markStale(name: string): void {

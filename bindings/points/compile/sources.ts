@@ -9,7 +9,7 @@ import type { Kind, PointsInput } from '../types.js';
 import { expectContext, type PointContext } from '../values-at-time.js';
 import { CurveSetBuilder } from './builder.js';
 
-const MAX_CURVES = 16_000_000;
+export const MAX_CURVES = 16_000_000;
 
 /** One curve to compile. */
 export interface CurveSource {
