@@ -16,9 +16,13 @@ function explain(error: unknown): string {
 
 /** Prints one line and sets the exit status. KINEVOX_DEBUG adds the stack. */
 export function reportFailure(error: unknown): void {
-  process.stderr.write(`kinevox: ${printable(explain(error))}\n`);
+  warn(explain(error));
   if (process.env.KINEVOX_DEBUG) console.error(error);
   process.exitCode = error instanceof UsageError ? EXIT_USAGE : EXIT_FAILURE;
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`kinevox: ${printable(message)}\n`);
 }
 
 /** Runs `work`, and names `path` in any error that it throws. */

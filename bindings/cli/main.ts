@@ -5,7 +5,7 @@ import { createProgram } from './program.js';
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   // The reader has seen enough, as `head` does.
   if (error.code === 'EPIPE') process.exit();
-  reportFailure(error);
+  reportFailure(Object.assign(error, { path: 'standard output' }));
   process.exit();
 });
 

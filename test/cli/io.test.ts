@@ -1,7 +1,8 @@
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isSameFile, writeOutput } from '../../bindings/cli/io/output.js';
+import { isSameFile } from '../../bindings/cli/io/input.js';
+import { writeOutput } from '../../bindings/cli/io/output.js';
 import { csvLine, formatBytes, printable, table } from '../../bindings/cli/io/text.js';
 import { kinevox, scratchFolder } from '../support/cli.js';
 

@@ -11,7 +11,7 @@ export function mapFolder(files = {}) {
     mkdirSync(dirname(join(cwd, name)), { recursive: true });
     writeFileSync(join(cwd, name), content);
   }
-  const run = (line) => kinevox(line.split(' '), { cwd });
+  const run = (line, options = {}) => kinevox(line.split(' '), { cwd, ...options });
   return {
     path: (name) => join(cwd, name),
     run,

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { decode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
-import { kinevox, scratchFolder } from '../support/cli.js';
+import { kinevox, ROOT, scratchFolder } from '../support/cli.js';
 import { corpusPath, hasCorpus } from '../support/corpus.js';
 import { gpuTest } from '../support/gpu.js';
 import { sampleFiles } from '../voxel/files/sample-files.js';
@@ -77,6 +78,25 @@ gpuTest('WebGPU is used where there is an adapter, and draws the same', () => {
     expect(picture.said).toContain('with WebGPU on ');
     expect(shareThatDiffers(picture, render(file, ['--backend', 'wasm'], cwd))).toBeLessThan(0.003);
   }
+});
+
+gpuTest('WASM draws the picture when the device is lost, unless WebGPU was asked for', () => {
+  const cwd = scratchFolder({ 'corner.vox': corner });
+  const losing = `import { globals } from '${pathToFileURL(`${ROOT}node_modules/webgpu/index.js`)}';
+    const { requestDevice } = globals.GPUAdapter.prototype;
+    globals.GPUAdapter.prototype.requestDevice = async function (...args) {
+      const device = await requestDevice.apply(this, args);
+      const { submit } = globals.GPUQueue.prototype;
+      globals.GPUQueue.prototype.submit = function (work) { submit.call(this, work); device.destroy(); };
+      return device;
+    };`;
+  const env = { ...process.env, NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(losing)}` };
+  const run = (...flags) => kinevox(['render', 'corner.vox', '-o', 'lost.png', ...SIZE, ...flags], { cwd, env });
+  expect(run('--backend', 'webgpu')).toMatchObject({ status: 1, stderr: expect.stringContaining('the GPU stopped') });
+  expect(run().stdout).toContain('with the WASM marcher (the GPU stopped while drawing)');
+  expect(decode(readFileSync(join(cwd, 'lost.png'))).data).toEqual(
+    render('corner.vox', ['--backend', 'wasm'], cwd).data,
+  );
 });
 
 describe('a failure is one line, and writes nothing', () => {

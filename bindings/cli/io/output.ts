@@ -1,54 +1,114 @@
-import { randomUUID } from 'node:crypto';
+// The one way in which commands write. It never replaces an input, a read-only file or a file that was not named.
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
-import { chmod, mkdir, realpath, rename, stat, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { type BigIntStats, constants, fstatSync } from 'node:fs';
+import { access, lstat, open, readFile, readlink, realpath } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { UsageError } from '../failure.js';
+import { type Content, Drafts, piecesOf, pour, type Target } from './drafts.js';
+import { findFile, isInput } from './input.js';
 
-type Piece = string | Uint8Array;
-export type Content = Piece | Iterable<Piece> | AsyncIterable<Piece>;
+const STDOUT_DESCRIPTOR = 1;
+const ANY_WRITE_BIT = 0o222n;
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export interface OutputFile {
+  path: string;
+  /** A function is called once every file has passed its checks, and only when that file's turn has come. */
+  content: Content | (() => Promise<Content>);
+  /**
+   * What may stand at `path` and be replaced:
+   * - `named`, the default: any file but an input. The user gave this very path.
+   * - `input`: that too. The user asked to work in place.
+   * - `earlier`: what an earlier run wrote into a folder, but never through a link.
+   * - `nothing`: the path lies in a folder that the user gave. A file with the same content is left alone.
+   */
+  replaces?: 'named' | 'input' | 'earlier' | 'nothing';
+}
 
-/** Writes to the file `path`, whole or not at all, or to standard output where `path` is absent or `-`. */
-export async function writeOutput(path: string | undefined, content: Content): Promise<void> {
+export interface OutputAdvice {
+  /** Ends the message that refuses an input. */
+  onInput?: string;
+  /** Ends the message that refuses a file that was not named. */
+  onStranger?: string;
+}
+
+/** Writes the file `path`, whole or not at all, or standard output where `path` is absent or `-`. */
+export async function writeOutput(
+  path: string | undefined,
+  content: OutputFile['content'],
+  advice: OutputAdvice = {},
+): Promise<void> {
   if (path === undefined || path === '-') return writeStandardOutput(content);
-  const existing = await stat(path).catch(() => undefined);
+  const existing = await findFile(path);
+  if (existing === undefined || existing.isFile()) return writeFiles([{ path, content }], advice);
+  if (existing.isDirectory()) throw new Error(`${path}: is a folder`);
   // A device or a pipe must not be replaced by a file.
-  if (existing !== undefined && !existing.isFile()) return writeFile(path, content);
-  await replaceFile(existing === undefined ? path : await realpath(path), content, existing?.mode);
+  await pour(path, await open(path, 'w'), await contentOf(content));
 }
 
-/** Whether two paths are one file, also through links or another letter case. */
-export async function isSameFile(first: string, second: string): Promise<boolean> {
-  const [a, b] = await Promise.all([first, second].map((path) => stat(path, { bigint: true }).catch(() => undefined)));
-  return a !== undefined && b !== undefined && a.dev === b.dev && a.ino === b.ino;
-}
-
-async function writeStandardOutput(content: Content): Promise<void> {
-  const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
-  for await (const piece of pieces) {
-    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+/** Writes all of the files or, after any failure, leaves everything as it was. */
+export async function writeFiles(files: readonly OutputFile[], advice: OutputAdvice = {}): Promise<void> {
+  const targets: (Target | undefined)[] = [];
+  for (const file of files) targets.push(await findTarget(file, advice));
+  const drafts = new Drafts();
+  try {
+    for (const [index, target] of targets.entries()) {
+      if (target !== undefined) await drafts.add(target, await contentOf(files[index].content));
+    }
+    // Making the content may have opened more inputs.
+    for (const file of files.filter((_, index) => targets[index])) refuseInput(file, await findFile(file.path), advice);
+    drafts.commit();
+  } finally {
+    drafts.discard();
   }
 }
 
-async function replaceFile(path: string, content: Content, mode: number | undefined): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  const draft = join(dirname(path), `.${basename(path).slice(0, 64)}.${randomUUID()}`);
-  const discardDraft = () => rmSync(draft, { force: true });
-  const stop = (signal: NodeJS.Signals) => {
-    discardDraft();
-    process.kill(process.pid, signal);
-  };
-  for (const signal of STOP_SIGNALS) process.once(signal, stop);
-  try {
-    await writeFile(draft, content, { flag: 'wx', flush: true });
-    if (mode !== undefined) await chmod(draft, mode);
-    await rename(draft, path);
-  } catch (error) {
-    discardDraft();
-    if ((error as NodeJS.ErrnoException).path === draft) (error as NodeJS.ErrnoException).path = path;
-    throw error;
-  } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+const contentOf = async (content: OutputFile['content']) => (typeof content === 'function' ? content() : content);
+
+function refuseInput({ path, replaces }: OutputFile, existing: BigIntStats | undefined, advice: OutputAdvice): void {
+  if (existing === undefined || replaces === 'input' || !isInput(existing)) return;
+  throw new UsageError(`${path} is the input; ${advice.onInput ?? 'name another file with -o'}`);
+}
+
+/** Undefined where the file has that content already. */
+async function findTarget(file: OutputFile, advice: OutputAdvice): Promise<Target | undefined> {
+  const { path, replaces = 'named' } = file;
+  const entry = await lstat(path).catch(() => undefined);
+  if (entry === undefined) return { name: path, path };
+  const existing = await findFile(path);
+  refuseInput(file, existing, advice);
+  if (existing !== undefined && !existing.isFile()) {
+    throw new Error(`${path}: is ${existing.isDirectory() ? 'a folder' : 'not a plain file'}`);
+  }
+  if (replaces === 'nothing' || (replaces === 'earlier' && entry.isSymbolicLink())) {
+    if (existing !== undefined && (await holdsAlready(file))) return undefined;
+    throw new UsageError(`${path} is in the way; ${advice.onStranger ?? 'name another folder with -o'}`);
+  }
+  if (existing === undefined) return { name: path, path: await endOfLinks(path) };
+  // Renaming would replace a read-only file, and `access` lets root write anything.
+  if ((existing.mode & ANY_WRITE_BIT) === 0n) throw new Error(`${path}: permission denied`);
+  await access(path, constants.W_OK);
+  return { name: path, path: await realpath(path), existing };
+}
+
+async function holdsAlready({ path, content }: OutputFile): Promise<boolean> {
+  const pieces: Uint8Array[] = [];
+  for await (const piece of piecesOf(await contentOf(content))) pieces.push(Buffer.from(piece));
+  return Buffer.concat(pieces).equals(await readFile(path));
+}
+
+/** Where a link that leads to no file would have one made. */
+async function endOfLinks(path: string): Promise<string> {
+  // Any other error, such as a ring of links, is the answer.
+  await realpath(path).catch((error: NodeJS.ErrnoException) => error.code === 'ENOENT' || Promise.reject(error));
+  const next = await readlink(path).catch(() => undefined);
+  return next === undefined ? path : endOfLinks(resolve(await realpath(dirname(path)), next));
+}
+
+async function writeStandardOutput(content: OutputFile['content']): Promise<void> {
+  if (isInput(fstatSync(STDOUT_DESCRIPTOR, { bigint: true }))) {
+    throw new UsageError('standard output goes to the input file; send it to another');
+  }
+  for await (const piece of piecesOf(await contentOf(content))) {
+    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
   }
 }

@@ -1,5 +1,4 @@
-import { loadBeatmap, type MapDifficulty } from '../../../beatmap/index.js';
-import { KinevoxError } from '../../../core/errors.js';
+import { KinevoxError, loadBeatmap, type MapDifficulty } from '../../../beatmap/index.js';
 import { aboutFile, EXIT_FAILURE } from '../../failure.js';
 import { writeOutput } from '../../io/output.js';
 import { openMap, placeOf } from '../../sources/maps/open.js';

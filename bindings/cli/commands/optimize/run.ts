@@ -1,10 +1,14 @@
-import type { MapDifficulty } from '../../../beatmap/files/package.js';
-import { type OptimizeBeatmapOptions, optimizeBeatmap } from '../../../beatmap/optimize/index.js';
-import { KinevoxError } from '../../../core/errors.js';
-import { aboutFile, UsageError } from '../../failure.js';
-import { formatBytes, formatCount, printable, table } from '../../io/text.js';
+import {
+  KinevoxError,
+  type MapDifficulty,
+  type OptimizeBeatmapOptions,
+  optimizeBeatmap,
+} from '../../../beatmap/index.js';
+import { aboutFile, UsageError, warn } from '../../failure.js';
+import { formatBytes, formatCount, table } from '../../io/text.js';
 import { type MapSource, openMap, placeOf } from '../../sources/maps/open.js';
-import { type Replacements, writerFor } from './write.js';
+import { writeCopy, writeInPlace } from './write.js';
+import type { Replacements } from './zips.js';
 
 interface OptimizeFlags extends OptimizeBeatmapOptions {
   output?: string;
@@ -28,20 +32,25 @@ export async function runOptimize(map: string, flags: OptimizeFlags): Promise<vo
   if (flags.output === undefined && !flags.inPlace && !flags.dryRun) {
     throw new UsageError('say where the result goes: -o PATH, --in-place or --dry-run');
   }
+  if (map === '-' && flags.inPlace) throw new UsageError('standard input cannot be changed in place; give -o PATH');
   const source = await openMap(map, flags.difficulty);
-  const write = flags.dryRun ? undefined : await writerFor(source, flags.output);
-
-  // Nothing is written until every difficulty is done.
-  const replacements: Replacements = new Map();
   const savings: Saving[] = [];
-  for (const difficulty of source.difficulties) {
-    const result = await optimizeDifficulty(source, difficulty, flags);
-    if (result === undefined) continue;
-    const { output, ...saving } = result;
-    savings.push(saving);
-    if (write) replacements.set(difficulty.file, output);
+  async function optimizeAll(): Promise<Replacements> {
+    const replacements: Replacements = new Map();
+    for (const difficulty of source.difficulties) {
+      const result = await optimizeDifficulty(source, difficulty, flags);
+      if (result === undefined) continue;
+      const { output, ...saving } = result;
+      savings.push(saving);
+      if (!flags.dryRun) replacements.set(difficulty.file, output);
+    }
+    return replacements;
   }
-  await write?.(replacements);
+  let work: Promise<Replacements> | undefined;
+  const optimize = () => (work ??= optimizeAll());
+  if (flags.dryRun) await optimize();
+  else if (flags.output === undefined) await writeInPlace(source, optimize);
+  else await writeCopy(source, flags.output, optimize);
 
   const report = flags.json ? `${JSON.stringify({ difficulties: savings }, null, 2)}\n` : savingsTable(savings);
   (flags.output === '-' ? process.stderr : process.stdout).write(report);
@@ -58,7 +67,7 @@ async function optimizeDifficulty(source: MapSource, difficulty: MapDifficulty, 
   } catch (error) {
     const isOtherVersion = error instanceof KinevoxError && error.code === 'unsupported-version';
     if (!isOtherVersion || source.difficulties.length === 1) throw error;
-    process.stderr.write(`kinevox: left as it is: ${printable(error.message)}\n`);
+    warn(`left as it is: ${error.message}`);
     return undefined;
   }
 }

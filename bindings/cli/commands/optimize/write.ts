@@ -1,58 +1,86 @@
 // Where an optimized map goes. Whatever can be refused is refused before any work.
 import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { UsageError } from '../../failure.js';
-import { isSameFile, writeOutput } from '../../io/output.js';
-import { type MapSource, onlyDifficulty, refuseInfoAsOutput } from '../../sources/maps/open.js';
-import { rewriteZip, zipFolder } from './zips.js';
+import { UsageError, warn } from '../../failure.js';
+import { findFile, protectInput } from '../../io/input.js';
+import { type OutputFile, writeFiles, writeOutput } from '../../io/output.js';
+import { type MapSource, onlyDifficulty, openFolder, refuseInfoAsOutput } from '../../sources/maps/open.js';
+import { listFiles } from './folder.js';
+import { type Replacements, rewriteZip, zipFolder } from './zips.js';
 
-/** New bytes by the path of a difficulty within its map. */
-export type Replacements = Map<string, Uint8Array>;
-type Writer = (replacements: Replacements) => Promise<void>;
+/** Does the work on the first call, and gives the same result on later ones. */
+type Optimize = () => Promise<Replacements>;
 
 const DIFFICULTY_OUTPUT = /^-$|\.(dat|json)$/i;
 const ZIP_OUTPUT = /\.zip$/i;
+const ADVICE = { onInput: 'use --in-place to overwrite it' };
 
-/** Without `output`, the writer overwrites the source. */
-export async function writerFor(source: MapSource, output: string | undefined): Promise<Writer> {
-  const { type, path, archive } = source;
-  if (output === undefined && type === 'folder') {
-    return async (replacements) => {
-      for (const [name, bytes] of replacements) await writeOutput(join(path, name), bytes);
-    };
+const difficultyOf = async (source: MapSource, optimize: Optimize) =>
+  (await optimize()).get(onlyDifficulty(source).file) as Uint8Array;
+
+/** A difficulty file or a zip, in the form in which it came. */
+const sameForm = (source: MapSource, optimize: Optimize) => async () =>
+  source.archive === undefined ? difficultyOf(source, optimize) : rewriteZip(source.archive, await optimize());
+
+export async function writeInPlace(source: MapSource, optimize: Optimize): Promise<void> {
+  const { type, path } = source;
+  if (type !== 'folder') return writeFiles([{ path, content: sameForm(source, optimize), replaces: 'input' }]);
+  const replacements = await optimize();
+  await writeFiles(
+    [...replacements].map(([name, content]) => ({ path: join(path, name), content, replaces: 'input' })),
+  );
+}
+
+export async function writeCopy(source: MapSource, output: string, optimize: Optimize): Promise<void> {
+  const { type, path } = source;
+  if (type !== 'folder' && (await isFolder(output))) return writeIntoFolder(source, output, optimize);
+  if (type === 'file' && ZIP_OUTPUT.test(output)) {
+    throw new UsageError(`${source.name} is one difficulty; give its map folder to get a zip`);
   }
-
-  const isIntoFolder = output !== undefined && type !== 'folder' && (await isFolder(output));
-  const target = isIntoFolder ? join(output, basename(path)) : (output ?? path);
-  if (output !== undefined) await refuseInput(path, target);
-
-  if (type === 'file' || (output !== undefined && DIFFICULTY_OUTPUT.test(target))) {
-    const { file } = onlyDifficulty(source);
-    if (type === 'file' && ZIP_OUTPUT.test(target)) {
-      throw new UsageError(`${path} is one difficulty; give its map folder to get a zip`);
-    }
-    if (type === 'folder') for (const name of await listFiles(path)) await refuseInput(join(path, name), target);
+  if (type === 'file' || DIFFICULTY_OUTPUT.test(output)) {
+    onlyDifficulty(source);
     refuseInfoAsOutput(output);
-    return (replacements) => writeOutput(target, replacements.get(file) as Uint8Array);
+    if (type === 'folder') for (const name of (await listFiles(path)).names) await protectInput(join(path, name));
+    return writeOutput(output, () => difficultyOf(source, optimize), ADVICE);
   }
-  if (archive !== undefined) {
-    if (output !== undefined && !isIntoFolder && !ZIP_OUTPUT.test(target)) {
-      throw new UsageError(`the output for a zip must end in .zip, or in .dat for one difficulty; got ${target}`);
-    }
-    return async (replacements) => writeOutput(target, await rewriteZip(archive, replacements));
+  if (type === 'folder') return copyFolder(source, output, optimize);
+  if (!ZIP_OUTPUT.test(output)) {
+    throw new UsageError(`the output for a zip must end in .zip, or in .dat for one difficulty; got ${output}`);
   }
+  await writeOutput(output, sameForm(source, optimize), ADVICE);
+}
 
-  const names = await listFiles(path, target);
-  if (ZIP_OUTPUT.test(target)) {
-    return async (replacements) => writeOutput(target, await zipFolder(path, names, replacements));
+async function writeIntoFolder(source: MapSource, folder: string, optimize: Optimize): Promise<void> {
+  if (source.path === '-') throw new UsageError(`standard input has no name to take into ${folder}; name a file`);
+  const path = join(folder, basename(source.path));
+  const advice = { ...ADVICE, onStranger: 'to replace it, name it with -o' };
+  await writeFiles([{ path, content: sameForm(source, optimize), replaces: 'nothing' }], advice);
+}
+
+async function copyFolder(source: MapSource, output: string, optimize: Optimize): Promise<void> {
+  const { names, passedOver } = await listFiles(source.path, output);
+  for (const name of names) await protectInput(join(source.path, name));
+  if (ZIP_OUTPUT.test(output)) {
+    await writeOutput(output, async () => zipFolder(source.path, names, await optimize()), ADVICE);
+  } else {
+    const replaces = (await holdsSameMap(output, source)) ? 'earlier' : 'nothing';
+    const files = names.map((name): OutputFile => {
+      const content = async () => (await optimize()).get(name) ?? chunksOf(join(source.path, name));
+      return { path: join(output, name), content, replaces };
+    });
+    await writeFiles(files, { ...ADVICE, onStranger: 'name a new folder, or an earlier copy of this map' });
   }
-  for (const name of names) await refuseInput(join(path, name), join(target, name));
-  return async (replacements) => {
-    for (const name of names) {
-      await writeOutput(join(target, name), replacements.get(name) ?? chunksOf(join(path, name)));
-    }
-  };
+  for (const [name, reason] of passedOver) warn(`${join(source.path, name)} is left out: ${reason}`);
+}
+
+/** Whether `folder` holds an earlier copy of the map: the same song, and no difficulty that the map lacks. */
+async function holdsSameMap(folder: string, { title, allFiles }: MapSource): Promise<boolean> {
+  // Read directly, so that its files do not count as inputs.
+  const other = await openFolder(folder, (path) => readFile(path)).catch(() => undefined);
+  return (
+    other !== undefined && other.title === title && other.difficulties.every(({ file }) => allFiles.includes(file))
+  );
 }
 
 /** Opens the file only once it is read, so that a failure to open it reaches the reader. */
@@ -61,21 +89,5 @@ async function* chunksOf(path: string): AsyncIterable<Uint8Array> {
 }
 
 async function isFolder(path: string): Promise<boolean> {
-  return /[\\/]$/.test(path) || ((await stat(path).catch(() => undefined))?.isDirectory() ?? false);
-}
-
-async function refuseInput(input: string, target: string): Promise<void> {
-  if (await isSameFile(input, target)) throw new UsageError(`${target} is the input; use --in-place to overwrite it`);
-}
-
-/** The files under `root`, without `skipped`, which may be the output of an earlier run. Linked folders are not entered. */
-async function listFiles(root: string, skipped?: string, folder = ''): Promise<string[]> {
-  const names: string[] = [];
-  for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
-    const name = folder + entry.name;
-    if (skipped !== undefined && (await isSameFile(join(root, name), skipped))) continue;
-    if (entry.isDirectory()) names.push(...(await listFiles(root, skipped, `${name}/`)));
-    else if ((await stat(join(root, name))).isFile()) names.push(name);
-  }
-  return names.sort();
+  return /[\\/]$/.test(path) || ((await findFile(path))?.isDirectory() ?? false);
 }

@@ -2,7 +2,9 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ZipWriter } from '@zip.js/zip.js';
 import { listZip, loadZipLibrary, zipError } from '../../../core/zip.js';
-import type { Replacements } from './write.js';
+
+/** New bytes by the path of a difficulty within its map. */
+export type Replacements = Map<string, Uint8Array>;
 
 async function buildZip(fill: (writer: ZipWriter<unknown>) => Promise<void>): Promise<Uint8Array> {
   const { Uint8ArrayWriter, ZipWriter } = await loadZipLibrary();

@@ -1,5 +1,5 @@
 import { encode } from 'fast-png';
-import { GpuScene, gpuSceneSize } from '../../../gpu/index.js';
+import { GpuScene, gpuSceneSize, KinevoxError } from '../../../gpu/index.js';
 import type { Picture, PictureOptions, PictureSize, VoxelScene } from '../../../voxel/index.js';
 import { findGpu, NO_ADAPTER_ADVICE } from '../../webgpu/adapter.js';
 import { adapterName } from '../../webgpu/adapter-name.js';
@@ -16,7 +16,7 @@ function drawing({ width, height, pixels }: Picture, drawnBy: string): Drawing {
   return { png: encode({ width, height, data: pixels }), drawnBy };
 }
 
-/** Returns the reason instead where there is no adapter, or the scene is too large for it. */
+/** Returns the reason instead where there is no adapter, the scene is too large for it, or its device fails. */
 async function drawOnGpu(scene: VoxelScene, options: PictureOptions & PictureSize): Promise<Drawing | string> {
   const adapter = await (await findGpu())?.requestAdapter();
   if (!adapter) return NO_ADAPTER_ADVICE;
@@ -24,9 +24,13 @@ async function drawOnGpu(scene: VoxelScene, options: PictureOptions & PictureSiz
   const requiredLimits = { maxStorageBufferBindingSize, maxBufferSize };
   const { refusal } = gpuSceneSize(scene, requiredLimits);
   if (refusal !== undefined) return refusal;
-  const device = await adapter.requestDevice({ requiredLimits });
+  const device = await adapter.requestDevice({ requiredLimits }).catch((error: Error) => error);
+  if (device instanceof Error) return `the adapter gave no device: ${device.message}`;
   try {
     return drawing(await new GpuScene(device, scene).readPicture(options), `WebGPU on ${adapterName(adapter.info)}`);
+  } catch (error) {
+    if (!(error instanceof KinevoxError)) throw error;
+    return error.code === 'device-lost' ? 'the GPU stopped while drawing' : error.message;
   } finally {
     device.destroy();
   }

@@ -1,6 +1,7 @@
 import { type Camera, type DebugView, frameBox, type PictureSize, type VoxelModel } from '../../../voxel/index.js';
-import { UsageError } from '../../failure.js';
-import { isSameFile, writeOutput } from '../../io/output.js';
+import { aboutFile } from '../../failure.js';
+import { inputName } from '../../io/input.js';
+import { writeOutput } from '../../io/output.js';
 import { printable } from '../../io/text.js';
 import type { ModelFlags } from '../../sources/models/arguments.js';
 import { loadModel } from '../../sources/models/open.js';
@@ -36,11 +37,10 @@ function cameraFor(
 
 export async function runRender(file: string, flags: RenderFlags): Promise<void> {
   const { output, size, supersample, shadows, ambientOcclusion, debug } = flags;
-  if (await isSameFile(file, output)) throw new UsageError(`${output} is the input; name another file with -o`);
   const { model, scene } = await loadModel(file, flags.frame);
   const options = {
     ...size,
-    camera: cameraFor(model, flags),
+    camera: await aboutFile(inputName(file), () => cameraFor(model, flags)),
     sun: { direction: flags.sun },
     fog: flags.fog === undefined ? undefined : { distance: flags.fog },
     lodDistance: flags.lod,
@@ -49,8 +49,12 @@ export async function runRender(file: string, flags: RenderFlags): Promise<void>
     ambientOcclusion,
     debug,
   };
-  const { png, drawnBy } = await draw(scene, options, flags.backend);
-  await writeOutput(output, png);
+  let drawnBy = '';
+  await writeOutput(output, async () => {
+    const drawing = await draw(scene, options, flags.backend);
+    drawnBy = drawing.drawnBy;
+    return drawing.png;
+  });
   const report = output === '-' ? process.stderr : process.stdout;
   report.write(`${printable(`Wrote ${output}, ${size.width}x${size.height}, with ${drawnBy}`)}\n`);
 }

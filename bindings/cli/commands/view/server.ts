@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { PAGE_NAME, type Site } from './site.js';
+import { PAGE_NAME, type Site, USER_FOLDER } from './site.js';
 
 const HOST = '127.0.0.1';
 /** A foreign site can point its own name at 127.0.0.1, but the browser then sends that name. */
@@ -43,12 +43,12 @@ async function respond(site: Site, request: IncomingMessage, response: ServerRes
   const name = requestedName(request.url ?? '/') ?? '';
   if (name === PAGE_NAME) return answer(response, 200, site.page, 'text/html');
   // A name is only ever looked up, never made into a path. Opening anew lets a reload show a saved file.
-  const path = site.files.get(name);
-  const file = path === undefined ? undefined : await open(path).catch(() => undefined);
+  const source = site.files.get(name);
+  const file = typeof source === 'string' ? await open(source).catch(() => undefined) : source;
   if (file === undefined) return answer(response, 404, 'Not found.\n');
-  const type = name.startsWith('file/') ? undefined : TYPES[extname(name)];
+  const type = name.startsWith(USER_FOLDER) ? undefined : TYPES[extname(name)];
   response.writeHead(200, { ...HEADERS, 'content-type': type ?? 'application/octet-stream' });
-  await pipeline(file.createReadStream(), response);
+  await pipeline(file instanceof Uint8Array ? [file] : file.createReadStream(), response);
 }
 
 /** Serves until the process ends. Returns the page's address. */

@@ -2,20 +2,50 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, sep } from 'node:path';
 import { aboutFile } from '../../failure.js';
+import { inputName, protectInput, readInput } from '../../io/input.js';
+import { MAX_MODEL_BYTES } from '../../sources/models/arguments.js';
 
-/** All that the viewer consists of: for each path below the site's root, the file that holds its content. */
+/** All that the viewer consists of. */
 export interface Site {
   /** index.html, which names the user's file. */
   page: string;
-  files: Map<string, string>;
+  /** For each path below the site's root, the file that holds its content, or the bytes of standard input. */
+  files: Map<string, string | Uint8Array>;
 }
 
 export const PAGE_NAME = 'index.html';
+export const USER_FOLDER = 'file/';
 const FILE_TAG = '<meta name="kinevox-file" content="';
+
+/** The address of the user's file in a page of ours, or '' if it shows none. Undefined for any other page. */
+export const shownFileOf = (page: string): string | undefined => page.split(FILE_TAG)[1]?.split('"')[0];
+
+/** The encoding leaves nothing that could end an attribute. */
+export const addressOf = (name: string) => name.split('/').map(encodeURIComponent).join('/');
+
+/** The page tells maps from voxel files by their names. */
+function nameFor(bytes: Uint8Array): string {
+  // Without zeros and byte-order marks, UTF-16 starts as UTF-8 does.
+  const start = String.fromCharCode(...bytes.subarray(0, 64)).replace(/[\0\xbb\xbf\xef\xfe\xff]/g, '');
+  if (start.startsWith('PK')) return 'input.zip';
+  if (/^\s*(\{\s*["/}]|\/[/*])/.test(start)) return 'input.dat';
+  return start.startsWith('VOX ') ? 'input.vox' : 'input.vxl';
+}
+
+async function openUserFile(path: string): Promise<[name: string, source: string | Uint8Array]> {
+  if (path === '-') {
+    const bytes = await readInput(path, MAX_MODEL_BYTES);
+    if (bytes.length === 0) throw new Error('it is empty');
+    return [nameFor(bytes), bytes];
+  }
+  if (!(await stat(path)).isFile()) throw new Error('not a file; give a .vox, .vxl, .dat or .zip file');
+  await protectInput(path);
+  return [basename(path), path];
+}
 
 export async function findSite(userFile: string | undefined): Promise<Site> {
   const folder = join(dirname(createRequire(import.meta.url).resolve('kinevox/package.json')), 'dist', 'viewer');
-  const files = new Map<string, string>();
+  const files: Site['files'] = new Map();
   for (const name of await readdir(folder, { recursive: true })) {
     const path = join(folder, name);
     if (name !== PAGE_NAME && (await stat(path)).isFile()) files.set(name.replaceAll(sep, '/'), path);
@@ -23,11 +53,7 @@ export async function findSite(userFile: string | undefined): Promise<Site> {
   const page = await readFile(join(folder, PAGE_NAME), 'utf8');
   if (userFile === undefined) return { page, files };
 
-  await aboutFile(userFile, async () => {
-    if (!(await stat(userFile)).isFile()) throw new Error('not a file; give a .vox, .vxl, .dat or .zip file');
-  });
-  const name = basename(userFile);
-  files.set(`file/${name}`, userFile);
-  // The encoding leaves nothing that could end the attribute.
-  return { page: page.replace(FILE_TAG, () => `${FILE_TAG}file/${encodeURIComponent(name)}`), files };
+  const [name, source] = await aboutFile(inputName(userFile), () => openUserFile(userFile));
+  files.set(USER_FOLDER + name, source);
+  return { page: page.replace(FILE_TAG, () => FILE_TAG + addressOf(USER_FOLDER + name)), files };
 }

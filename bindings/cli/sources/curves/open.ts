@@ -4,8 +4,7 @@ import { parseJson } from '../../../beatmap/files/json.js';
 import { readModel } from '../../../beatmap/load/load.js';
 import { readOptions } from '../../../beatmap/load/options.js';
 import { BaseStore } from '../../../points/base-store.js';
-import { aboutFile, UsageError } from '../../failure.js';
-import { isSameFile } from '../../io/output.js';
+import { aboutFile, UsageError, warn } from '../../failure.js';
 import { onlyDifficulty, openMap, placeOf, refuseInfoAsOutput } from '../maps/open.js';
 import type { CurveFlags } from './arguments.js';
 import type { Curve } from './curve.js';
@@ -28,11 +27,6 @@ async function curveInFile(path: string, flags: CurveFlags): Promise<Curve> {
   const source = await openMap(path, flags.difficulty);
   const difficulty = onlyDifficulty(source);
   const place = placeOf(source, difficulty);
-  for (const input of [path, place]) {
-    if (flags.output !== undefined && (await isSameFile(input, flags.output))) {
-      throw new UsageError(`${flags.output} is the input`);
-    }
-  }
   refuseInfoAsOutput(flags.output);
   return aboutFile(place, async () => curveOf(parseJson(await difficulty.read()), flags, difficulty.bpm));
 }
@@ -43,7 +37,7 @@ function curveOf(json: unknown, flags: CurveFlags, listedBpm?: number): Curve {
   if (track !== undefined || vivify !== undefined) {
     const loaded = readModel(json, readOptions({ bpm }));
     if (loaded.report.diagnostics.some(({ severity }) => severity === 'error')) {
-      process.stderr.write('kinevox: the game drops some of this map, and so does this command; see kinevox check\n');
+      warn('the game drops some of this map, and so does this command; see kinevox check');
     }
     setBases(loaded.model.curves.bases, flags);
     return eventCurve(loaded, flags);

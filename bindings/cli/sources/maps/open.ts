@@ -1,19 +1,27 @@
 // Opens the MAP argument of a command: a difficulty file, a map folder, its Info.dat, or a zip.
-import { readdir, readFile, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname, join, sep } from 'node:path';
 import { findMap, foldName, isInfoFile, type MapDifficulty, type PackageFile } from '../../../beatmap/files/package.js';
-import { expectTextSize } from '../../../beatmap/files/text.js';
-import { openMapZip } from '../../../beatmap/files/zip.js';
+import { type MapPackage, openMapZip } from '../../../beatmap/index.js';
 import { aboutFile, UsageError } from '../../failure.js';
+import { inputName, protectInput, readInput } from '../../io/input.js';
 
 /** How many folders down a map may lie in the one that was given. */
 const MAX_NESTING = 3;
 const ZIP_SIGNATURE = 'PK';
+/** The longest text that the library reads, in UTF-16. Which encoding a file has shows later. */
+const MAX_FILE_BYTES = 1_060_000_000;
 
 export interface MapSource {
   type: 'file' | 'folder' | 'zip';
-  /** The file, the folder or the zip. */
+  /** The file, the folder or the zip, or `-` for standard input. */
   path: string;
+  /** What messages call it. */
+  name: string;
+  title?: string;
+  /** The file of every difficulty, picked or not. */
+  allFiles: string[];
   /** Those that `--difficulty` picks, or all; each file once. */
   difficulties: MapDifficulty[];
   /** The bytes of a zip. */
@@ -21,17 +29,20 @@ export interface MapSource {
 }
 
 export async function openMap(path: string, wanted: string | undefined): Promise<MapSource> {
-  const source = await aboutFile(path, () => openPath(path));
+  const name = inputName(path);
+  const source = await aboutFile(name, () => openPath(path));
   const all = source.difficulties;
-  if (all.length === 0) throw new Error(`${path}: Info.dat lists no difficulties`);
+  const allFiles = all.map(({ file }) => file);
+  if (source.type === 'folder') for (const file of allFiles) await protectInput(join(source.path, file));
+  if (all.length === 0) throw new Error(`${name}: Info.dat lists no difficulties`);
   const picked = wanted === undefined ? all : all.filter((each) => namesOf(each).includes(foldName(wanted)));
-  if (picked.length === 0) throw new UsageError(`${path} has no difficulty "${wanted}"; it has ${listed(all)}`);
-  return { ...source, difficulties: [...new Map(picked.map((each) => [each.file, each])).values()] };
+  if (picked.length === 0) throw new UsageError(`${name} has no difficulty "${wanted}"; it has ${listed(all)}`);
+  return { ...source, name, allFiles, difficulties: [...new Map(picked.map((each) => [each.file, each])).values()] };
 }
 
-export function onlyDifficulty({ path, difficulties }: MapSource): MapDifficulty {
+export function onlyDifficulty({ name, difficulties }: MapSource): MapDifficulty {
   if (difficulties.length === 1) return difficulties[0];
-  throw new UsageError(`${path} has several difficulties; pick one with --difficulty: ${listed(difficulties)}`);
+  throw new UsageError(`${name} has several difficulties; pick one with --difficulty: ${listed(difficulties)}`);
 }
 
 /** Info.dat is read beside whatever was named, and no command writes one of its own. */
@@ -43,14 +54,10 @@ export function refuseInfoAsOutput(output: string | undefined): void {
 
 /** What messages call a difficulty. */
 export function placeOf({ type, path }: MapSource, { file }: MapDifficulty): string {
-  return type === 'file' ? path : join(path, file);
+  return type === 'file' ? inputName(path) : join(inputName(path), file);
 }
 
-async function readBytes(path: string): Promise<Uint8Array<ArrayBuffer>> {
-  // Which encoding it has shows later; no text can be larger than this.
-  expectTextSize((await stat(path)).size, 'utf-16le');
-  return readFile(path);
-}
+const readBytes = (path: string) => readInput(path, MAX_FILE_BYTES);
 
 const listed = (difficulties: MapDifficulty[]) => difficulties.map(({ file }) => file).join(', ');
 
@@ -59,37 +66,46 @@ function namesOf({ file, difficulty = '', characteristic = '' }: MapDifficulty):
   return [file, name, name.replace(/\.dat$/, ''), difficulty, difficulty + characteristic].map(foldName);
 }
 
-async function openPath(path: string): Promise<MapSource> {
-  if ((await stat(path)).isDirectory()) return openFolder(path);
-  if (isInfoFile(path)) return openFolder(dirname(path));
+async function openPath(path: string): Promise<Omit<MapSource, 'name' | 'allFiles'>> {
+  const isFolder = path !== '-' && (await stat(path)).isDirectory();
+  if (isFolder || isInfoFile(path)) {
+    const folder = isFolder ? path : dirname(path);
+    return { type: 'folder', path: folder, ...(await openFolder(folder)) };
+  }
   const bytes = await readBytes(path);
   if (String.fromCharCode(bytes[0], bytes[1]) === ZIP_SIGNATURE) {
-    return { type: 'zip', path, archive: bytes, difficulties: (await openMapZip(bytes)).difficulties };
+    return { type: 'zip', path, archive: bytes, ...(await openMapZip(bytes)) };
   }
-  const file = basename(path);
-  return { type: 'file', path, difficulties: [{ ...(await listingOf(path)), file, read: async () => bytes }] };
+  const listing = path === '-' ? undefined : await listingOf(path);
+  const file = basename(inputName(path));
+  return { type: 'file', path, difficulties: [{ ...listing, file, read: async () => bytes }] };
 }
 
-async function openFolder(path: string): Promise<MapSource> {
+export async function openFolder(path: string, read = readBytes): Promise<MapPackage> {
   const files: PackageFile[] = [];
   let folders = [''];
   for (let depth = 0; depth <= MAX_NESTING && !files.some(({ name }) => /\.dat$/i.test(name)); depth++) {
-    const levels = await Promise.all(folders.map((folder) => listFolder(path, folder)));
+    const levels = await Promise.all(folders.map((folder) => listFolder(path, folder, read)));
     for (const level of levels) files.push(...level.files);
     folders = levels.flatMap((level) => level.folders);
   }
-  return { type: 'folder', path, difficulties: (await findMap(files)).difficulties };
+  return findMap(files);
 }
 
-async function listFolder(root: string, folder: string): Promise<{ files: PackageFile[]; folders: string[] }> {
+async function listFolder(
+  root: string,
+  folder: string,
+  read = readBytes,
+): Promise<{ files: PackageFile[]; folders: string[] }> {
   const entries = await readdir(join(root, folder), { withFileTypes: true });
   const namesOfType = (isFolder: boolean) =>
     entries
       .filter((entry) => entry.isDirectory() === isFolder)
+      .filter((entry) => !entry.isSymbolicLink() || existsSync(join(root, folder, entry.name)))
       .map(({ name }) => folder + name)
       .sort();
   return {
-    files: namesOfType(false).map((name) => ({ name, read: () => readBytes(join(root, name)) })),
+    files: namesOfType(false).map((name) => ({ name, read: () => read(root + sep + name) })),
     folders: namesOfType(true).map((name) => `${name}/`),
   };
 }

@@ -1,7 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import { readVoxelModel, type VoxelModel, VoxelScene } from '../../../voxel/index.js';
-import { aboutFile, UsageError } from '../../failure.js';
-import { printable } from '../../io/text.js';
+import { aboutFile, UsageError, warn } from '../../failure.js';
+import { inputName, readInput } from '../../io/input.js';
+import { MAX_MODEL_BYTES } from './arguments.js';
 
 export interface LoadedModel {
   /** The chosen frame. */
@@ -13,10 +13,10 @@ export interface LoadedModel {
 }
 
 export function loadModel(path: string, frame: number): Promise<LoadedModel> {
-  return aboutFile(path, async () => {
-    const animation = readVoxelModel(await readFile(path));
+  return aboutFile(inputName(path), async () => {
+    const animation = readVoxelModel(await readInput(path, MAX_MODEL_BYTES));
     const { frameCount, warnings } = animation;
-    for (const warning of warnings) process.stderr.write(`kinevox: ${printable(`${path}: ${warning}`)}\n`);
+    for (const warning of warnings) warn(`${inputName(path)}: ${warning}`);
     if (frame >= frameCount) throw new UsageError(`--frame must be from 0 to ${frameCount - 1}, got ${frame}`);
     const model = animation.frame(frame);
     const parts = model.split();
