@@ -23,7 +23,7 @@ function expectTime(name: string, value: unknown): void {
  */
 export class Beatmap {
   /** The major version of the file. */
-  readonly version: 2 | 3;
+  readonly version: 2 | 3 | 4;
   /** Notes, bombs and walls, list by list as in the file. Fake ones are included; arcs and chains are not. */
   readonly objects: BeatmapObject[];
   /** The names of the tracks that exist. */
@@ -200,7 +200,7 @@ export class Beatmap {
 }
 
 /**
- * Loads a v2 or v3 difficulty from its JSON text, the bytes of that text, or the parsed object, which is left
+ * Loads a v2, v3 or v4 difficulty from its JSON text, the bytes of that text, or the parsed object, which is left
  * unchanged. Whatever the game would drop is dropped and listed in `diagnostics`; it does not fail the load.
  * @throws KinevoxError `invalid-json`, `not-a-difficulty`, `unsupported-version`, or the code of a limit.
  * @example

@@ -267,8 +267,8 @@ describe('an object', () => {
       sliders: [{ customData: { animation: [] } }],
     });
     expect(diagnosticsOf(map).map(({ code, path }) => `${code} ${path}`)).toEqual([
-      'bad-value colorNotes[0].customData.localRotation',
       'bad-value colorNotes[0].x',
+      'bad-value colorNotes[0].customData.localRotation',
       'bad-value sliders[0].customData.animation',
     ]);
   });
@@ -283,7 +283,7 @@ test('what is fine gets no diagnostic', () => {
   const events = [
     animate(9, { track: ['piece', 'inline', 'material', 'chain', 'prefab', 'model', 'parent'], color: [5, 5, 5, -50] }),
     animate(1, {
-      duration: '2',
+      duration: 2,
       repeat: 1000,
       dissolve: [
         [0, 0, 'easeInQuad'],

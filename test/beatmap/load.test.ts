@@ -112,12 +112,11 @@ describe('loading refuses', () => {
 
   test.each([
     ['invalid-json', '{\n  "version": 3.3.0\n}', /line 2, column 17/],
-    ['unsupported-version', { version: '4.1.0', colorNotes: [] }, /v4 difficulty.*no place for custom data/],
-    ['unsupported-version', { version: 'new' }, /2\.x or 3\.x/],
+    ['unsupported-version', { version: 'new' }, /2\.x, 3\.x or 4\.x/],
     ['not-a-difficulty', { _version: '2.0.0', _difficultyBeatmapSets: [] }, /Info\.dat/],
     ['not-a-difficulty', '[]', /object/],
     ['not-a-difficulty', {}, /no version/],
-    ['too-many-items', { version: '3.0.0', obstacles: Array(MAX_LIST_LENGTH + 1) }, /obstacles has 4000001/],
+    ['too-many-items', { version: '3.0.0', obstacles: Array(MAX_LIST_LENGTH + 1) }, /obstacles has more than the limit of 4000000/],
     [
       'too-many-tracks',
       v3Map([], { colorNotes: [{ customData: { track: Array(MAX_TRACKS_PER_OBJECT + 1).fill('a') } }] }),

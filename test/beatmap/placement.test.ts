@@ -91,7 +91,7 @@ describe('a note', () => {
     expect(onlyInstance(v3, 10).back).toEqual([1, 0, 0]);
     const _events = [
       { _time: 10, _type: 14, _value: 0 },
-      { _time: 9, _type: 15, _customData: { _rotation: -30 } },
+      { _time: 9, _type: 15, _value: 2, _customData: { _rotation: 90 } },
     ];
     expect(onlyInstance({ ...v2Note({}), _events }, 10).back).toEqual([-1, 0, 0]);
   });

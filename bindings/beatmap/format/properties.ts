@@ -1,6 +1,7 @@
 // The properties that Heck animates, and the keys that stand for them in each place of each version.
 import { kindOfProperty } from '../../points/properties.js';
 import type { Kind } from '../../points/types.js';
+import type { Version } from './versions.js';
 
 export type { Kind };
 
@@ -41,15 +42,15 @@ export const COMPONENT_FIELDS: Readonly<Record<string, readonly string[]>> = {
 
 const tables: Record<string, Map<string, PropertyKey>> = {};
 
-export function propertyKeys(version: 2 | 3, place: Place): ReadonlyMap<string, PropertyKey> {
+export function propertyKeys(version: Version, place: Place): ReadonlyMap<string, PropertyKey> {
   tables[place + version] ??= buildTable(version, place);
   return tables[place + version];
 }
 
-function buildTable(version: 2 | 3, place: Place): Map<string, PropertyKey> {
+function buildTable(version: Version, place: Place): Map<string, PropertyKey> {
   const table = new Map<string, PropertyKey>();
   for (const [name, v2Key, only = place] of PROPERTIES) {
-    const key = version === 3 ? name : v2Key;
+    const key = version === 2 ? v2Key : name;
     const kind = kindOfProperty(name) as Kind;
     if (only === place) table.set(key, { kind, properties: [...(table.get(key)?.properties ?? []), name] });
   }

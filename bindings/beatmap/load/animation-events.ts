@@ -8,7 +8,7 @@ import { type PointUse, usesOfEvent } from '../format/uses.js';
 import { objectOr } from '../format/values.js';
 import { type Channel, channelEvent, channelOf, curveTimeAt, instantly, type Timing } from '../timing/channel.js';
 import { findLatch } from '../timing/latch.js';
-import type { EventContext, EventReader } from './events.js';
+import type { EventContext, EventReader } from './event-reader.js';
 import type { Reader } from './reader.js';
 
 const V2_FIELDS = ['_track', '_duration', '_easing'];

@@ -5,7 +5,7 @@ import { multiplyQuaternions } from '../../points/rotation.js';
 import type { Site } from '../format/difficulty.js';
 import { formatPath } from '../format/values.js';
 import { channelEvent, channelOf, instantly } from '../timing/channel.js';
-import type { EventReader } from './events.js';
+import type { EventReader } from './event-reader.js';
 import { NO_ROTATION, PLAYER_TARGETS, type Track, type TransformNode } from './model.js';
 import type { Reader } from './reader.js';
 

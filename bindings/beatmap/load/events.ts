@@ -5,17 +5,9 @@ import type { Tempo } from '../timing/tempo.js';
 import { readComponentEvent, readTrackEvent, readVivifyEvent } from './animation-events.js';
 import { readFogEvent, readParentEvent, readPlayerEvent } from './assignment-events.js';
 import { declareOtherTracks } from './declared-tracks.js';
+import type { EventReader } from './event-reader.js';
 import type { Timeline } from './model.js';
 import type { Reader } from './reader.js';
-
-export interface EventContext {
-  reader: Reader;
-  tempo: Tempo;
-  timeline: Timeline;
-}
-
-/** Checks an event. Returns what it does when its turn comes, or nothing if the game discards it. */
-export type EventReader = (context: EventContext, event: EventSite, beat: number) => (() => void) | undefined;
 
 const EVENT_READERS = /* @__PURE__ */ new Map<string, EventReader>([
   ['AnimateTrack', readTrackEvent],
@@ -46,7 +38,8 @@ export function readEvents(reader: Reader, tempo: Tempo): Timeline {
     const play = readerOf(reader, event)?.({ reader, tempo, timeline }, event, beat);
     if (play !== undefined) turns.push({ beat, play });
   });
-  for (const { beat, play } of turns.sort((a, b) => a.beat - b.beat)) {
+  // The game holds beats in 32 bits, so two that differ only beyond those are a tie.
+  for (const { beat, play } of turns.sort((a, b) => Math.fround(a.beat) - Math.fround(b.beat))) {
     report.beat = beat;
     play();
   }

@@ -3,6 +3,8 @@ import type { Site } from '../format/difficulty.js';
 import type { Report } from './report.js';
 
 const MAX_FLOAT = 3.4e38;
+const QUOTED_LITERAL = /^\s*(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|true|false)\s*$/i;
+const MAX_QUOTED_LENGTH = 32;
 
 /** As .NET converts to a float: booleans and numeric text count too. */
 function toFloat(value: unknown): number | undefined {
@@ -11,41 +13,64 @@ function toFloat(value: unknown): number | undefined {
   return isNumeric && Math.abs(Number(value)) <= MAX_FLOAT ? Number(value) : undefined;
 }
 
+/** What a number or boolean in quotes would be without them. */
+export function unquoted(value: unknown): string | undefined {
+  const isQuoted = typeof value === 'string' && value.length <= MAX_QUOTED_LENGTH && QUOTED_LITERAL.test(value);
+  return isQuoted ? value.trim().toLowerCase() : undefined;
+}
+
 /** Reads plain fields. A missing or null one is undefined; so is one of the wrong type, after an error is reported. */
 export class Fields {
   constructor(readonly report: Report) {}
 
-  number({ data, path }: Site, key: string): number | undefined {
-    if (data[key] == null) return undefined;
-    const value = toFloat(data[key]);
-    if (value === undefined) this.report.badValue([...path, key], 'a number', data[key]);
+  /** A number of the base game, whose reader takes it in quotes too. */
+  gameNumber(site: Site, key: string): number | undefined {
+    const written = site.data[key];
+    if (written == null) return undefined;
+    const value = toFloat(written);
+    if (value === undefined) this.report.badValue([...site.path, key], 'a number', written);
     return value;
   }
 
-  boolean({ data, path }: Site, key: string): boolean | undefined {
-    const value = data[key];
+  /** A number of the base game that must be whole. A fraction is reported, and kept. */
+  gameInteger(site: Site, key: string): number | undefined {
+    const value = this.gameNumber(site, key);
+    if (value !== undefined && !Number.isInteger(value)) {
+      const message = `Expected a whole number, got the fraction ${value}; the game refuses the whole file`;
+      this.report.error('not-whole', [...site.path, key], message, `${Math.round(value)}`);
+    }
+    return value;
+  }
+
+  /** A number of custom data, where the mods refuse quotes. */
+  number(site: Site, key: string): number | undefined {
+    const value = site.data[key];
+    if (value == null) return undefined;
+    if (typeof value === 'number' && Math.abs(value) <= MAX_FLOAT) return value;
+    return this.#refuse(site, key, 'a number');
+  }
+
+  boolean(site: Site, key: string): boolean | undefined {
+    const value = site.data[key];
     if (value == null) return undefined;
     if (typeof value === 'boolean' || typeof value === 'number') return Boolean(value);
-    if (typeof value === 'string' && /^(true|false)$/i.test(value)) return value.toLowerCase() === 'true';
-    this.report.badValue([...path, key], 'true or false', value);
-    return undefined;
+    return this.#refuse(site, key, 'true or false');
   }
 
   /** A list of at least `minLength` numbers, in which null leaves a gap. */
-  numbers({ data, path }: Site, key: string, minLength = 0): (number | undefined)[] | undefined {
-    const list = data[key];
+  numbers(site: Site, key: string, minLength = 0): (number | undefined)[] | undefined {
+    const list = site.data[key];
     if (list == null) return undefined;
     const values = Array.isArray(list) ? list.map(toFloat) : undefined;
     const isSound = values?.every((value, i) => value !== undefined || (list as unknown[])[i] === null);
     if (values !== undefined && isSound && values.length >= minLength) return values;
-    this.report.badValue([...path, key], `an array of ${minLength > 0 ? `${minLength} ` : ''}numbers`, list);
+    this.report.badValue([...site.path, key], `an array of ${minLength > 0 ? `${minLength} ` : ''}numbers`, list);
     return undefined;
   }
 
   vector(site: Site, key: string): number[] | undefined {
-    return this.numbers(site, key, 3)
-      ?.slice(0, 3)
-      .map((value) => value ?? 0);
+    const values = this.numbers(site, key, 3);
+    return values && [values[0] ?? 0, values[1] ?? 0, values[2] ?? 0];
   }
 
   /** Euler degrees, as a quaternion. */
@@ -55,11 +80,18 @@ export class Fields {
   }
 
   /** A name or a list of names. Empty if there is none. */
-  names({ data, path }: Site, key: string): string[] {
-    const value = data[key] ?? [];
+  names(site: Site, key: string): string[] {
+    const value = site.data[key] ?? '';
     if (typeof value === 'string') return value === '' ? [] : [value];
     if (Array.isArray(value) && value.every((name) => typeof name === 'string')) return [...value];
-    this.report.badValue([...path, key], 'a name or an array of names', value);
+    this.report.badValue([...site.path, key], 'a name or an array of names', value);
     return [];
+  }
+
+  #refuse({ data, path }: Site, key: string, expected: string): undefined {
+    const bare = unquoted(data[key]);
+    if (bare === undefined) this.report.badValue([...path, key], expected, data[key]);
+    else this.report.error('bad-value', [...path, key], `Expected ${expected}, got ${bare} in quotes`, bare);
+    return undefined;
   }
 }

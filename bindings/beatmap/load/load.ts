@@ -21,9 +21,9 @@ export function readModel(input: unknown, settings: Settings): Loaded {
   const json = readJsonArgument('difficulty', input);
   const reader = new Reader(json);
   const { difficulty, curves, tracks, report } = reader;
-  const song = readSong(reader, settings.bpm);
+  const song = readSong(reader, settings);
   // A caller's own object must stay as it is.
-  const sites = json === input ? difficulty.objects() : difficulty.takeObjects();
+  const sites = difficulty.objects(json !== input);
   const { objects, bodies } = readObjects(reader, song, settings, sites);
   const timeline = readEvents(reader, song.tempo);
   const model: Model = {

@@ -92,7 +92,7 @@ export interface Timeline {
 }
 
 export interface Model {
-  version: 2 | 3;
+  version: 2 | 3 | 4;
   tempo: Tempo;
   curves: CurveSource;
   tracks: ReadonlyMap<string, Track>;

@@ -1,6 +1,7 @@
 import { type Arena, regionOf } from '../../core/arena.js';
 import { expectFinite, expectObject, mustBe } from '../../core/arguments.js';
-import { MIN_BPM } from './song.js';
+import { MIN_BPM } from '../timing/tempo.js';
+import { type MapOptions, type MapSettings, readMapOptions } from './map-options.js';
 
 /** Red, green, blue and, if not 1, alpha, for objects without a colour of their own. */
 export interface BeatmapColors {
@@ -11,7 +12,7 @@ export interface BeatmapColors {
 }
 
 /** A difficulty file does not hold its own BPM, speed and offset: they are in the map's Info.dat. */
-export interface BeatmapOptions {
+export interface BeatmapOptions extends MapOptions {
   /** Needed for frames and for seconds. */
   bpm?: number;
   /** The note jump speed, in metres a second. Without it, or with 0, it is 10. Below 0, objects come from behind. */
@@ -24,7 +25,7 @@ export interface BeatmapOptions {
   arena?: Arena;
 }
 
-export interface Settings {
+export interface Settings extends MapSettings {
   bpm: number | undefined;
   njs: number;
   offset: number;
@@ -50,7 +51,7 @@ export function readOptions(options: BeatmapOptions): Settings {
   if (arena !== undefined) regionOf(arena);
   const colorOf = (name: keyof BeatmapColors) => readColor(`colors.${name}`, colors[name] ?? DEFAULT_COLORS[name]);
   const scheme = { left: colorOf('left'), right: colorOf('right'), bomb: colorOf('bomb'), wall: colorOf('wall') };
-  return { bpm, njs: njs || DEFAULT_NJS, offset, colors: scheme, arena };
+  return { ...readMapOptions(options), bpm, njs: njs || DEFAULT_NJS, offset, colors: scheme, arena };
 }
 
 function readColor(name: string, color: readonly number[]): number[] {

@@ -35,7 +35,7 @@ export class Reader {
   each<Item extends Site>(sites: Iterable<Item>, read: (site: Item, beat: number) => void): void {
     const key = this.difficulty.key('b', '_time');
     for (const site of sites) {
-      this.report.beat = this.fields.number(site, key) ?? 0;
+      this.report.beat = this.fields.gameNumber(site, key) ?? 0;
       read(site, this.report.beat);
       this.report.beat = undefined;
     }
@@ -69,13 +69,13 @@ export class Reader {
   }
 
   /** Reports each of `v3Keys` that `site` spells as the other version does. */
-  checkSpelling({ data, path }: Site, v3Keys: readonly string[]): void {
+  checkSpelling(site: Site, v3Keys: readonly string[]): void {
     const { version } = this.difficulty;
     for (const v3Key of v3Keys) {
-      const wrongKey = version === 3 ? `_${v3Key}` : v3Key;
-      if (data[wrongKey] == null) continue;
+      const wrongKey = version === 2 ? v3Key : `_${v3Key}`;
+      if (site.data[wrongKey] == null) continue;
       const message = `The game ignores ${describe(wrongKey)} in v${version}`;
-      this.report.warn('unknown-property', [...path, wrongKey], message, this.difficulty.key(v3Key));
+      this.report.warn('unknown-property', [...site.path, wrongKey], message, this.difficulty.key(v3Key));
     }
   }
 

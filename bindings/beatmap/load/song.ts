@@ -1,71 +1,48 @@
-// The events of the base game that move objects: tempo changes and lane rotations.
-import type { Site } from '../format/difficulty.js';
-import { lastAtOrBefore } from '../timing/search.js';
+// The events of the base game that move objects: changes of tempo, of the lane and of the note jump speed.
 import { Tempo, type TempoChange } from '../timing/tempo.js';
+import { type LaneRotation, readRotations, readV2Degrees, sumRotations } from './lane-rotations.js';
+import type { MapSettings } from './map-options.js';
+import { type NjsEvent, njsChangeAt, readNjsEvents } from './njs-events.js';
 import type { Reader } from './reader.js';
+import { readAudio, readTempoEvent } from './tempo-changes.js';
 
 const V2_EARLY_ROTATION = 14;
 const V2_LATE_ROTATION = 15;
 const V2_TEMPO_CHANGE = 100;
-/** Degrees, by the `_value` of a v2 rotation event. */
-const V2_ROTATIONS = [-60, -45, -30, -15, 15, 30, 45, 60];
-/** Keeps the clock finite. */
-export const MIN_BPM = 1e-6;
-
-interface LaneRotation {
-  beat: number;
-  /** A late rotation leaves out the objects on its own beat. */
-  isLate: boolean;
-  degrees: number;
-}
 
 export interface Song {
   tempo: Tempo;
   /** The yaw in degrees of the lane in which an object at `beat` comes. */
   laneYawAt(beat: number): number;
+  njsEvents: readonly NjsEvent[];
+  /** What the events add to the difficulty's note jump speed. */
+  njsChangeAt(clock: number): number;
+  /** In seconds, where AudioData.dat gives it. */
+  songLength: number | undefined;
 }
 
-export function readSong(reader: Reader, bpm: number | undefined): Song {
-  const { difficulty, fields, report } = reader;
-  const changes: TempoChange[] = [];
-  const rotations: LaneRotation[] = [];
-  const readChange = (site: Site, beat: number) => {
-    const key = difficulty.key('m', '_floatValue');
-    const value = site.data[key];
-    if (typeof value === 'number' && value >= MIN_BPM && value < Infinity) changes.push({ beat, bpm: value });
-    else report.badValue([...site.path, key], 'a BPM above 0', value);
-  };
-
-  if (difficulty.version === 3) {
-    reader.each(difficulty.items(difficulty.root, 'bpmEvents'), readChange);
-    reader.each(difficulty.items(difficulty.root, 'rotationEvents'), (site, beat) => {
-      rotations.push({ beat, isLate: fields.number(site, 'e') === 1, degrees: fields.number(site, 'r') ?? 0 });
-    });
-  } else {
-    reader.each(difficulty.items(difficulty.root, '_events'), (site, beat) => {
-      const type = site.data._type;
-      if (type === V2_TEMPO_CHANGE) readChange(site, beat);
+export function readSong(reader: Reader, settings: MapSettings & { bpm: number | undefined }): Song {
+  const { difficulty } = reader;
+  const audio = readAudio(reader, settings);
+  const changes: TempoChange[] = difficulty.version === 4 ? (audio?.changes ?? []) : [];
+  const rotations: LaneRotation[] = difficulty.version === 2 ? [] : readRotations(reader);
+  if (difficulty.version !== 4) {
+    reader.each(difficulty.items(difficulty.root, difficulty.key('bpmEvents', '_events')), (site, beat) => {
+      const type = difficulty.version === 2 ? reader.fields.gameInteger(site, '_type') : V2_TEMPO_CHANGE;
+      const change = type === V2_TEMPO_CHANGE ? readTempoEvent(reader, site, beat) : undefined;
+      if (change !== undefined) changes.push(change);
       if (type !== V2_EARLY_ROTATION && type !== V2_LATE_ROTATION) return;
-      const exact = fields.number(difficulty.child(site, '_customData'), '_rotation');
-      const degrees = exact ?? V2_ROTATIONS[fields.number(site, '_value') ?? 0] ?? 0;
+      const degrees = readV2Degrees(reader, site, settings.usesMappingExtensions);
       rotations.push({ beat, isLate: type === V2_LATE_ROTATION, degrees });
     });
   }
-  return { tempo: new Tempo(bpm, changes), laneYawAt: sumRotations(rotations) };
-}
-
-function sumRotations(rotations: LaneRotation[]): Song['laneYawAt'] {
-  // At each beat, the yaw for objects on it and the yaw for those after it.
-  const steps: { beat: number; on: number; after: number }[] = [];
-  for (const { beat, isLate, degrees } of rotations.sort((a, b) => a.beat - b.beat)) {
-    const last = steps.at(-1);
-    const step = last?.beat === beat ? last : { beat, on: last?.after ?? 0, after: last?.after ?? 0 };
-    if (step !== last) steps.push(step);
-    step.after += degrees;
-    if (!isLate) step.on += degrees;
-  }
-  return (beat) => {
-    const step = steps[lastAtOrBefore(steps, (each) => each.beat, beat)];
-    return step === undefined ? 0 : step.beat === beat ? step.on : step.after;
+  const tempo = new Tempo(settings.bpm, changes);
+  const njsEvents = readNjsEvents(reader, tempo);
+  return {
+    tempo,
+    laneYawAt: sumRotations(rotations),
+    njsEvents,
+    njsChangeAt: (clock) => njsChangeAt(njsEvents, clock),
+    songLength: audio?.seconds,
   };
 }

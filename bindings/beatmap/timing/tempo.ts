@@ -1,5 +1,8 @@
 import { lastAtOrBefore } from './search.js';
 
+/** Keeps the clock finite. */
+export const MIN_BPM = 1e-6;
+
 export interface TempoChange {
   beat: number;
   bpm: number;
