@@ -1,5 +1,6 @@
 import { type Arena, regionOf } from '../../core/arena.js';
-import { expectChoice, expectInteger, expectObject, mustBe } from '../../core/arguments.js';
+import { expectChoice, expectObject, mustBe } from '../../core/arguments.js';
+import { KinevoxError } from '../../core/errors.js';
 import { BaseStore } from '../../points/base-store.js';
 import { CurveSetBuilder } from '../../points/compile/builder.js';
 import { MAX_CURVES } from '../../points/compile/sources.js';
@@ -10,6 +11,8 @@ import { writeKeyframes } from './pieces.js';
 
 const WIDTHS = { linear: 1, vec3: 3, vec4: 4, quaternion: 'quaternion' } as const;
 const KINDS = ['linear', 'vec3', 'vec4', 'quaternion'] as const;
+/** With a cubic's two slots for each, they still fit in one WASM memory. */
+const MAX_TOTAL_KEYS = 16_000_000;
 
 /** One track to compile. */
 export interface TrackSource extends Keyframes {
@@ -22,6 +25,35 @@ export interface TrackOptions {
   arena?: Arena;
 }
 
+function isSameTrack(a: TrackSource, b: TrackSource): boolean {
+  return a.times === b.times && a.kind === b.kind && a.interpolation === b.interpolation;
+}
+
+/** Returns for each track the first that reads the same arrays in the same way, as the characters of a crowd do. */
+function checkTracks(tracks: readonly TrackSource[]): Uint32Array {
+  if (tracks.length > MAX_CURVES) {
+    throw new KinevoxError('too-large', `At most ${MAX_CURVES} tracks are allowed, got ${tracks.length}`);
+  }
+  const originals = new Uint32Array(tracks.length);
+  const idsByValues = new Map<Float32Array, number>();
+  let keys = 0;
+  for (const [index, track] of tracks.entries()) {
+    const earlier = idsByValues.get(track?.values);
+    originals[index] = earlier !== undefined && isSameTrack(track, tracks[earlier]) ? earlier : index;
+    if (originals[index] !== index) continue;
+    const path = `tracks[${index}]`;
+    expectObject(path, track);
+    expectChoice(`${path}.kind`, track.kind, KINDS);
+    checkKeyframes(track, WIDTHS[track.kind], { name: `track ${index}`, path, index });
+    idsByValues.set(track.values, index);
+    keys += track.times.length;
+    if (keys > MAX_TOTAL_KEYS) {
+      throw new KinevoxError('too-large', `track ${index}: over ${MAX_TOTAL_KEYS} keys in all`, { index, path });
+    }
+  }
+  return originals;
+}
+
 /**
  * Prepares keyframe tracks for sampling in bulk, with the values of glTF 2.0. A track's id is its place in the list.
  * @throws KinevoxError for bad keys. `index` is the track, and `path` names the number at fault.
@@ -31,31 +63,14 @@ export interface TrackOptions {
  */
 export function compileTracks(tracks: readonly TrackSource[], options: TrackOptions = {}): Curves {
   if (!Array.isArray(tracks)) throw new TypeError(mustBe('tracks', 'an array', tracks));
-  expectInteger('tracks.length', tracks.length, 0, MAX_CURVES);
   expectObject('options', options);
   if (options.arena !== undefined) regionOf(options.arena);
+  const originals = checkTracks(tracks);
   const builder = new CurveSetBuilder(new BaseStore());
-  // The characters of a crowd name the same arrays again and again.
-  const idsByValues = new Map<Float32Array, number>();
-
-  for (let index = 0; index < tracks.length; index++) {
-    const track: TrackSource = tracks[index];
-    const id = idsByValues.get(track?.values);
-    if (id !== undefined && isSameTrack(track, tracks[id])) {
-      builder.addAlias(id);
-      continue;
-    }
-    const path = `tracks[${index}]`;
-    expectObject(path, track);
-    expectChoice(`${path}.kind`, track.kind, KINDS);
-    const width = WIDTHS[track.kind];
-    checkKeyframes(track, width, { name: `track ${index}`, path, index });
-    builder.addPieces((writer) => writeKeyframes(writer, track, width));
-    idsByValues.set(track.values, index);
+  for (let id = 0; id < tracks.length; id++) {
+    const track: TrackSource = tracks[id];
+    if (originals[id] === id) builder.addPieces((writer) => writeKeyframes(writer, track, WIDTHS[track.kind]));
+    else builder.addAlias(originals[id]);
   }
   return new Curves(new CurveSet(builder, options.arena));
-}
-
-function isSameTrack(a: TrackSource, b: TrackSource): boolean {
-  return a.times === b.times && a.kind === b.kind && a.interpolation === b.interpolation;
 }

@@ -29,6 +29,8 @@ export interface KeyframesPlace {
 
 /** Of times and values. A tangent times a duration then stays within 32-bit floats. */
 export const MAX_MAGNITUDE = 1e18;
+/** As for Heck's points. */
+const MAX_KEYS = 4_000_000;
 /** A shorter quaternion counts as zero. */
 export const MIN_QUATERNION_LENGTH = 1e-6;
 
@@ -47,10 +49,13 @@ function refuse(code: string, place: KeyframesPlace, field: string, key: number 
   throw new KinevoxError(code, message, { index: place.index, path: `${place.path}.${field}` });
 }
 
-const outOfRange = (value: number) => `must be from -${MAX_MAGNITUDE} to ${MAX_MAGNITUDE}, got ${value}`;
+const outOfRange = (value: number) => `must be from -1e18 to 1e18, got ${value}`;
 
 function checkTimes(times: Float32Array, place: KeyframesPlace): void {
   if (times.length === 0) refuse('no-keys', place, 'times', undefined, 'times is empty; at least one key is needed');
+  if (times.length > MAX_KEYS) {
+    refuse('too-large', place, 'times', undefined, `at most ${MAX_KEYS} keys are allowed, got ${times.length}`);
+  }
   for (let key = 0; key < times.length; key++) {
     const time = times[key];
     if (!(Math.abs(time) <= MAX_MAGNITUDE))
@@ -95,7 +100,7 @@ function checkQuaternions(keyframes: Keyframes, place: KeyframesPlace): void {
 /**
  * Returns the count of numbers in one value.
  * @throws TypeError or RangeError for a field of the wrong type.
- * @throws KinevoxError `no-keys`, `bad-time`, `wrong-count`, `bad-value` or `zero-quaternion`, which names the key.
+ * @throws KinevoxError `no-keys`, `too-large`, `bad-time`, `wrong-count`, `bad-value` or `zero-quaternion`.
  */
 export function checkKeyframes(keyframes: Keyframes, shape: ValueShape, place: KeyframesPlace): number {
   expectObject(place.path, keyframes);

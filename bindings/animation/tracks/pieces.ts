@@ -6,6 +6,9 @@ import { type Keyframes, valueStart } from './keyframes.js';
 /** The count of numbers in a value, or a quaternion's four. */
 export type Width = number | 'quaternion';
 
+/** Takes the pieces. With a sink other than a `PieceWriter`, values may be wider than four numbers. */
+export type PieceSink = Pick<PieceWriter, 'constant' | 'line' | 'arc' | 'cubic' | 'endCurve'>;
+
 const lanesOf = (width: Width) => (width === 'quaternion' ? 4 : width);
 
 /** The value of one key, with quaternions normalised: quantised ones are never quite of unit length. */
@@ -59,7 +62,7 @@ function quaternionTerms(keyframes: Keyframes, key: number): number[][] {
  * Writes checked keyframes as one curve. Returns the upper bounds of all its pieces but the last, which has none.
  * A key's time belongs to the piece that starts there, so it gives the key's own value, sign included.
  */
-export function writeKeyframes(writer: PieceWriter, keyframes: Keyframes, width: Width): number[] {
+export function writeKeyframes(writer: PieceSink, keyframes: Keyframes, width: Width): number[] {
   const { times, interpolation } = keyframes;
   const isRotation = width === 'quaternion';
   const bounds: number[] = [];
