@@ -1,7 +1,5 @@
 export * from './animation/index.js';
 export * from './beatmap/index.js';
-export { type ModuleName, useCompiledModule } from './core/kernel.js';
-export { isSimdSupported } from './core/support.js';
 export * from './lpvec3/index.js';
 export * from './packets/index.js';
 export * from './points/index.js';

@@ -36,7 +36,7 @@ export class Arena {
     return regionOf(this).heap.capacity;
   }
 
-  /** @throws RangeError if the arena is full, with the bytes needed and free. So do the other four. */
+  /** @throws RangeError with code `arena-full`, and the bytes needed and free. So do the other four. */
   u8(length: number): Uint8Array<ArrayBuffer> {
     return this.#allocate<Uint8Array<ArrayBuffer>>(Uint8Array, length);
   }

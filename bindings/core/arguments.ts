@@ -1,5 +1,5 @@
 // Argument checks. Every message reads "NAME must be EXPECTED, got ACTUAL", and is built only on failure.
-import type { ErrorPlace } from './errors.js';
+import { type ErrorPlace, sizeError } from './errors.js';
 
 interface ArrayTypes {
   Uint8Array: Uint8Array;
@@ -68,7 +68,8 @@ export function expectBytesOrBlob(name: string, value: unknown): asserts value i
 export function expectInteger(name: string, value: unknown, min: number, max: number): asserts value is number {
   if (Number.isInteger(value) && (value as number) >= min && (value as number) <= max) return;
   const message = mustBe(name, `an integer from ${min} to ${max}`, value);
-  throw typeof value === 'number' ? new RangeError(message) : new TypeError(message);
+  if (typeof value !== 'number') throw new TypeError(message);
+  throw value > max ? sizeError('too-large', message) : new RangeError(message);
 }
 
 /** Accepts every number, NaN and the infinities too. */
@@ -127,5 +128,5 @@ export function expectDisjoint(outName: string, out: TypedArray, inputName: stri
 /** The error for an `out` of `length` elements. `index` is the first item that does not fit. */
 export function outTooSmall(length: number, needed: number, place: ErrorPlace & { index: number }): RangeError {
   const message = `out must hold at least ${needed} elements, got ${length}: item ${place.index} does not fit`;
-  return Object.assign(new RangeError(message), { code: 'out-too-small' }, place);
+  return sizeError('out-too-small', message, place);
 }

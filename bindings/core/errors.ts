@@ -8,6 +8,11 @@ export interface ErrorPlace {
   path?: string;
 }
 
+/** Refuses what does not fit: a `RangeError` with a `code` for programs. */
+export function sizeError(code: string, message: string, details?: ErrorPlace & { cause?: unknown }): RangeError {
+  return Object.assign(new RangeError(message), { code }, details);
+}
+
 /**
  * Bad data, or an engine that cannot run the kernels. Wrong arguments throw `TypeError` or `RangeError` instead.
  * `code` is stable and meant for programs; `message` is for people.

@@ -1,5 +1,6 @@
 import { ALIGNMENT, HEAP_START, OVERREAD_BYTES, PAGE_BYTES } from '../../assembly/core/layout.js';
 import type { TypedArray } from './arguments.js';
+import { sizeError } from './errors.js';
 import { expectWebAssembly } from './support.js';
 
 /** Keeps every address below 2 GiB, where pointers turn negative in JavaScript and browsers refuse uploads. */
@@ -32,7 +33,9 @@ export class Heap {
     try {
       this.memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     } catch (cause) {
-      throw new RangeError(`The engine refused a WebAssembly memory of ${pages * PAGE_BYTES} bytes`, { cause });
+      throw sizeError('out-of-memory', `The engine refused a WebAssembly memory of ${pages * PAGE_BYTES} bytes`, {
+        cause,
+      });
     }
     this.buffer = this.memory.buffer;
     this.u8 = new Uint8Array(this.buffer);

@@ -1,4 +1,5 @@
 import { HEAP_START } from '../../assembly/core/layout.js';
+import { sizeError } from './errors.js';
 import { align, Heap } from './heap.js';
 
 /** Hands out zeroed, aligned blocks of a heap one after another, and takes them back all at once. */
@@ -21,9 +22,8 @@ export class Region {
   /** Returns the address of the block. */
   allocate(bytes: number): number {
     if (bytes > this.free) {
-      throw new RangeError(
-        `The arena is full: ${bytes} bytes are needed, ${this.free} of ${this.heap.capacity} are free`,
-      );
+      const message = `The arena is full: ${bytes} bytes are needed, ${this.free} of ${this.heap.capacity} are free`;
+      throw sizeError('arena-full', message);
     }
     const start = align(this.used);
     if (bytes > 0) this.used = start + bytes;

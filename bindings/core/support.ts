@@ -14,11 +14,7 @@ export function isSimdSupported(): boolean {
 }
 
 function simdMissing(cause?: unknown): KinevoxError {
-  return new KinevoxError(
-    'simd-missing',
-    'kinevox needs WebAssembly SIMD (Chrome 91, Firefox 89, Safari 16.4), and this engine lacks it',
-    { cause },
-  );
+  return new KinevoxError('simd-missing', 'kinevox needs WebAssembly SIMD, and this engine lacks it', { cause });
 }
 
 export function expectWebAssembly(): void {
