@@ -31,13 +31,13 @@ export function launchChromium(): Promise<Browser> {
   return chromium.launch({ executablePath, args: [...OFFLINE_FLAGS, ...SOFTWARE_GPU_FLAGS] });
 }
 
-/** Serves `scripts` by path on 127.0.0.1, and an empty page at every other path. */
-export async function servePage(scripts: Record<string, string>, headers: Record<string, string> = {}) {
+/** Serves `scripts` by path on 127.0.0.1, and at every other path a page with `markup`. */
+export async function servePage(scripts: Record<string, string>, headers: Record<string, string> = {}, markup = '') {
   const server = createServer(({ url = '/' }, response) => {
     const script: string | undefined = scripts[url];
     response.writeHead(200, { ...headers, 'content-type': script === undefined ? 'text/html' : 'text/javascript' });
-    response.end(script ?? '<!doctype html><title>kinevox</title>');
+    response.end(script ?? `<!doctype html><title>kinevox</title>${markup}`);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, close: () => server.close() };
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, server, close: () => server.close() };
 }

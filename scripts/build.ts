@@ -1,6 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { bundlePackage } from './build/bundle.js';
+import { writeDeclarations } from './build/declarations.js';
 import { enforceSizeBudgets } from './build/sizes.js';
 import { bundleViewer } from './build/viewer.js';
 import { buildWasm } from './build/wasm.js';
@@ -9,5 +9,5 @@ await buildWasm();
 rmSync('dist', { recursive: true, force: true });
 await bundlePackage();
 await bundleViewer();
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
+writeDeclarations();
 await enforceSizeBudgets();

@@ -2,6 +2,7 @@ import { chmodSync, copyFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { MODULE_NAMES } from '../../bindings/core/kernel.js';
+import { FLOOR } from './floor.js';
 
 const ENTRY_POINTS = {
   index: 'bindings/index.ts',
@@ -30,7 +31,7 @@ const COMMON = {
   splitting: true,
   format: 'esm',
   platform: 'neutral',
-  target: 'es2022',
+  target: FLOOR,
   packages: 'external',
   // Inlines the named constants, which bundling would leave as variables.
   minifySyntax: true,

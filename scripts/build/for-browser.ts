@@ -1,12 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
 import { ASSET_LOADERS } from './bundle.js';
+import { FLOOR } from './floor.js';
 
 // `kinevox/NAME` resolves to the sources through tsconfig.json.
 export const FOR_BROWSER = {
   bundle: true,
   format: 'esm',
-  target: 'es2022',
+  target: FLOOR,
   loader: ASSET_LOADERS,
   metafile: true,
 } satisfies BuildOptions;

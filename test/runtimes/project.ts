@@ -7,11 +7,16 @@ import { fileURLToPath } from 'node:url';
 export const SUCCESS = 'all parts work\n';
 
 /** Returns standard output; throws with both outputs unless the status is 0. */
-export function run(command, args, cwd) {
+export function run(command, args, cwd, settings = {}) {
   // npm hands its own settings down to scripts, and a user's npm would not have them.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?!config_reg)/.test(name)));
   try {
-    return execFileSync(command, args, { cwd, env: { ...env, NO_COLOR: '1' }, encoding: 'utf8', stdio: 'pipe' });
+    return execFileSync(command, args, {
+      cwd,
+      env: { ...env, ...settings, NO_COLOR: '1' },
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
   } catch (error) {
     throw new Error(`${error.message}\n${error.stdout}`);
   }

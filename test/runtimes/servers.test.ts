@@ -1,10 +1,11 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { describe, expect, inject, test } from 'vitest';
+import { findSwiftShader } from '../../bindings/cli/webgpu/chromium.js';
 import { ROOT, scratchFolder } from '../support/cli.js';
 import { skipWithout } from '../support/gpu.js';
+import { condaProgram } from './conda.js';
 import { run, SUCCESS } from './project.js';
 
 const consumer = inject('consumer');
@@ -19,19 +20,22 @@ describe('Node runs it by import, by require and in a worker thread', () => {
   test(`this one, ${process.version}`, () => expectNodeWorks(process.execPath));
 
   test.for(NEWER_NODES)('version %i', (major, context) => {
-    const prefix = join(ROOT, `build/node-${major}`);
-    if (!existsSync(prefix)) {
-      if (spawnSync('micromamba', ['--version']).error)
-        return skipWithout(context, 'no micromamba to install Node with');
-      run('micromamba', ['create', '--yes', '--prefix', prefix, '--channel', 'conda-forge', `nodejs=${major}`]);
-    }
-    expect(run(join(prefix, 'bin/node'), ['--version'])).toContain(`v${major}.`);
-    expectNodeWorks(join(prefix, 'bin/node'));
+    const node = condaProgram(`nodejs=${major}`, 'node', context);
+    expect(run(node, ['--version'])).toContain(`v${major}.`);
+    expectNodeWorks(node);
   });
 });
 
 test('Deno runs it with no permissions', () => {
   expect(run(runtime('deno'), ['run', '--quiet', '--no-prompt', '--cached-only', 'import.js'], consumer)).toBe(SUCCESS);
+});
+
+test('Deno runs every shader, which puts the WGSL through naga, as Firefox does', (context) => {
+  const driver = findSwiftShader();
+  if (driver === undefined) return skipWithout(context, 'no Chromium, whose SwiftShader is the adapter here');
+  const flags = ['run', '--quiet', '--no-prompt', '--cached-only', '--unstable-webgpu'];
+  const settings = { VK_ICD_FILENAMES: driver, DENO_WEBGPU_BACKEND: 'vulkan' };
+  expect(run(runtime('deno'), [...flags, 'gpu.js'], consumer, settings)).toBe('all shaders work\n');
 });
 
 test('Bun runs it', () => {
