@@ -2,33 +2,8 @@ import fc from 'fast-check';
 import { Arena, compileCurves, getPointValuesAtTime } from 'kinevox/points';
 import { describe, expect, test } from 'vitest';
 import { guarded } from '../support/arrays.js';
-import { boundOf, difference, dot, EASINGS, quaternionOf, referenceSample, WIDTHS } from './reference.js';
-
-const KINDS = Object.keys(WIDTHS);
-const EASING_NAMES = Object.keys(EASINGS);
-
-const between = (low, high) =>
-  fc.noBias(fc.integer({ min: 0, max: 2 ** 24 })).map((step) => Math.fround(low + ((high - low) * step) / 2 ** 24));
-/** Eighths make repeated times and samples exactly on keys common. */
-const anyTime = fc.oneof(
-  between(-0.5, 1.5),
-  fc.integer({ min: -1, max: 9 }).map((eighth) => eighth / 8),
-);
-const anyFlags = fc.tuple(
-  fc.subarray(['splineCatmullRom', 'lerpHSV']),
-  fc.array(fc.noBias(fc.constantFrom(...EASING_NAMES)), { maxLength: 1 }),
-);
-const VALUES = { linear: between(-50, 50), vec3: between(-50, 50), vec4: between(0, 3), rotation: between(-400, 400) };
-
-const anyCurve = fc.constantFrom(...KINDS).chain((kind) => {
-  const width = WIDTHS[kind];
-  const key = fc
-    .tuple(fc.array(VALUES[kind], { minLength: width, maxLength: width }), anyTime, anyFlags)
-    .map(([values, time, flags]) => [...values, time, ...flags.flat()]);
-  return fc
-    .tuple(fc.array(key, { minLength: 1, maxLength: 30, size: 'max' }), fc.nat(3))
-    .map(([keys, order]) => ({ kind, points: order === 0 ? keys : keys.toSorted((a, b) => a[width] - b[width]) }));
-});
+import { anyCurve, anyTime, around, EASING_NAMES, KINDS } from './arbitraries.js';
+import { boundOf, difference, dot, quaternionOf, referenceSample, WIDTHS } from './reference.js';
 
 /** Samples in bulk and holds every sample to the reference. */
 function expectBulk(sources, ids, times, bound = boundOf) {
@@ -50,13 +25,6 @@ const expectCurve = (kind, points, times, bound = undefined) =>
     bound,
   );
 const steps = (count) => Array.from({ length: count + 1 }, (_, step) => step / count);
-
-/** `time` and the 32-bit floats next to it. */
-function around(time) {
-  if (time === 0) return [-(2 ** -149), -0, 0, 2 ** -149];
-  const [bits] = new Int32Array(Float32Array.of(time).buffer);
-  return [...new Float32Array(Int32Array.from([-2, -1, 0, 1, 2], (step) => bits + step).buffer)];
-}
 
 test('random sets agree with the reference', () => {
   const requests = fc.array(fc.tuple(fc.nat(), anyTime), { maxLength: 300, size: 'max' });
