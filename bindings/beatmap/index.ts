@@ -1,5 +1,6 @@
 export * from '../core/index.js';
 export { Beatmap, loadBeatmap } from './beatmap.js';
+export * from './curves/index.js';
 export * from './files/index.js';
 export type { BeatmapFrame } from './frame/frames.js';
 export { INSTANCE_FLOATS, INSTANCE_KINDS, INSTANCE_WGSL } from './frame/instance.js';

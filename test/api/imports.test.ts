@@ -7,6 +7,7 @@ const MAY_IMPORT = {
   lpvec3: [],
   packets: ['lpvec3'],
   points: [],
+  animation: ['points'],
   beatmap: ['points'],
   voxel: [],
   gpu: ['voxel'],

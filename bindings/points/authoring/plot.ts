@@ -1,13 +1,12 @@
-import { expectFinite, expectInteger, expectString, mustBe } from '../../core/arguments.js';
+import { expectFinite, expectInteger, expectObject, expectString, mustBe } from '../../core/arguments.js';
 import type { Definition } from '../definition.js';
 import { sampleAsWritten } from '../sample.js';
 import type { PointsInput } from '../types.js';
 import { type PointContext, readProperty } from '../values-at-time.js';
 import { drawChart } from './chart.js';
-import { PLOT_SIZE } from './plot-size.js';
-import { traceCurve } from './trace.js';
+import { type Trace, traceCurve } from './trace.js';
 
-export interface PlotOptions extends PointContext {
+export interface ChartOptions {
   /** By default the property. */
   title?: string;
   /** The times at the left and right edge. By default 0 and 1, widened to take in every key. */
@@ -17,6 +16,17 @@ export interface PlotOptions extends PointContext {
   width?: number;
   height?: number;
 }
+
+export interface PlotOptions extends PointContext, ChartOptions {}
+
+/** What `plotTrace` draws, with the title and the range that it has by default. */
+interface Plotted extends Omit<Trace, 'keyTimes' | 'steps'> {
+  title: string;
+  timeLabel: string;
+  keyTimes(from: number, to: number): readonly number[];
+}
+
+const PLOT_SIZE = { width: 720, height: 400, min: 200, max: 8192 };
 
 /** From 0 to 1, and further where a key lies outside. */
 export function defaultRange({ times }: Definition): { from: number; to: number } {
@@ -33,8 +43,15 @@ export function defaultRange({ times }: Definition): { from: number; to: number 
  */
 export function plotPoints(property: string, points: PointsInput, options: PlotOptions = {}): string {
   const { definition, bases } = readProperty(property, points, options);
-  const range = defaultRange(definition);
-  const { title = property, from = range.from, to = range.to } = options;
+  const valueAt = (time: number) => sampleAsWritten(definition, time, bases);
+  const keyTimes = () => definition.times;
+  const labels = { title: property, timeLabel: 'time' };
+  return plotTrace({ ...labels, ...defaultRange(definition), kind: definition.kind, valueAt, keyTimes }, options);
+}
+
+export function plotTrace(curve: Plotted, options: ChartOptions): string {
+  expectObject('options', options);
+  const { title = curve.title, from = curve.from, to = curve.to } = options;
   const { width = PLOT_SIZE.width, height = PLOT_SIZE.height } = options;
   expectString('title', title);
   expectFinite('from', from);
@@ -43,7 +60,6 @@ export function plotPoints(property: string, points: PointsInput, options: PlotO
   expectInteger('width', width, PLOT_SIZE.min, PLOT_SIZE.max);
   expectInteger('height', height, PLOT_SIZE.min, PLOT_SIZE.max);
 
-  const valueAt = (time: number) => sampleAsWritten(definition, time, bases);
-  const curves = traceCurve({ kind: definition.kind, valueAt, keyTimes: definition.times, from, to, steps: width });
-  return drawChart({ ...curves, title, timeLabel: 'time', width, height });
+  const lines = traceCurve({ ...curve, keyTimes: curve.keyTimes(from, to), from, to, steps: width });
+  return drawChart({ ...lines, title, timeLabel: curve.timeLabel, width, height });
 }

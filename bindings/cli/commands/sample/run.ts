@@ -1,10 +1,9 @@
 import { extname } from 'node:path';
-import { componentNames } from '../../../points/authoring/trace.js';
+import type { MapCurve } from '../../../beatmap/index.js';
 import { UsageError } from '../../failure.js';
 import { writeOutput } from '../../io/output.js';
 import { csvLine, formatCount, table } from '../../io/text.js';
 import { type CurveFlags, MAX_ROWS } from '../../sources/curves/arguments.js';
-import type { Curve } from '../../sources/curves/curve.js';
 import { openCurve } from '../../sources/curves/open.js';
 
 type Format = 'table' | 'csv' | 'json';
@@ -28,7 +27,7 @@ export async function runSample(source: string, flags: SampleFlags): Promise<voi
       `--quaternions needs a rotation, but this is read as ${curve.kind}; for points, give --kind rotation`,
     );
   }
-  const names = flags.quaternions ? [...'xyzw'] : componentNames(curve.kind);
+  const names = flags.quaternions ? [...'xyzw'] : curve.components;
   const header = [curve.timeLabel, ...names];
   const rows = sampleTimes(curve, flags).map((time) => {
     const values = flags.quaternions ? curve.valueAt(time) : curve.writtenAt(time);
@@ -38,7 +37,7 @@ export async function runSample(source: string, flags: SampleFlags): Promise<voi
   await writeOutput(flags.output, formatRows(header, rows, flags.format ?? implied ?? 'table'));
 }
 
-function sampleTimes({ from, to }: Curve, { count = DEFAULT_ROWS, step }: SampleFlags): number[] {
+function sampleTimes({ from, to }: MapCurve, { count = DEFAULT_ROWS, step }: SampleFlags): number[] {
   if (from === to) return [from];
   // Three steps of 0.1 must reach 0.3, and land on it: a jump there shows which side they fall on.
   const length = step === undefined ? count : Math.floor((to - from) / step + 1e-9) + 1;

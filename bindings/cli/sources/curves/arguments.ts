@@ -1,6 +1,6 @@
 // How `sample` and `plot` are told which curve to look at.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Kind } from '../../../points/types.js';
+import type { Kind } from '../../../points/index.js';
 import { parseFinite, parsePositive } from '../../flags.js';
 import { difficultyOption, MAP_HELP } from '../maps/arguments.js';
 

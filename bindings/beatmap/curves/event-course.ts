@@ -1,15 +1,13 @@
 // What the events of a map make of one property of a track or of a Vivify target.
-import { NONE } from '../../../../assembly/beatmap/layout.js';
-import { propertyKeys } from '../../../beatmap/format/properties.js';
-import type { Loaded } from '../../../beatmap/load/load.js';
-import type { Model } from '../../../beatmap/load/model.js';
-import { type Channel, eventAt, pathAt, valueAt } from '../../../beatmap/timing/channel.js';
-import { describe } from '../../../core/arguments.js';
-import { EASE_LINEAR, ease } from '../../../points/easings.js';
-import { quaternionToEuler } from '../../../points/rotation.js';
-import { UsageError } from '../../failure.js';
-import type { CurveFlags } from './arguments.js';
-import { type Curve, notFound } from './curve.js';
+import { NONE } from '../../../assembly/beatmap/layout.js';
+import { describe } from '../../core/arguments.js';
+import { EASE_LINEAR, ease } from '../../points/easings.js';
+import { quaternionToEuler } from '../../points/rotation.js';
+import { propertyKeys } from '../format/properties.js';
+import type { Loaded } from '../load/load.js';
+import type { Model } from '../load/model.js';
+import { type Channel, eventAt, pathAt, valueAt } from '../timing/channel.js';
+import { type Course, type CurveOptions, noSuchCurve, notFound } from './course.js';
 
 /** An event can repeat without end, and a plot has no room for more. */
 const MAX_KEY_TIMES = 20_000;
@@ -19,13 +17,13 @@ const MIN_CYCLES_SHOWN = 16;
 /** The game's quaternions come from 32-bit angles, so later digits are noise. */
 const ANGLE_DECIMALS = 4;
 
-export function eventCurve({ model, lastClock }: Loaded, flags: CurveFlags): Curve {
+export function eventCourse({ model, lastClock }: Loaded, options: CurveOptions): Course {
   const { curves, tempo } = model;
-  const { title, channel } = pickChannel(model, flags);
+  const { title, channel } = pickChannel(model, options);
   const played = channel.find(({ curve }) => curve !== NONE);
-  if (played === undefined) throw new UsageError(`${title} is only ever set to null`);
+  if (played === undefined) throw noSuchCurve(`${title} is only ever set to null`);
   const { kind } = curves.definitions[played.curve];
-  const sampledBy = (sample: Curve['valueAt']) => ({
+  const sampledBy = (sample: Course['valueAt']) => ({
     kind,
     valueAt: sample,
     writtenAt(time: number) {
@@ -35,11 +33,11 @@ export function eventCurve({ model, lastClock }: Loaded, flags: CurveFlags): Cur
     },
   });
 
-  if (flags.pathAt !== undefined) {
-    const clock = tempo.clockAt(flags.pathAt);
+  if (options.pathAt !== undefined) {
+    const clock = tempo.clockAt(options.pathAt);
     return {
       ...sampledBy((life) => pathAt(channel, clock, life, curves)),
-      title: `${title} at beat ${flags.pathAt}`,
+      title: `${title} at beat ${options.pathAt}`,
       timeLabel: 'life',
       from: 0,
       to: 1,
@@ -62,7 +60,7 @@ export function eventCurve({ model, lastClock }: Loaded, flags: CurveFlags): Cur
   };
 }
 
-function channelsOf({ tracks, timeline }: Model, { track, vivify = '', pathAt }: CurveFlags): Map<string, Channel> {
+function channelsOf({ tracks, timeline }: Model, { track, vivify = '', pathAt }: CurveOptions): Map<string, Channel> {
   if (track === undefined) {
     const channels = timeline.vivify.get(vivify);
     if (channels === undefined) throw notFound(`Vivify has no target ${describe(vivify)}`, timeline.vivify.keys());
@@ -73,11 +71,11 @@ function channelsOf({ tracks, timeline }: Model, { track, vivify = '', pathAt }:
   return pathAt === undefined ? found.values : found.paths;
 }
 
-function pickChannel(model: Model, flags: CurveFlags): { title: string; channel: Channel } {
-  const { track, property } = flags;
-  const owner = track ?? flags.vivify;
-  const isPath = flags.pathAt !== undefined;
-  const channels = new Map([...channelsOf(model, flags)].filter(([, channel]) => channel.length > 0));
+function pickChannel(model: Model, options: CurveOptions): { title: string; channel: Channel } {
+  const { track, property } = options;
+  const owner = track ?? options.vivify;
+  const isPath = options.pathAt !== undefined;
+  const channels = new Map([...channelsOf(model, options)].filter(([, channel]) => channel.length > 0));
   // A v2 file spells its properties in its own way, and that is what its mapper will type.
   const asSpelt = propertyKeys(model.version, isPath ? 'path' : 'track').get(property ?? '')?.properties[0];
   const onlyOne = channels.size === 1 ? [...channels.keys()][0] : '';
@@ -87,12 +85,12 @@ function pickChannel(model: Model, flags: CurveFlags): { title: string; channel:
 
   const paths = track === undefined || isPath ? undefined : model.tracks.get(track)?.paths;
   if (paths?.has(name) || (paths?.size && channels.size === 0)) {
-    throw new UsageError(`${describe(owner)} has only a path there; give --path-at BEAT`);
+    throw noSuchCurve(`${describe(owner)} has only a path there; give the option pathAt`);
   }
   const what = isPath ? 'path' : 'animated property';
   const fault =
     property === undefined
-      ? `pick the ${what} of ${describe(owner)} with --property`
+      ? `pick the ${what} of ${describe(owner)} with the option property`
       : `${describe(owner)} has no ${what} ${describe(property)}`;
   throw notFound(fault, channels.keys());
 }
