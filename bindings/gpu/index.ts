@@ -1,4 +1,5 @@
 export * from '../core/index.js';
+export * from './curves/index.js';
 export { GpuScene, type SceneBindings } from './gpu-scene.js';
 export { type GpuSceneSize, gpuSceneSize, type SizeLimits } from './plan.js';
 export type { RenderTarget } from './target.js';
