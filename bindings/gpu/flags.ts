@@ -9,6 +9,7 @@ export const BUFFER_STORAGE = 0x80;
 export const TEXTURE_COPY_SRC = 0x01;
 export const TEXTURE_RENDER_ATTACHMENT = 0x10;
 
+export const STAGE_VERTEX = 0x1;
 export const STAGE_FRAGMENT = 0x2;
 export const STAGE_COMPUTE = 0x4;
 

@@ -29,7 +29,7 @@ export async function submitAndRead(
     const error = (await Promise.all(scopes)).find(Boolean);
     if (error) throw new KinevoxError('gpu-failed', `The GPU refused the work: ${error.message}`, { cause: error });
     if (mapping.status === 'rejected') {
-      const advice = 'The device is lost; request another and make a new GpuScene from the same scene';
+      const advice = 'The device is lost; request another, and make this object anew on it from the same data';
       throw new KinevoxError('device-lost', advice, { cause: mapping.reason });
     }
     read(result.getMappedRange());
