@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { ROOT } from '../support/cli.js';
-import { publicSurface } from './surface.js';
+import { publicSignatures, publicSurface } from './surface.js';
 
 const recorded = readFileSync(new URL('surface.txt', import.meta.url), 'utf8')
   .trimEnd()
@@ -15,8 +15,14 @@ test('nothing that was offered is gone', () => {
   expect(recorded.filter((line) => !surface.includes(line))).toEqual([]);
 });
 
-test('whatever is offered was added to surface.txt on purpose', () => {
-  expect(surface.filter((line) => !recorded.includes(line))).toEqual([]);
+// `vitest --update` records both files. It never removes a name.
+test('whatever is offered was added to surface.txt on purpose', async () => {
+  const lines = [...new Set([...recorded, ...surface])].sort();
+  await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot('surface.txt');
+});
+
+test('no signature changes unseen', async () => {
+  await expect(publicSignatures()).toMatchFileSnapshot('signatures.txt');
 });
 
 test.each([...PARTS, 'gpu'])(

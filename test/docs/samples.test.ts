@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { findGpu, NO_ADAPTER_ADVICE } from '../../bindings/cli/webgpu/adapter.js';
 import { CLI, ROOT, scratchFolder } from '../support/cli.js';
 import { skipWithout } from '../support/gpu.js';
-import { pages } from './pages.js';
+import { pages, readPage } from './pages.js';
 
 const sampleModules = Object.values(import.meta.glob('../**/sample-files.ts', { eager: true }));
 const files = Object.assign({}, ...(await Promise.all(sampleModules.map((module) => module.sampleFiles()))));
@@ -63,7 +63,11 @@ function runCommands(code) {
   }
 }
 
-for (const { name, blocks } of pages) {
+// What the manual still shows has run already.
+const released = readPage('test/api/release/programs.md');
+released.blocks = released.blocks.filter(({ code }) => !pages.some(({ text }) => text.includes(`${code}\`\`\``)));
+
+for (const { name, blocks } of [...pages, released]) {
   describe(name, () => {
     test('every block says its language', () => {
       const known = ['js', 'ts', 'sh', 'wgsl', 'json', 'text'];
