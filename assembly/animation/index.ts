@@ -1,1 +1,2 @@
-export {};
+export { hasBadClip, hasNonFinite, loopTimes } from './crowd';
+export { morphCrowd, poseCrowd, setBlend, setCrowd } from './pose';

@@ -1,0 +1,160 @@
+// Samples a layer for four characters. A piece holds four numbers of one character, and a pose holds one number of
+// four characters in each vector, so pieces are transposed on the way:
+//
+//   row of a   x y z w          x of a b c d
+//   row of b   x y z w    ->    y of a b c d
+//   row of c   x y z w          z of a b c d
+//   row of d   x y z w          w of a b c d
+import { addProduct, highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
+import { add, mul, ONES, QUAD_BYTES, storeTransposed, sub } from '../core/vectors';
+import { MIN_SPLINE_SQUARE } from '../points/layout';
+import {
+  ARC_BYTES,
+  BAND_BYTES,
+  BAND_IS_CUBIC,
+  BAND_NUMBERS,
+  BAND_NUMBERS_END,
+  BAND_ROTATIONS,
+  BAND_ROTATIONS_END,
+  CUBIC_BYTES,
+  LAYER_BANDS,
+  LAYER_BANDS_END,
+  LINE_BYTES,
+  VECTOR_BYTES,
+} from './layout';
+import { FRACTIONS, findRows, PIECES } from './rows';
+import { cosOfRoot, sincOfRoot } from './series';
+
+const HALF = memory.data<f32>([0.5]);
+const MIN_SQUARE = memory.data<f32>([f32(MIN_SPLINE_SQUARE)]);
+const SPLINES = memory.data(QUAD_BYTES, 16);
+
+/** The address of the piece `at` bytes into a lane's row. */
+// @inline
+function pieceOf(lane: usize, at: usize): usize {
+  return load<usize>(PIECES + lane * 4) + at;
+}
+
+// @inline
+function fractionOf(lane: usize): v128 {
+  return v128.load32_splat(FRACTIONS + lane * 4);
+}
+
+// @inline
+function line(piece: usize, s: v128): v128 {
+  return addProduct(v128.load(piece), v128.load(piece, 16), s);
+}
+
+// @inline
+function cubic(piece: usize, s: v128): v128 {
+  return addProduct(v128.load(piece), addProduct(v128.load(piece, 16), line(piece + 32, s), s), s);
+}
+
+function sampleLines(first: usize, end: usize): void {
+  let a = pieceOf(0, 0);
+  let b = pieceOf(1, 0);
+  let c = pieceOf(2, 0);
+  let d = pieceOf(3, 0);
+  const sa = fractionOf(0);
+  const sb = fractionOf(1);
+  const sc = fractionOf(2);
+  const sd = fractionOf(3);
+  for (let to = first; to < end; to += QUAD_BYTES) {
+    storeTransposed(to, VECTOR_BYTES, line(a, sa), line(b, sb), line(c, sc), line(d, sd));
+    a += LINE_BYTES;
+    b += LINE_BYTES;
+    c += LINE_BYTES;
+    d += LINE_BYTES;
+  }
+}
+
+// @inline
+function storeArcs(to: usize, a: usize, b: usize, c: usize, d: usize, u: v128): void {
+  const lowAB = lowPairs(v128.load(a, 16), v128.load(b, 16));
+  const highAB = highPairs(v128.load(a, 16), v128.load(b, 16));
+  const lowCD = lowPairs(v128.load(c, 16), v128.load(d, 16));
+  const highCD = highPairs(v128.load(c, 16), v128.load(d, 16));
+  const x = mul(lowHalves(lowAB, lowCD), u);
+  const y = mul(highHalves(lowAB, lowCD), u);
+  const z = mul(lowHalves(highAB, highCD), u);
+  const w = mul(highHalves(highAB, highCD), u);
+  const square = add(add(mul(x, x), mul(y, y)), add(mul(z, z), mul(w, w)));
+  const cos = cosOfRoot(square);
+  const sinc = sincOfRoot(square);
+  const middleLowAB = lowPairs(v128.load(a), v128.load(b));
+  const middleHighAB = highPairs(v128.load(a), v128.load(b));
+  const middleLowCD = lowPairs(v128.load(c), v128.load(d));
+  const middleHighCD = highPairs(v128.load(c), v128.load(d));
+  v128.store(to, addProduct(mul(x, sinc), lowHalves(middleLowAB, middleLowCD), cos));
+  v128.store(to, addProduct(mul(y, sinc), highHalves(middleLowAB, middleLowCD), cos), 16);
+  v128.store(to, addProduct(mul(z, sinc), lowHalves(middleHighAB, middleHighCD), cos), 32);
+  v128.store(to, addProduct(mul(w, sinc), highHalves(middleHighAB, middleHighCD), cos), 48);
+}
+
+/** The first arc lies `at` bytes into each row, and `stride` bytes lead to the next. */
+function sampleArcs(first: usize, end: usize, at: usize, stride: usize): void {
+  let a = pieceOf(0, at);
+  let b = pieceOf(1, at);
+  let c = pieceOf(2, at);
+  let d = pieceOf(3, at);
+  const u = sub(v128.load(FRACTIONS), v128.load32_splat(HALF));
+  for (let to = first; to < end; to += QUAD_BYTES) {
+    storeArcs(to, a, b, c, d, u);
+    a += stride;
+    b += stride;
+    c += stride;
+    d += stride;
+  }
+}
+
+// @inline
+function storeCubics(to: usize, at: usize): void {
+  const a = cubic(pieceOf(0, at), fractionOf(0));
+  const b = cubic(pieceOf(1, at), fractionOf(1));
+  const c = cubic(pieceOf(2, at), fractionOf(2));
+  const d = cubic(pieceOf(3, at), fractionOf(3));
+  storeTransposed(to, VECTOR_BYTES, a, b, c, d);
+}
+
+/** Replaces the quaternions at `to` by those of SPLINES, normalised, in the lanes where these are not zero. */
+// @inline
+function takeSplines(to: usize): void {
+  const x = v128.load(SPLINES);
+  const y = v128.load(SPLINES, 16);
+  const z = v128.load(SPLINES, 32);
+  const w = v128.load(SPLINES, 48);
+  const square = add(add(mul(x, x), mul(y, y)), add(mul(z, z), mul(w, w)));
+  const isZero = f32x4.lt(square, v128.load32_splat(MIN_SQUARE));
+  const scale = f32x4.div(v128.load(ONES), f32x4.sqrt(square));
+  v128.store(to, v128.bitselect(v128.load(to), mul(x, scale), isZero));
+  v128.store(to, v128.bitselect(v128.load(to, 16), mul(y, scale), isZero), 16);
+  v128.store(to, v128.bitselect(v128.load(to, 32), mul(z, scale), isZero), 32);
+  v128.store(to, v128.bitselect(v128.load(to, 48), mul(w, scale), isZero), 48);
+}
+
+function sampleCubicBand(numbers: usize, numbersEnd: usize, rotations: usize, rotationsEnd: usize): void {
+  let at: usize = 0;
+  for (let to = numbers; to < numbersEnd; to += QUAD_BYTES, at += CUBIC_BYTES) storeCubics(to, at);
+  sampleArcs(rotations, rotationsEnd, at, ARC_BYTES + CUBIC_BYTES);
+  for (let to = rotations; to < rotationsEnd; to += QUAD_BYTES, at += ARC_BYTES + CUBIC_BYTES) {
+    storeCubics(SPLINES, at + ARC_BYTES);
+    takeSplines(to);
+  }
+}
+
+/** Fills the pose at the address `pose` from four clips and four times. */
+export function sampleLayer(rig: usize, layer: usize, clips: usize, times: usize, pose: usize): void {
+  const end = rig + load<u32>(layer, LAYER_BANDS_END);
+  for (let band = rig + load<u32>(layer, LAYER_BANDS); band < end; band += BAND_BYTES) {
+    findRows(rig, band, clips, times);
+    const numbers = pose + load<u32>(band, BAND_NUMBERS);
+    const numbersEnd = pose + load<u32>(band, BAND_NUMBERS_END);
+    const rotations = pose + load<u32>(band, BAND_ROTATIONS);
+    const rotationsEnd = pose + load<u32>(band, BAND_ROTATIONS_END);
+    if (load<u32>(band, BAND_IS_CUBIC)) sampleCubicBand(numbers, numbersEnd, rotations, rotationsEnd);
+    else {
+      sampleLines(numbers, numbersEnd);
+      sampleArcs(rotations, rotationsEnd, ((numbersEnd - numbers) / QUAD_BYTES) * LINE_BYTES, ARC_BYTES);
+    }
+  }
+}

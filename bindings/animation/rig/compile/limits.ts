@@ -1,0 +1,9 @@
+import { KinevoxError } from '../../../core/errors.js';
+
+/** Of nodes, and of joints. Both together stay below the 65,535 workgroups of one dispatch. */
+export const MAX_NODES = 16384;
+export const MAX_RIG_BYTES = 2 ** 30;
+
+export function expectAtMost(count: number, limit: number, what: string): void {
+  if (count > limit) throw new KinevoxError('too-large', `A rig may have ${limit} ${what}; this one needs ${count}`);
+}

@@ -1,0 +1,68 @@
+import { MATRIX_BYTES } from '../../../assembly/animation/layout.js';
+import { expectInteger } from '../../core/arguments.js';
+import { compileRig } from './compile/compile.js';
+import { runCrowd } from './run.js';
+import { type RigTables, tablesByRig } from './tables.js';
+import type { Crowd, RigOptions } from './types.js';
+
+/**
+ * A skeleton with its clips, which poses a whole crowd in one call. Values follow the glTF 2.0 specification.
+ *
+ * @example
+ * const rig = new Rig({ parents, translations, rotations, scales, joints, inverseBindMatrices, clips });
+ * device.queue.writeBuffer(skins, 0, rig.pose({ clips: playing, times, loop: true }, out));
+ */
+export class Rig {
+  /** Each clip's last key time, or 0 for a clip without channels. */
+  readonly durations: Float32Array<ArrayBuffer>;
+  /** The matrices that `pose` gives for each character. */
+  readonly jointCount: number;
+  /** By node, the numbers that `morphWeights` gives for each character. */
+  readonly morphCounts: Uint32Array<ArrayBuffer>;
+  readonly #tables: RigTables;
+
+  /**
+   * @throws KinevoxError for bad data. The message names the clip, channel and key, or the node or joint, and `path`
+   * the number at fault.
+   */
+  constructor(options: RigOptions) {
+    const tables = compileRig(options);
+    this.#tables = tables;
+    this.durations = tables.durations;
+    this.jointCount = (4 * tables.matrices.floats) / MATRIX_BYTES;
+    this.morphCounts = Uint32Array.from(tables.morphs, (morph) => morph?.floats ?? 0);
+    tablesByRig.set(this, tables);
+  }
+
+  /**
+   * For each character and then each joint, its world matrix times its inverse bind matrix: 16 floats, column-major.
+   * Returns the filled part of `out`.
+   * @throws RangeError, before anything is written, for a clip out of range, a time or weight that is not finite,
+   * arrays of different lengths, or an `out` that is too small or overlaps one of them.
+   */
+  pose(crowd: Crowd, out?: undefined): Float32Array<ArrayBuffer>;
+  pose<Buffer extends ArrayBufferLike>(crowd: Crowd, out?: Float32Array<Buffer>): Float32Array<Buffer>;
+  pose(crowd: Crowd, out?: Float32Array): Float32Array {
+    return runCrowd(this.#tables, this.#tables.matrices, crowd, out);
+  }
+
+  /**
+   * For each character, the `morphCounts[node]` morph weights of `node`. Returns the filled part of `out`.
+   * @throws RangeError if the node has no morph weights, and as `pose` does.
+   */
+  morphWeights(crowd: Crowd, node: number, out?: undefined): Float32Array<ArrayBuffer>;
+  morphWeights<Buffer extends ArrayBufferLike>(
+    crowd: Crowd,
+    node: number,
+    out?: Float32Array<Buffer>,
+  ): Float32Array<Buffer>;
+  morphWeights(crowd: Crowd, node: number, out?: Float32Array): Float32Array {
+    const { morphs } = this.#tables;
+    expectInteger('node', node, 0, morphs.length - 1);
+    const morph = morphs[node];
+    if (morph === undefined) {
+      throw new RangeError(`node must have morph weights, at rest or in a clip, got ${node}, which has none`);
+    }
+    return runCrowd(this.#tables, morph, crowd, out);
+  }
+}
