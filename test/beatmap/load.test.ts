@@ -1,6 +1,6 @@
 import { Arena, KinevoxError, loadBeatmap } from 'kinevox/beatmap';
 import { describe, expect, test } from 'vitest';
-import { MAX_LIST_LENGTH } from '../../bindings/beatmap/format/difficulty.js';
+import { MAX_LIST_LENGTH } from '../../bindings/beatmap/files/jsonc.js';
 import { MAX_PARENT_DEPTH } from '../../bindings/beatmap/load/assignment-events.js';
 import { MAX_TRACKS_PER_OBJECT } from '../../bindings/beatmap/load/custom-data.js';
 import { thrownBy } from '../support/errors.js';
@@ -116,7 +116,11 @@ describe('loading refuses', () => {
     ['not-a-difficulty', { _version: '2.0.0', _difficultyBeatmapSets: [] }, /Info\.dat/],
     ['not-a-difficulty', '[]', /object/],
     ['not-a-difficulty', {}, /no version/],
-    ['too-many-items', { version: '3.0.0', obstacles: Array(MAX_LIST_LENGTH + 1) }, /obstacles has more than the limit of 4000000/],
+    [
+      'too-many-items',
+      { version: '3.0.0', obstacles: Array(MAX_LIST_LENGTH + 1) },
+      /obstacles has more than the limit of 4000000/,
+    ],
     [
       'too-many-tracks',
       v3Map([], { colorNotes: [{ customData: { track: Array(MAX_TRACKS_PER_OBJECT + 1).fill('a') } }] }),

@@ -62,12 +62,12 @@ test('shortens long lists unless asked, keeps text as text, and fails on warning
 
 test('goes on after a file that it cannot load', () => {
   const { run } = mapFolder({
-    'my-map/HardStandard.dat': '{"a":\n1,}',
-    'my-map/ExpertStandard.dat': '{"version":"4.1.0"}',
+    'my-map/HardStandard.dat': '{"a":\n1;}',
+    'my-map/ExpertStandard.dat': '{"version":"5.1.0"}',
   });
   const { status, stdout } = run('check my-map');
   expect(status).toBe(1);
-  expect(stdout).toMatch(/error invalid-json: .*line 2, column 3.*warning unsupported-version: .*no Heck animation/s);
+  expect(stdout).toMatch(/error invalid-json: .*line 2, column 2.*warning unsupported-version: .*5\.1\.0/s);
   expect(JSON.parse(run('check my-map -d Expert --json').stdout).errors).toBe(1);
 });
 

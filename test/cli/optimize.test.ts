@@ -66,14 +66,14 @@ test('never overwrites its input unasked', () => {
   expect(readFileSync(path('my-map/HardStandard.dat'), 'utf8')).toBe(HARD);
 });
 
-test('writes nothing if a difficulty is broken, but passes over a v4 one', () => {
+test('writes nothing if a difficulty is broken, but passes over one of an unknown version', () => {
   const broken = mapFolder({ 'my-map/ExpertStandard.dat': '{\n,' });
   broken.expectFailure('optimize my-map -o out', 1, 'ExpertStandard.dat: Invalid JSON at line 2, column 1');
   expect(existsSync(broken.path('out'))).toBe(false);
 
-  const mixed = mapFolder({ 'my-map/ExpertStandard.dat': '{"version":"4.0.0"}' });
-  expect(mixed.run('optimize my-map -o out')).toMatchObject({ status: 0, stderr: expect.stringContaining('v4') });
-  expect(readFileSync(mixed.path('out/ExpertStandard.dat'), 'utf8')).toBe('{"version":"4.0.0"}');
+  const mixed = mapFolder({ 'my-map/ExpertStandard.dat': '{"version":"5.0.0"}' });
+  expect(mixed.run('optimize my-map -o out')).toMatchObject({ status: 0, stderr: expect.stringContaining('5.0.0') });
+  expect(readFileSync(mixed.path('out/ExpertStandard.dat'), 'utf8')).toBe('{"version":"5.0.0"}');
 });
 
 test('refuses an output that cannot hold the map', () => {

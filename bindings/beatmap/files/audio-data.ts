@@ -1,6 +1,7 @@
 // AudioData.dat, where a v4 map keeps the tempo of its song.
 import { MIN_BPM, type TempoChange } from '../timing/tempo.js';
 import { readJsonArgument } from './json.js';
+import type { JsonListener } from './jsonc.js';
 import { Place } from './place.js';
 
 export interface AudioData {
@@ -11,8 +12,8 @@ export interface AudioData {
 }
 
 /** @throws KinevoxError `invalid-json`, or `invalid-audio-data` with the `path` of the value. */
-export function readAudioData(input: unknown): AudioData {
-  const root = new Place(readJsonArgument('audioData', input), 'invalid-audio-data');
+export function readAudioData(input: unknown, listener?: JsonListener): AudioData {
+  const root = new Place(readJsonArgument('audioData', input, listener), 'invalid-audio-data');
   const frequency = root.member('songFrequency').positiveNumber();
   const changes: TempoChange[] = [];
   for (const region of root.member('bpmData').items()) {

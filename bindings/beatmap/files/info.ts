@@ -1,6 +1,9 @@
-import { mustBe } from '../../core/arguments.js';
+import { describe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
+import { type Diagnostic, warningAbout } from '../diagnostic.js';
+import { type MapColors, readColors } from './info-colors.js';
 import { readJsonArgument } from './json.js';
+import { Place } from './place.js';
 
 /** One difficulty as Info.dat lists it. It can be passed to `loadBeatmap` as the options. */
 export interface DifficultyInfo {
@@ -15,13 +18,25 @@ export interface DifficultyInfo {
   njs: number;
   /** Start beat offset. */
   offset: number;
+  /** From the difficulty's colour scheme and its custom data. Absent if the map sets none. */
+  colors?: MapColors;
+  /** The mods that it needs, such as `Noodle Extensions`. */
+  requirements?: string[];
+  /** The mods that it uses where they are installed. */
+  suggestions?: string[];
+  /** In v4, the name of the file that holds the tempo. Give its content to `loadBeatmap` as `audioData`. */
+  audioDataFile?: string;
 }
 
 /** What Info.dat says about a map's timing and files. */
 export interface MapInfo {
   title: string;
   bpm: number;
+  /** The name of the song's file, if there is one. */
+  songFile?: string;
   difficulties: DifficultyInfo[];
+  /** Warnings about Info.dat itself. Absent if there are none. */
+  diagnostics?: Diagnostic[];
 }
 
 const V2_FIELDS = {
@@ -29,19 +44,19 @@ const V2_FIELDS = {
   difficulty: '_difficulty',
   njs: '_noteJumpMovementSpeed',
   offset: '_noteJumpStartBeatOffset',
+  schemes: '_colorSchemes',
+  scheme: '_beatmapColorSchemeIdx',
+  custom: '_customData',
 };
 const V4_FIELDS = {
   file: 'beatmapDataFilename',
   difficulty: 'difficulty',
   njs: 'noteJumpMovementSpeed',
   offset: 'noteJumpStartBeatOffset',
+  schemes: 'colorSchemes',
+  scheme: 'beatmapColorSchemeIdx',
+  custom: 'customData',
 };
-
-/** A value of the file with its JSON path. */
-interface Place {
-  value: unknown;
-  path: string;
-}
 
 /**
  * Reads an Info.dat of version 2 or 4, given as text, as bytes in UTF-8 or UTF-16, or parsed.
@@ -51,43 +66,55 @@ interface Place {
  * const beatmap = loadBeatmap(await readFile(difficulties[0].file), difficulties[0]);
  */
 export function readMapInfo(info: string | Uint8Array | object): MapInfo {
-  const root = { value: readJsonArgument('info', info), path: '' };
-
-  const sets = member(root, '_difficultyBeatmapSets');
-  if (sets.value !== undefined) {
-    const bpm = readBpm(member(root, '_beatsPerMinute'));
-    const difficulties = items(sets).flatMap((set) =>
-      items(member(set, '_difficultyBeatmaps')).map((entry) =>
-        readDifficulty(entry, V2_FIELDS, member(set, '_beatmapCharacteristicName'), bpm),
-      ),
-    );
-    return { title: label(member(root, '_songName')), bpm, difficulties };
-  }
-
-  const entries = member(root, 'difficultyBeatmaps');
-  if (entries.value === undefined) {
+  const diagnostics: Diagnostic[] = [];
+  const json = readJsonArgument('info', info, { onExtra: (extra) => diagnostics.push(warningAbout(extra)) });
+  const root = new Place(json, 'invalid-info');
+  const sets = root.member('_difficultyBeatmapSets');
+  const isV2 = sets.value !== undefined;
+  if (!isV2 && root.member('difficultyBeatmaps').value === undefined) {
     const message = 'This is not an Info.dat: it has neither _difficultyBeatmapSets (v2) nor difficultyBeatmaps (v4)';
     throw new KinevoxError('invalid-info', message, { path: '' });
   }
-  const bpm = readBpm(member(member(root, 'audio'), 'bpm'));
-  const difficulties = items(entries).map((entry) =>
-    readDifficulty(entry, V4_FIELDS, member(entry, 'characteristic'), bpm),
-  );
-  return { title: label(member(member(root, 'song'), 'title')), bpm, difficulties };
+
+  const audio = root.member('audio');
+  const bpm = (isV2 ? root.member('_beatsPerMinute') : audio.member('bpm')).positiveNumber();
+  const fields = isV2 ? V2_FIELDS : V4_FIELDS;
+  const schemes = root.member(fields.schemes).optionalItems();
+  const audioDataFile = isV2 ? '' : audio.member('audioDataFilename').label();
+  const onBadColor = ({ path, value }: Place) => {
+    const message = `Expected a colour, as { r, g, b } or in hex digits, got ${describe(value)}; it is not used`;
+    diagnostics.push({ severity: 'warning', code: 'bad-value', path, message });
+  };
+  const read = (entry: Place, characteristic: Place): DifficultyInfo => {
+    const scheme = schemes[entry.member(fields.scheme).optionalNumber() ?? -1] ?? new Place(undefined, root.code);
+    const colors = readColors(scheme, entry.member(fields.custom), onBadColor);
+    const listing = { ...readListing(entry, fields), characteristic: characteristic.label(), bpm };
+    return { ...listing, ...(colors && { colors }), ...(audioDataFile && { audioDataFile }) };
+  };
+  const readSet = (set: Place) => {
+    const entries = set.member('_difficultyBeatmaps').items();
+    return entries.map((entry) => read(entry, set.member('_beatmapCharacteristicName')));
+  };
+  const entries = (isV2 ? sets : root.member('difficultyBeatmaps')).items();
+  const difficulties = entries.flatMap((each) => (isV2 ? readSet(each) : read(each, each.member('characteristic'))));
+
+  const title = (isV2 ? root.member('_songName') : root.member('song').member('title')).label();
+  const songFile = (isV2 ? root.member('_songFilename') : audio.member('songFilename')).label();
+  return { title, bpm, ...(songFile && { songFile }), difficulties, ...(diagnostics.length > 0 && { diagnostics }) };
 }
 
-function readDifficulty(entry: Place, fields: typeof V2_FIELDS, characteristic: Place, bpm: number): DifficultyInfo {
-  const file = member(entry, fields.file);
-  if (label(file) === '') throw invalid(file, 'a file name');
-  const difficulty = label(member(entry, fields.difficulty));
-  const njs = readNumber(member(entry, fields.njs));
+function readListing(entry: Place, fields: typeof V2_FIELDS) {
+  const file = entry.member(fields.file);
+  if (file.label() === '') throw file.invalid('a file name');
+  const difficulty = entry.member(fields.difficulty).label();
+  const mods = (key: string) => entry.member(fields.custom).modMember(key).optionalItems();
   return {
-    file: label(file),
-    characteristic: label(characteristic),
+    file: file.label(),
     difficulty,
-    bpm,
-    njs: njs || defaultJumpSpeed(difficulty),
-    offset: readNumber(member(entry, fields.offset)),
+    njs: entry.member(fields.njs).number() || defaultJumpSpeed(difficulty),
+    offset: entry.member(fields.offset).number(),
+    requirements: mods('requirements').map((mod) => mod.label()),
+    suggestions: mods('suggestions').map((mod) => mod.label()),
   };
 }
 
@@ -95,34 +122,4 @@ function readDifficulty(entry: Place, fields: typeof V2_FIELDS, characteristic: 
 function defaultJumpSpeed(difficulty: string): number {
   if (difficulty === 'ExpertPlus') return 16;
   return difficulty === 'Expert' ? 12 : 10;
-}
-
-function readBpm(place: Place): number {
-  const bpm = readNumber(place);
-  if (bpm <= 0) throw invalid(place, 'a number above 0');
-  return bpm;
-}
-
-/** An absent number is 0, and one in quotes counts. */
-function readNumber(place: Place): number {
-  const number = typeof place.value === 'string' ? Number(place.value) : (place.value ?? 0);
-  if (typeof number !== 'number' || !Number.isFinite(number)) throw invalid(place, 'a number');
-  return number;
-}
-
-function label({ value }: Place): string {
-  return typeof value === 'string' ? value : '';
-}
-
-function member({ value, path }: Place, name: string): Place {
-  return { value: (value as Record<string, unknown> | undefined)?.[name], path: path ? `${path}.${name}` : name };
-}
-
-function items(place: Place): Place[] {
-  if (!Array.isArray(place.value)) throw invalid(place, 'an array');
-  return place.value.map((value, index) => ({ value, path: `${place.path}[${index}]` }));
-}
-
-function invalid({ value, path }: Place, expected: string): KinevoxError {
-  return new KinevoxError('invalid-info', mustBe(path, expected, value), { path });
 }

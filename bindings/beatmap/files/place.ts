@@ -16,6 +16,12 @@ export class Place {
     return new Place(value, this.code, this.path ? `${this.path}.${name}` : name);
   }
 
+  /** A member of custom data, which editors write with or without an underscore. */
+  modMember(name: string): Place {
+    const underscored = this.member(`_${name}`);
+    return underscored.value === undefined ? this.member(name) : underscored;
+  }
+
   items(): Place[] {
     if (!Array.isArray(this.value)) throw this.invalid('an array');
     return this.value.map((value, index) => new Place(value, this.code, `${this.path}[${index}]`));

@@ -1,11 +1,11 @@
 import { expectBytesOrBlob } from '../../core/arguments.js';
 import { inflateEntry, listZip } from '../../core/zip.js';
 import { findMap, type MapPackage } from './package.js';
-import { expectTextSize } from './text.js';
+import { expectFileSize } from './text.js';
 
 /**
  * Opens a zipped map. The map may lie in a folder of the archive, and names match in any letter case.
- * Only Info.dat is inflated now; a difficulty is inflated by its `read`, and other files never are.
+ * Only Info.dat and AudioData.dat are inflated now; a difficulty or the song is inflated by its `read`.
  * @throws KinevoxError `invalid-zip`, `too-many-files`, `not-a-map`, `several-maps`, or what `readMapInfo` throws.
  * @example
  * const [difficulty] = (await openMapZip(file)).difficulties;
@@ -18,7 +18,7 @@ export async function openMapZip(zip: Uint8Array | Blob): Promise<MapPackage> {
     files.map((entry) => ({
       name: entry.filename,
       async read() {
-        expectTextSize(entry.uncompressedSize);
+        expectFileSize(entry.uncompressedSize);
         return inflateEntry(entry);
       },
     })),

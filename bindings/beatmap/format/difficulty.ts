@@ -1,8 +1,9 @@
 // Where things are in a difficulty.
 import { KinevoxError } from '../../core/errors.js';
+import { MAX_LIST_LENGTH } from '../files/jsonc.js';
 import { EMPTY_SITE, EventSite, InnerSite, ObjectSite, type Site } from './sites.js';
 import { formatPath, isObject, type JsonPath, listOr, objectOr } from './values.js';
-import { detectVersion, expectDifficulty, OBJECT_LISTS, type Version } from './versions.js';
+import { detectVersion, expectDifficulty, OBJECT_LISTS, rootLists, VERSIONS, type Version } from './versions.js';
 
 export type { EventSite, ObjectSite, Site, Version };
 
@@ -13,12 +14,20 @@ export interface NamedDefinition {
   path: JsonPath;
 }
 
-/** The largest real maps have under a million objects. */
-export const MAX_LIST_LENGTH = 4_000_000;
-
-export function tooManyItems(list: JsonPath): KinevoxError {
+function tooManyItems(list: JsonPath): KinevoxError {
   const path = formatPath(list);
   return new KinevoxError('too-many-items', `${path} has more than the limit of ${MAX_LIST_LENGTH} items`, { path });
+}
+
+const CUSTOM_LISTS = /^(_?customEvents|_?environment|_pointDefinitions|fake[A-Za-z]+)$/;
+
+/** For the parser's `onLongList`. The lists that are never walked, such as v3's lights, may be of any length. */
+export function refuseLongList(path: JsonPath): void {
+  const [first, second] = path.map(String);
+  const isAtRoot = path.length === 1 && VERSIONS.some((version) => rootLists(version).includes(first));
+  if (isAtRoot || (path.length === 2 && /^_?customData$/.test(first) && CUSTOM_LISTS.test(second))) {
+    throw tooManyItems(path);
+  }
 }
 
 /** A parsed difficulty. Its walks pass over whatever is not of the shape they look for. */

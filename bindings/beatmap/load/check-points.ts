@@ -8,6 +8,7 @@ import { dot, eulerToQuaternion } from '../../points/rotation.js';
 import { isBase } from '../../points/shapes.js';
 import type { Kind } from '../../points/types.js';
 import { listOr } from '../format/values.js';
+import { unquoted } from './fields.js';
 import type { Report } from './report.js';
 
 export interface Finding {
@@ -36,6 +37,7 @@ export function explainRefusal({ code, path = '', message }: KinevoxError, point
   const key = listOr(path === '' ? points : listOr(points)[Number(path.slice(1, -1))]);
   const strings = key.flat().filter((item) => typeof item === 'string');
   let suggestion: string | undefined;
+  let cause = '';
   if (code === 'unknown-easing') {
     suggestion = report.suggest(
       strings.find((text) => text.startsWith('ease')),
@@ -50,8 +52,11 @@ export function explainRefusal({ code, path = '', message }: KinevoxError, point
   } else if (code === 'bad-operation') {
     const isWrong = (text: string) => /^op/i.test(text) && !OPERATIONS.some((operation) => operation === text);
     suggestion = report.suggest(strings.find(isWrong), OPERATIONS);
-  } else if (code === 'wrong-count') suggestion = strings.find((text) => /^-?[\d.]{1,20}$/.test(text));
-  return { code, subpath: path, message: message.replace(/^(key \d+: )?e/, 'E'), suggestion };
+  } else if (code === 'wrong-count') {
+    suggestion = strings.map(unquoted).find((text) => text !== undefined);
+    if (suggestion !== undefined) cause = `, since ${suggestion} in quotes counts as a flag`;
+  }
+  return { code, subpath: path, message: message.replace(/^(key \d+: )?e/, 'E') + cause, suggestion };
 }
 
 /** The warnings for points that the parser has accepted as `definition`, each at the first key that earns it. */

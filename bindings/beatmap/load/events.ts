@@ -35,6 +35,7 @@ export function readEvents(reader: Reader, tempo: Tempo): Timeline {
     report.counts.eventsOutOfOrder += Number(beat < beatBefore);
     beatBefore = beat;
     timeline.end = Math.max(timeline.end, tempo.clockAt(beat));
+    reader.requirements.checkEvent(event);
     const play = readerOf(reader, event)?.({ reader, tempo, timeline }, event, beat);
     if (play !== undefined) turns.push({ beat, play });
   });

@@ -68,7 +68,7 @@ export function eachGridObject(
   sites: Iterable<ObjectSite>,
   read: (object: GridObject, site: ObjectSite) => void,
 ): void {
-  const { difficulty, fields, report } = reader;
+  const { difficulty, fields, report, requirements } = reader;
   const isV2 = difficulty.version === 2;
   const keys = isV2 ? V2_KEYS : V3_KEYS;
   const sliderKeys = isV2 ? V2_SLIDER_KEYS : V3_SLIDER_KEYS;
@@ -85,7 +85,10 @@ export function eachGridObject(
       else if (object.type === 'wall') readWall(fields, site, keys, object);
       else readNote(fields, site, keys, object);
     }
-    if (v4 === undefined || v4.fill(object, site)) read(object, site);
+    if (v4 === undefined || v4.fill(object, site)) {
+      requirements.checkObject(object, site);
+      read(object, site);
+    }
     report.beat = undefined;
   }
 }

@@ -1,4 +1,3 @@
-import { readJsonArgument } from '../files/json.js';
 import { readEvents } from './events.js';
 import type { BeatmapObject, Body, Model } from './model.js';
 import { readObjects } from './objects.js';
@@ -18,13 +17,10 @@ export interface Loaded {
 }
 
 export function readModel(input: unknown, settings: Settings): Loaded {
-  const json = readJsonArgument('difficulty', input);
-  const reader = new Reader(json);
+  const reader = new Reader(input, settings);
   const { difficulty, curves, tracks, report } = reader;
   const song = readSong(reader, settings);
-  // A caller's own object must stay as it is.
-  const sites = difficulty.objects(json !== input);
-  const { objects, bodies } = readObjects(reader, song, settings, sites);
+  const { objects, bodies } = readObjects(reader, song, settings, reader.takeObjects());
   const timeline = readEvents(reader, song.tempo);
   const model: Model = {
     version: difficulty.version,

@@ -27,8 +27,6 @@ export interface MapSettings extends Pick<MapOptions, 'requirements' | 'audioDat
 }
 
 export const NOODLE = 'Noodle Extensions';
-export const CHROMA = 'Chroma';
-export const VIVIFY = 'Vivify';
 export const MAPPING_EXTENSIONS = 'Mapping Extensions';
 
 function expectNames(name: string, names: unknown): void {

@@ -1,10 +1,15 @@
 import { describe } from '../../core/arguments.js';
-import { Difficulty, type Site } from '../format/difficulty.js';
+import { warningAbout } from '../diagnostic.js';
+import { readJsonArgument } from '../files/json.js';
+import { Difficulty, type ObjectSite, refuseLongList, type Site } from '../format/difficulty.js';
 import { type Place, propertyKeys } from '../format/properties.js';
 import { CurveTable } from './curve-table.js';
 import { Fields } from './fields.js';
+import type { MapSettings } from './map-options.js';
+import { checkMisplacedData } from './misplaced-data.js';
 import type { Track } from './model.js';
 import { Report } from './report.js';
+import { Requirements } from './requirements.js';
 
 /** Keys that mappers bring along from the other version, or from the other kind of event, with what they meant. */
 const MEANT_KEYS: Readonly<Record<string, string>> = {
@@ -24,11 +29,27 @@ export class Reader {
   readonly difficulty: Difficulty;
   readonly curves: CurveTable;
   readonly tracks = new Map<string, Track>();
+  readonly requirements: Requirements;
+  /** A caller's own object must stay as it is. */
+  readonly #ownsJson: boolean;
 
-  constructor(json: unknown) {
+  /** @param input JSON text, its bytes, or the parsed object. */
+  constructor(input: unknown, settings: MapSettings) {
+    const json = readJsonArgument('difficulty', input, {
+      onExtra: (extra) => this.report.diagnostics.push(warningAbout(extra)),
+      onLongList: refuseLongList,
+    });
+    this.#ownsJson = json !== input;
     this.difficulty = new Difficulty(json, (path, expected, actual) => this.report.badValue(path, expected, actual));
     this.checkSpelling(this.difficulty.custom, ['customEvents', 'pointDefinitions']);
+    checkMisplacedData(this.difficulty, this.report);
+    this.requirements = new Requirements(this.difficulty, this.report, settings);
     this.curves = new CurveTable(this.difficulty, this.report);
+  }
+
+  /** The objects of the file. They can be walked once, since each is let go when it has been read. */
+  takeObjects(): Iterable<ObjectSite> {
+    return this.difficulty.objects(this.#ownsJson);
   }
 
   /** Reads each of `sites` with its beat, which the diagnostics made meanwhile carry. */

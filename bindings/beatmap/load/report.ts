@@ -1,22 +1,9 @@
 import { describe } from '../../core/arguments.js';
+import type { Diagnostic } from '../diagnostic.js';
 import { formatPath, type JsonPath } from '../format/values.js';
 import { Speller } from './suggest.js';
 
-/** Something in a difficulty that the game drops, ignores or reads otherwise than it looks. */
-export interface Diagnostic {
-  /** `error`: the game refuses it and loses animation. `warning`: the game plays on, but probably not as meant. */
-  severity: 'error' | 'warning';
-  /** Stable, and meant for programs. */
-  code: string;
-  /** The JSON path of the value, such as `customData.customEvents[3].d.scale[1]`. */
-  path: string;
-  /** Says nothing of the place, so equal faults have equal messages. */
-  message: string;
-  /** Of the object or event. */
-  beat?: number;
-  /** What to write instead. */
-  suggestion?: string;
-}
+export type { Diagnostic };
 
 /** How often a difficulty does things that are not faults. Uses and keys count a named definition each time. */
 export interface BeatmapCounts {

@@ -1,6 +1,7 @@
 // Where each version keeps the tempo: v2 among its light events, v3 in a list of its own, and v4 in AudioData.dat.
 import { describe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
+import { warningAbout } from '../diagnostic.js';
 import { type AudioData, readAudioData } from '../files/audio-data.js';
 import type { Site } from '../format/difficulty.js';
 import { MIN_BPM, type TempoChange } from '../timing/tempo.js';
@@ -28,10 +29,14 @@ export function readAudio({ difficulty, report }: Reader, settings: MapSettings)
   const { audioData, audioDataFile } = settings;
   const name = describe(audioDataFile ?? 'AudioData.dat');
   if (audioData === null) {
-    report.error('missing-file', '', `Info.dat lists ${name} for the song's tempo, which is not there`);
+    report.error(
+      'missing-file',
+      '',
+      `Info.dat lists ${name} for the song's tempo, but it is missing or cannot be unpacked`,
+    );
   } else if (audioData !== undefined) {
     try {
-      return readAudioData(audioData);
+      return readAudioData(audioData, { onExtra: (extra) => report.diagnostics.push(warningAbout(extra, name)) });
     } catch (error) {
       if (!(error instanceof KinevoxError)) throw error;
       report.error('invalid-audio-data', '', `${name} cannot be read: ${error.message}`);

@@ -12,6 +12,8 @@ export interface Candidate {
   kinds?: Set<Kind>;
   /** The game compares or rounds the value, so the smallest change could flip a switch. */
   mustBeExact: boolean;
+  /** It is a track's `time`. Objects leave when that reaches 1, so a value just below must not be rounded. */
+  isLife: boolean;
 }
 
 export const kindsOf = ({ kinds, points }: Candidate) => (kinds ? [...kinds] : possibleKinds(points));
@@ -28,15 +30,18 @@ export function* candidates(difficulty: Difficulty): Generator<Candidate> {
   const table = definitionTable(difficulty);
   const named = new Map<unknown, Candidate>();
   for (const { points, path } of difficulty.namedDefinitions()) {
-    if (Array.isArray(points)) named.set(points, { path, points, mustBeExact: false });
+    if (Array.isArray(points)) named.set(points, { path, points, mustBeExact: false, isLife: false });
   }
   for (const use of allUses(difficulty)) {
     const { points, path, kind, place } = use;
-    if (Array.isArray(points)) yield { path, points, kinds: new Set([kind]), mustBeExact: isSwitch(difficulty, use) };
+    const mustBeExact = isSwitch(difficulty, use);
+    const isLife = place === 'track' && use.properties.includes('time');
+    if (Array.isArray(points)) yield { path, points, kinds: new Set([kind]), mustBeExact, isLife };
     const target = typeof points === 'string' && place !== 'vivify' && named.get(table.get(points)?.points);
     if (!target) continue;
     target.kinds = (target.kinds ?? new Set<Kind>()).add(kind);
-    target.mustBeExact ||= isSwitch(difficulty, use);
+    target.mustBeExact ||= mustBeExact;
+    target.isLife ||= isLife;
   }
   yield* named.values();
 }

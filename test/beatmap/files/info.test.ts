@@ -7,10 +7,11 @@ import { INFO_V2, INFO_V4 } from './packages.js';
 const EXPECTED = {
   title: 'Sample',
   bpm: 120,
+  songFile: 'song.egg',
   difficulties: [
     { file: 'HardStandard.dat', characteristic: 'Standard', difficulty: 'Hard', bpm: 120, njs: 14, offset: 0 },
     { file: 'ExpertStandard.dat', characteristic: 'Standard', difficulty: 'Expert', bpm: 120, njs: 18, offset: -0.5 },
-  ],
+  ].map((difficulty) => ({ ...difficulty, requirements: ['Noodle Extensions'], suggestions: ['Chroma'] })),
 };
 const withEntry = (entry) => ({ ...INFO_V4, difficultyBeatmaps: [{ beatmapDataFilename: 'A.dat', ...entry }] });
 

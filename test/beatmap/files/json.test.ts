@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeText, MAX_JSON_DEPTH, parseJson } from '../../../bindings/beatmap/files/json.js';
-import { findSyntaxFault } from '../../../bindings/beatmap/files/syntax.js';
-import { MAX_TEXT_LENGTH } from '../../../bindings/beatmap/files/text.js';
+import { parseJson } from '../../../bindings/beatmap/files/json.js';
+import { MAX_JSON_DEPTH, MAX_LIST_LENGTH, toStrictJson } from '../../../bindings/beatmap/files/jsonc.js';
+import { MAX_TEXT_LENGTH, textOf } from '../../../bindings/beatmap/files/text.js';
 import { thrownBy } from '../../support/errors.js';
 import { ENCODINGS } from './encodings.js';
 
 test.each(Object.keys(ENCODINGS))('reads %s', (name) => {
   const text = '{\r\n"träck 🎵": [1, "日本"]}';
-  expect(decodeText(ENCODINGS[name](text))).toBe(text);
+  expect(textOf(ENCODINGS[name](text))).toBe(text);
   expect(parseJson(ENCODINGS[name](text))).toEqual({ 'träck 🎵': [1, '日本'] });
 });
 
@@ -21,20 +21,25 @@ test('reads a string with a byte-order mark, and shared memory', () => {
 
 test('keeps a surrogate pair that straddles two pieces of a long UTF-16 text', () => {
   const text = `"${'a'.repeat(2 ** 23 - 2)}🎵"`;
-  expect(decodeText(Buffer.from(text, 'utf16le')) === text).toBe(true);
+  expect(textOf(Buffer.from(text, 'utf16le')) === text).toBe(true);
 });
+
+const ANY_TOKEN = 'a number, a string in double quotes, true, false, null or punctuation';
 
 test.each([
   ['', 1, 1, 'expected a value, got the end of the text'],
-  ['{\n  "a": [1, 2,]\n}', 2, 14, 'expected a value, got "]"'],
-  ['{\r\n"a": 1,\r\n}', 3, 1, 'expected a name in double quotes, got "}"'],
-  ['[\r1\r2]', 3, 1, 'expected a comma or ], got "2"'],
-  ['{"a" 1}', 1, 6, 'expected a colon, got "1"'],
-  ['[NaN]', 1, 2, 'expected a value, got "NaN"'],
-  ['["a\nb"]', 1, 4, 'expected a closing quote, got "\\n"'],
-  ['["C:\\maps"]', 1, 5, 'expected an escape such as \\\\ or \\", got "\\\\"'],
-  ['{} // note', 1, 4, 'expected the end of the text, got "/"'],
-  [`x${'['.repeat(1000)}`, 1, 1, 'expected a value, got "x"'],
+  ['{\n  "a": [1, 2,,]\n}', 2, 14, 'expected a value, got ","'],
+  ['[,]', 1, 2, 'expected a value, got ","'],
+  ['{\r\n"a": 1,\r\n2}', 3, 1, 'expected a name in double quotes, got "2"'],
+  ['[\r1\r2]', 3, 1, 'expected a comma, got "2"'],
+  ['/* a\n b */ {"a" 1}', 2, 12, 'expected a colon, got "1"'],
+  ['[NaN]', 1, 2, `expected ${ANY_TOKEN}, got "NaN"`],
+  ['["a\nb"]', 1, 2, 'expected a string that ends on its line, got "\\"a"'],
+  ['["\\m"]', 1, 2, 'expected a string with only escapes such as \\\\ or \\", got "\\"\\\\m\\""'],
+  ['{} {}', 1, 4, 'expected the end of the text, got "{"'],
+  ['{} /* a', 1, 4, 'expected a comment that ends with */, got "/* a"'],
+  ['{"a": [1', 1, 9, 'expected ], got the end of the text'],
+  [`x${'['.repeat(1000)}`, 1, 1, `expected ${ANY_TOKEN}, got "x"`],
 ])('places the fault of %j', (text, line, column, reason) => {
   expect(thrownBy(() => parseJson(text))).toMatchObject({
     code: 'invalid-json',
@@ -44,30 +49,52 @@ test.each([
   });
 });
 
-test('finds a fault exactly where JSON.parse refuses', () => {
-  const piece = fc.constantFrom('', ...'[]{},:"\\ \n\t-+.e01u\0', 'true', '""');
-  const isJson = (text) => {
+test('accepts what JSON.parse accepts, and besides only what it warns of', () => {
+  const piece = fc.constantFrom('', ...'[]{},:"\\ \n\t-+.e01u\0/\u00a0\v\u2028', 'true', '""', '/**/');
+  const outcome = (parse) => {
     try {
-      JSON.parse(text);
-      return true;
-    } catch {
-      return false;
+      return { value: parse() };
+    } catch (error) {
+      return { code: error.code ?? 'invalid-json', isOurs: 'line' in error };
     }
   };
   fc.assert(
     fc.property(fc.json(), fc.nat(), fc.nat(2), piece, (json, place, cut, insert) => {
       const at = place % json.length;
       const text = json.slice(0, at) + insert + json.slice(at + cut);
-      expect(findSyntaxFault(text) === undefined).toBe(isJson(text));
+      let hasExtra = false;
+      const ours = outcome(() => JSON.parse(toStrictJson(text, { onExtra: () => (hasExtra = true) })));
+      const strict = outcome(() => JSON.parse(text));
+      if (hasExtra) expect([Object.keys(ours), strict.code]).toEqual([['value'], 'invalid-json']);
+      else expect(ours).toEqual(strict.code ? { ...strict, isOurs: true } : strict);
     }),
-    { numRuns: 3000 },
+    { numRuns: 2000 },
   );
+});
+
+test('passes over comments and trailing commas, and tells of the first of each', () => {
+  const extras = [];
+  const text = '// head\r\n{"a": [1, /* ] */ "// no", ], // tail\n "__proto__": {"b": ",]",/**/},} // end';
+  const value = parseJson(text, { onExtra: (extra) => extras.push(extra) });
+  expect(JSON.stringify(value)).toBe('{"a":[1,"// no"],"__proto__":{"b":",]"}}');
+  expect(extras).toEqual([
+    { what: 'comment', line: 1, column: 1, count: 5 },
+    { what: 'trailing comma', line: 2, column: 26, count: 3 },
+  ]);
+});
+
+test('tells of a list over the limit before it reads on', () => {
+  const onLongList = (path) => {
+    throw new Error(path.join());
+  };
+  expect(() => parseJson(`{"a":[0,[${'0,'.repeat(MAX_LIST_LENGTH)}0 broken`, { onLongList })).toThrow('a,1');
 });
 
 test('limits nesting, and does not count brackets in strings', () => {
   const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
   expect(JSON.stringify(parseJson(nested(MAX_JSON_DEPTH)))).toBe(nested(MAX_JSON_DEPTH));
-  expect(thrownBy(() => parseJson(nested(1e6)))).toMatchObject({ code: 'json-too-deep', column: MAX_JSON_DEPTH + 1 });
+  expect(thrownBy(() => parseJson(`{"a":${nested(MAX_JSON_DEPTH)}}`)).code).toBe('json-too-deep');
+  expect(thrownBy(() => parseJson(nested(2e6)))).toMatchObject({ code: 'json-too-deep', column: MAX_JSON_DEPTH + 1 });
   expect(parseJson(`"\\"${'['.repeat(1000)}"`)).toHaveLength(1001);
 });
 

@@ -1,19 +1,23 @@
 import { zipSync } from 'fflate';
 
+const MODS = { _requirements: ['Noodle Extensions'], _suggestions: ['Chroma'] };
+
 export const INFO_V2 = {
   _version: '2.1.0',
   _songName: 'Sample',
+  _songFilename: 'song.egg',
   _beatsPerMinute: 120,
   _difficultyBeatmapSets: [
     {
       _beatmapCharacteristicName: 'Standard',
       _difficultyBeatmaps: [
-        { _difficulty: 'Hard', _beatmapFilename: 'HardStandard.dat', _noteJumpMovementSpeed: 14 },
+        { _difficulty: 'Hard', _beatmapFilename: 'HardStandard.dat', _noteJumpMovementSpeed: 14, _customData: MODS },
         {
           _difficulty: 'Expert',
           _beatmapFilename: 'ExpertStandard.dat',
           _noteJumpMovementSpeed: 18,
           _noteJumpStartBeatOffset: -0.5,
+          _customData: MODS,
         },
       ],
     },
@@ -23,13 +27,14 @@ export const INFO_V2 = {
 export const INFO_V4 = {
   version: '4.0.1',
   song: { title: 'Sample' },
-  audio: { bpm: 120 },
+  audio: { bpm: 120, songFilename: 'song.egg' },
   difficultyBeatmaps: [
     {
       characteristic: 'Standard',
       difficulty: 'Hard',
       beatmapDataFilename: 'HardStandard.dat',
       noteJumpMovementSpeed: 14,
+      customData: MODS,
     },
     {
       characteristic: 'Standard',
@@ -37,6 +42,7 @@ export const INFO_V4 = {
       beatmapDataFilename: 'ExpertStandard.dat',
       noteJumpMovementSpeed: 18,
       noteJumpStartBeatOffset: -0.5,
+      customData: MODS,
     },
   ],
 };

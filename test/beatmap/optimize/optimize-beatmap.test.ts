@@ -118,7 +118,7 @@ test('agrees with optimizePoints amid any other JSON, however it is spaced', () 
 });
 
 test('refuses other files and wrong arguments', () => {
-  expect(thrownBy(() => optimizeBeatmap('{"version":"4.0.0"}')).code).toBe('unsupported-version');
+  expect(thrownBy(() => optimizeBeatmap('{"version":"5.0.0"}')).code).toBe('unsupported-version');
   expect(thrownBy(() => optimizeBeatmap('{')).code).toBe('invalid-json');
   expect(() => optimizeBeatmap({ version: '3.0.0' })).toThrow(TypeError);
   expect(() => optimizeBeatmap('{}', { angleTolerance: -1 })).toThrow(RangeError);

@@ -15,6 +15,7 @@ export async function runCheck(map: string, flags: CheckFlags): Promise<void> {
   const source = await openMap(map, flags.difficulty);
   const isAlone = source.difficulties.length === 1;
   const reports: DifficultyReport[] = [];
+  const infoProblems = groupProblems(source.diagnostics ?? []);
   for (const difficulty of source.difficulties) {
     const check = () =>
       checkDifficulty(difficulty).catch((error) => {
@@ -25,23 +26,27 @@ export async function runCheck(map: string, flags: CheckFlags): Promise<void> {
     reports.push(await aboutFile(placeOf(source, difficulty), check));
   }
 
-  const totals = tally(reports.flatMap(({ problems }) => problems));
+  const info =
+    infoProblems.length > 0 ? { file: 'Info.dat', ...tally(infoProblems), problems: infoProblems } : undefined;
+  const all = info === undefined ? reports : [info, ...reports];
+  const totals = tally(all.flatMap(({ problems }) => problems));
   if (totals.errors > 0 || (flags.strict && totals.warnings > 0)) process.exitCode = EXIT_FAILURE;
   await writeOutput(
     undefined,
-    flags.json ? `${JSON.stringify({ ...totals, difficulties: reports }, null, 2)}\n` : reportText(reports, flags),
+    flags.json ? `${JSON.stringify({ ...totals, info, difficulties: reports }, null, 2)}\n` : reportText(all, flags),
   );
 }
 
-async function checkDifficulty({ file, read, bpm, njs, offset }: MapDifficulty): Promise<DifficultyReport> {
-  const beatmap = loadBeatmap(await read(), { bpm, njs, offset });
+async function checkDifficulty(difficulty: MapDifficulty): Promise<DifficultyReport> {
+  const { file, bpm, njs, offset } = difficulty;
+  const beatmap = loadBeatmap(await difficulty.read(), difficulty);
   const problems = groupProblems(beatmap.diagnostics);
   const counts = { objects: beatmap.objects.length, tracks: beatmap.tracks.length, ...beatmap.counts };
   return { file, version: beatmap.version, bpm, njs, offset, ...tally(problems), counts, problems };
 }
 
 function refusal({ file }: MapDifficulty, { code, message }: KinevoxError, isAlone: boolean): DifficultyReport {
-  // A map may well have a plain v4 difficulty beside its animated ones.
+  // A newer game may well read it.
   const severity = code === 'unsupported-version' && !isAlone ? 'warning' : 'error';
   const problems: Problem[] = [{ severity, code, message, count: 1, places: [] }];
   return { file, ...tally(problems), problems };

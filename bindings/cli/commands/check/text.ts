@@ -32,7 +32,7 @@ export function* reportText(reports: readonly DifficultyReport[], { all, stats }
 }
 
 function headline({ file, version, bpm, njs, offset, errors, warnings }: DifficultyReport): string {
-  const timing = bpm === undefined ? '' : `, ${bpm} BPM, NJS ${njs}, offset ${offset}`;
+  const timing = njs === undefined ? '' : `, ${bpm} BPM, NJS ${njs}, offset ${offset}`;
   const about = version === undefined ? '' : ` (v${version}${timing})`;
   const verdict =
     errors + warnings === 0 ? 'no problems' : `${counted(errors, 'error')}, ${counted(warnings, 'warning')}`;
@@ -46,11 +46,12 @@ function countsTable(counts: object): string {
 }
 
 function problemText({ severity, code, message, suggestion, count, places }: Problem, placesShown: number): string {
-  const shown = places.slice(0, placesShown);
+  const paths = places.filter(({ path }) => path !== '');
+  const shown = paths.slice(0, placesShown);
   return [
     line(2, `${severity} ${code}${count > 1 ? ` (${formatCount(count)} times)` : ''}: ${message}`),
     suggestion === undefined ? '' : line(4, `did you mean ${suggestion}?`),
     ...shown.map(({ path, beat }) => line(4, beat === undefined ? path : `beat ${beat}: ${path}`)),
-    places.length > shown.length ? line(4, `and ${formatCount(places.length - shown.length)} more`) : '',
+    paths.length > shown.length ? line(4, `and ${formatCount(paths.length - shown.length)} more`) : '',
   ].join('');
 }

@@ -56,7 +56,7 @@ export async function runOptimize(map: string, flags: OptimizeFlags): Promise<vo
   (flags.output === '-' ? process.stderr : process.stdout).write(report);
 }
 
-/** Undefined for a v4 difficulty among others, which has nothing to optimize and is no reason to stop. */
+/** Undefined for a difficulty of an unknown version among others, which is no reason to stop. */
 async function optimizeDifficulty(source: MapSource, difficulty: MapDifficulty, options: OptimizeBeatmapOptions) {
   try {
     return await aboutFile(placeOf(source, difficulty), async () => {

@@ -2,8 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
-import { findMap, foldName, isInfoFile, type MapDifficulty, type PackageFile } from '../../../beatmap/files/package.js';
-import { type MapPackage, openMapZip } from '../../../beatmap/index.js';
+import { type MapDifficulty, type MapFile, type MapPackage, openMapFiles, openMapZip } from '../../../beatmap/index.js';
 import { aboutFile, UsageError } from '../../failure.js';
 import { inputName, protectInput, readInput } from '../../io/input.js';
 
@@ -13,13 +12,12 @@ const ZIP_SIGNATURE = 'PK';
 /** The longest text that the library reads, in UTF-16. Which encoding a file has shows later. */
 const MAX_FILE_BYTES = 1_060_000_000;
 
-export interface MapSource {
+export interface MapSource extends Pick<MapPackage, 'title' | 'diagnostics'> {
   type: 'file' | 'folder' | 'zip';
   /** The file, the folder or the zip, or `-` for standard input. */
   path: string;
   /** What messages call it. */
   name: string;
-  title?: string;
   /** The file of every difficulty, picked or not. */
   allFiles: string[];
   /** Those that `--difficulty` picks, or all; each file once. */
@@ -57,6 +55,11 @@ export function placeOf({ type, path }: MapSource, { file }: MapDifficulty): str
   return type === 'file' ? inputName(path) : join(inputName(path), file);
 }
 
+/** Maps are made on Windows, so names match as they do there. */
+const foldName = (name: string) => name.replaceAll('\\', '/').normalize().toLowerCase();
+
+const isInfoFile = (path: string) => basename(foldName(path)) === 'info.dat';
+
 const readBytes = (path: string) => readInput(path, MAX_FILE_BYTES);
 
 const listed = (difficulties: MapDifficulty[]) => difficulties.map(({ file }) => file).join(', ');
@@ -82,21 +85,21 @@ async function openPath(path: string): Promise<Omit<MapSource, 'name' | 'allFile
 }
 
 export async function openFolder(path: string, read = readBytes): Promise<MapPackage> {
-  const files: PackageFile[] = [];
+  const files: MapFile[] = [];
   let folders = [''];
   for (let depth = 0; depth <= MAX_NESTING && !files.some(({ name }) => /\.dat$/i.test(name)); depth++) {
     const levels = await Promise.all(folders.map((folder) => listFolder(path, folder, read)));
     for (const level of levels) files.push(...level.files);
     folders = levels.flatMap((level) => level.folders);
   }
-  return findMap(files);
+  return openMapFiles(files);
 }
 
 async function listFolder(
   root: string,
   folder: string,
   read = readBytes,
-): Promise<{ files: PackageFile[]; folders: string[] }> {
+): Promise<{ files: MapFile[]; folders: string[] }> {
   const entries = await readdir(join(root, folder), { withFileTypes: true });
   const namesOfType = (isFolder: boolean) =>
     entries
@@ -113,7 +116,7 @@ async function listFolder(
 /** What an Info.dat beside a difficulty says about it. The file was asked for by itself, so it opens without one. */
 async function listingOf(path: string): Promise<MapDifficulty | undefined> {
   try {
-    const { difficulties } = await findMap((await listFolder(dirname(path), '')).files);
+    const { difficulties } = await openMapFiles((await listFolder(dirname(path), '')).files);
     return difficulties.find(({ file }) => foldName(file) === foldName(basename(path)));
   } catch {
     return undefined;
