@@ -6,7 +6,7 @@ import { formatRatio, formatTime } from '../bench/report/figures.js';
 import { caseNamed } from '../bench/suites/index.js';
 import { writeOutput } from '../bindings/cli/io/output.js';
 import { table } from '../bindings/cli/io/text.js';
-import { terrainStage } from '../examples/viewer/world/stage.js';
+import { terrainStage } from '../examples/viewer/world/terrain/stage.js';
 
 const SHOWN_CASES = ['lpvec3/encode-f64', 'lpvec3/decode-f64', 'points/mix', 'voxel/occupancy-mips', 'voxel/rays'];
 const PICTURE_PATH = 'out/demo.png';
@@ -30,8 +30,10 @@ async function figures(): Promise<string> {
 
 function picture(): Uint8Array {
   const stage = terrainStage();
-  stage.stream?.(stage.picture.camera.target, Infinity);
-  const { width, height, pixels } = stage.scene.render({ ...stage.picture, width: 1024, height: 576, supersample: 2 });
+  const [width, height] = [1024, 576];
+  const camera = stage.home(width / height);
+  stage.stream?.(camera, Infinity);
+  const { pixels } = stage.scene.render({ ...stage.picture(camera), camera, width, height, supersample: 2 });
   return encode({ width, height, data: pixels });
 }
 

@@ -2,8 +2,9 @@ import { BeatmapView } from './beatmap/view.js';
 import { startBenchmarkView } from './benchmark/view.js';
 import { startCurveView } from './curve/view.js';
 import { type GpuView, keepDevice } from './shell/device.js';
-import { element, messageOf, showMessage } from './shell/dom.js';
+import { element, foldPanelsIfCramped, messageOf, showMessage } from './shell/dom.js';
 import { receiveFiles } from './shell/files.js';
+import { returnFocusAfterClicks } from './shell/keys.js';
 import { currentTab, showTab, startTabs } from './shell/tabs.js';
 import { WorldView } from './world/view.js';
 
@@ -13,6 +14,8 @@ const MAX_FRAME_SECONDS = 0.5;
 startTabs();
 startCurveView();
 startBenchmarkView();
+foldPanelsIfCramped();
+returnFocusAfterClicks();
 element('dismiss').onclick = () => showMessage('');
 
 const world = new WorldView();
@@ -20,9 +23,17 @@ const beatmap = new BeatmapView();
 const gpuViews: Record<string, GpuView | undefined> = { world, beatmap };
 
 receiveFiles(async (files) => {
-  const isBeatmap = /\.(dat|json|zip)$/i.test(files[0].name);
-  await (isBeatmap ? beatmap.open(files) : world.open(files[0]));
-  showTab(isBeatmap ? 'beatmap' : 'world');
+  const has = (kind: string, name = /./) => files.some((file) => file.kind === kind && name.test(file.name));
+  // Folders of models often hold some .json or .zip, and no .dat.
+  if (has('voxels') && !has('map', /\.dat$/i)) {
+    await world.open(files.filter(({ kind }) => kind === 'voxels'));
+    showTab('world');
+  } else if (has('map') || has('zip') || has('sound')) {
+    await beatmap.open(files);
+    showTab('beatmap');
+  } else {
+    throw new Error('Nothing to show. Open a .vox or .vxl model, or a Beat Saber map: its folder, zip or .dat files.');
+  }
 });
 
 let device: GPUDevice | undefined;
@@ -30,11 +41,16 @@ keepDevice((next) => {
   device = next;
 });
 
+let running: GpuView | undefined;
+document.onvisibilitychange = () => running?.rest?.();
+
 // A frame starts only when the GPU has finished the last one, so a slow adapter never builds up a queue.
 const attached = new Map<GpuView, GPUDevice>();
 for (let before = 0; ; ) {
   const now = await new Promise(requestAnimationFrame);
-  const view = gpuViews[currentTab()];
+  const view = device && gpuViews[currentTab()];
+  if (view !== running) running?.rest?.();
+  running = view;
   try {
     if (view && device) {
       if (attached.get(view) !== device) view.attach(device);

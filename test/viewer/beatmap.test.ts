@@ -1,27 +1,6 @@
-import { strToU8, zipSync } from 'fflate';
 import { expect } from 'vitest';
-import { difference, isBlue, isRed, share, viewerTest } from './page.js';
-
-const difficulty = (color, customEvents = []) =>
-  JSON.stringify({
-    version: '3.3.0',
-    colorNotes: [8, 40].map((b) => ({ b, x: 1, y: 1, c: color, d: 1, customData: { track: 'a' } })),
-    customData: { customEvents },
-  });
-
-const INFO = JSON.stringify({
-  _songName: '<i>Song</i>',
-  _beatsPerMinute: 90,
-  _difficultyBeatmapSets: [
-    {
-      _beatmapCharacteristicName: 'Standard',
-      _difficultyBeatmaps: ['Easy', 'Gone', 'Hard'].map((name) => ({
-        _difficulty: name,
-        _beatmapFilename: `${name}.dat`,
-      })),
-    },
-  ],
-});
+import { difficulty, info, silence, writeFolder, zip } from './map-files.js';
+import { difference, isBlue, isGreen, isRed, share, viewerTest } from './page.js';
 
 viewerTest('the generated map plays, pauses and scrubs', async ({ page, open, picture, text, expectText }) => {
   await open('?scale=0.5#beatmap');
@@ -42,42 +21,133 @@ viewerTest('the generated map plays, pauses and scrubs', async ({ page, open, pi
   expect(difference(start, await picture())).toBe(0);
 });
 
-viewerTest('a dropped difficulty lists its faults, which jump to their beat', async (viewer) => {
+viewerTest('a difficulty lists its faults, and keys play and scrub after any click', async (viewer) => {
   const { page, open, drop, picture, text, expectText } = viewer;
-  await open('#curve');
-  const fault = { b: 39.5, t: 'AnimateTrack', d: { track: 'a', '<img src=x>': [1] } };
-  await drop({ 'Hard.dat': difficulty(0, [fault]) });
-  await expectText('beatmap-title').toBe('Hard.dat');
-  await page.fill('#scrubber', '20');
+  await open('?scale=0.5#curve');
+  let choosers = 0;
+  page.on('filechooser', (chooser) => {
+    const faults = [39.5, 50].map((b) => ({ b, t: 'AnimateTrack', d: { track: 'a', '<img src=x>': [1] } }));
+    choosers++;
+    chooser.setFiles({ name: 'Hard.dat.bak', mimeType: '', buffer: Buffer.from(difficulty(0, faults)) });
+  });
+  await page.click('#open');
+  await expectText('beatmap-title').toBe('Hard.dat.bak');
+  expect(await text('bpm-note')).toMatch(/^The BPM is a guess/);
+  for (const key of ['PageUp', 'ArrowLeft']) await page.keyboard.press(key);
+  expect(await text('beat')).toMatch(/^Beat 22\.00 .* 0:11$/);
   expect([share(await picture(), isRed), await text('live-objects')]).toEqual([0, '0']);
+  await page.keyboard.press('Space');
+  expect([await text('play'), choosers]).toEqual(['Pause', 1]);
 
-  await page.click('#diagnostics button:has-text("<img src=x>")');
-  expect(await text('beat')).toMatch(/^Beat 39\.50 /);
+  const fault = page.locator('#diagnostics button:has-text("<img src=x>")');
+  await fault.click();
+  expect([await text('play'), await text('beat')]).toEqual(['Play', expect.stringMatching(/^Beat 39\.50 /)]);
   const note = await picture();
   expect(share(note, isRed)).toBeGreaterThan(0.001);
-
   await drop({ 'Broken.dat': '{ "version": ' });
-  await expectText('message-text').toMatch(/^Broken\.dat: .*line 1/);
-  expect([await text('beatmap-title'), difference(note, await picture())]).toEqual(['Hard.dat', 0]);
+  await expectText('message-text').toMatch(/^Broken\.dat: (?!Broken).*line 1/);
+  expect([await text('beatmap-title'), difference(note, await picture())]).toEqual(['Hard.dat.bak', 0]);
+
+  await page.click('#dismiss');
+  await fault.click();
+  expect(await fault.textContent()).toContain('at beat 50 (2 of 2)');
+  await page.keyboard.press('ArrowLeft');
+  expect(await text('beat')).toMatch(/^Beat 49\.00 /);
+  await page.keyboard.press('Space');
+  expect(await text('play')).toBe('Pause');
 });
 
-viewerTest('a zip or an Info.dat gives the title, the tempo and the difficulties', async (viewer) => {
-  const { page, open, drop, picture, expectText } = viewer;
-  await open('#curve');
-  const files = { 'Info.dat': INFO, 'Easy.dat': difficulty(0), 'Hard.dat': difficulty(1) };
-  await drop({
-    'map.zip': zipSync(Object.fromEntries(Object.entries(files).map(([name, json]) => [name, strToU8(json)]))),
+viewerTest('a map opens from its folder, its files or its zip, whatever else is there or wrong', async (viewer) => {
+  const { page, open, drag, drop, picture, text, expectText } = viewer;
+  const chosen = () => page.inputValue('#difficulty');
+  await open('?scale=0.5#curve');
+  const files = (title) => ({
+    'cover.jpg': 'JFIF',
+    'BPMInfo.dat': '{ "_version": "2.0.0", "_regions": [] }',
+    'Info.dat': info(title, ['Easy', 'Hard'], { _colorRight: { r: 0, g: 1, b: 0 } }),
+    'Easy.dat': difficulty(0),
+    'Hard.dat': difficulty(1),
   });
-  await expectText('beatmap-title').toBe('<i>Song</i>');
-  expect(await page.inputValue('#bpm')).toBe('90');
-  expect(share(await picture(), isRed)).toBe(0);
+  await drag([writeFolder({ ...files('<i>Folder</i>'), 'autosaves/1/Info.dat': '{', '._Info.dat': '' })]);
+  await expectText('beatmap-title').toBe('<i>Folder</i>');
+  expect([await chosen(), await page.inputValue('#bpm'), await text('message-text')]).toEqual([
+    'Hard (Standard)',
+    '90',
+    '',
+  ]);
+  await page.keyboard.press('ArrowRight');
+  expect(share(await picture(), isGreen)).toBeGreaterThan(0.001);
 
-  await page.selectOption('#difficulty', 'Gone (Standard)');
-  await expectText('message-text').toContain('"Gone.dat", which is not there');
-  expect(await page.inputValue('#difficulty')).toBe('Hard (Standard)');
+  await drop(files('Files'));
+  await expectText('beatmap-title').toBe('Files');
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.click('#open-folder')]);
+  await chooser.setFiles(writeFolder(files('Chosen')));
+  await expectText('beatmap-title').toBe('Chosen');
+  await drop({ 'info.dat': info('Unlisted', ['Easy']), 'Draft.dat': difficulty(0) });
+  await expectText('beatmap-title').toBe('Unlisted');
+  expect([await chosen(), await page.inputValue('#bpm')]).toEqual(['Draft.dat', '90']);
+
+  const names = ['Easy', 'Hard', 'Empty', 'Gone', 'Cut'];
+  const flawed = {
+    'Info.dat': info('Zip', names),
+    'Empty.dat': '{ "version": "3.3.0", "colorNotes": [] }',
+    'Cut.dat': '{',
+  };
+  await drop({ 'map.zip': zip({ ...files('Zip'), ...flawed }) });
+  await expectText('message-text').toMatch(/^Showing Hard.*\nCut\.dat: .*\nGone\.dat: .*\nEmpty\.dat has no notes/);
+  await page.selectOption('#difficulty', 'Gone (Standard): cannot be opened');
+  await expectText('message-text').toMatch(/^Gone\.dat: .*not there/);
+  expect(await chosen()).toBe('Hard (Standard)');
+
+  const typeBpm = (keys) => page.press('#bpm', 'ControlOrMeta+a').then(() => page.keyboard.type(keys));
+  await typeBpm('-5\n');
+  expect(await text('bpm-note')).toMatch(/^The BPM must be/);
+  await typeBpm('150\n');
+  await expectText('beat').toMatch(/^Beat 7\.00 .* 0:02$/);
   await page.selectOption('#difficulty', 'Easy (Standard)');
-  await expect.poll(async () => share(await picture(), isRed), { timeout: 30_000 }).toBeGreaterThan(0.0005);
+  await page.press('#beatmap-canvas', 'ArrowRight');
+  await expect.poll(async () => share(await picture(), isRed), { timeout: 30_000 }).toBeGreaterThan(0.001);
+  expect([await page.inputValue('#bpm'), await text('bpm-note'), await text('message-text')]).toEqual(['150', '', '']);
+});
 
-  await drop({ 'info.dat': INFO.replace('90', '75'), 'Easy.dat': files['Easy.dat'] });
-  await expect.poll(() => page.inputValue('#bpm'), { timeout: 30_000 }).toBe('75');
+viewerTest('the song starts where the beat is, sets its pace, and stops with it', async (viewer) => {
+  const { page, open, drop, text, expectText } = viewer;
+  await page.addInitScript(() => {
+    const { start, stop } = AudioBufferSourceNode.prototype;
+    window.sounds = [];
+    AudioBufferSourceNode.prototype.start = function (when, offset) {
+      sounds.push(offset);
+      // From here on, what is heard is exactly `heard` seconds into this stretch.
+      const zero = this.context.currentTime;
+      Object.defineProperty(this.context, 'currentTime', { configurable: true, get: () => zero + window.heard });
+      this.context.getOutputTimestamp = () => ({ contextTime: zero + window.heard, performanceTime: 0 });
+      start.call(this, when, offset);
+    };
+    AudioBufferSourceNode.prototype.stop = function () {
+      sounds.push('stop');
+      stop.call(this);
+    };
+    window.heard = 0;
+  });
+  const expectLastSound = () => expect.poll(() => page.evaluate('sounds.at(-1)'), { timeout: 30_000 });
+  await open('?scale=0.2#curve');
+  const files = { 'Info.dat': info('Song', ['Easy']), 'Easy.dat': difficulty(0) };
+  await drop({ 'map.zip': zip({ ...files, 'song.egg': 'OggS, but no more' }) });
+  await expectText('message-text').toMatch(/^song\.egg is damaged/);
+  expect([await text('beatmap-title'), await page.isVisible('#sound')]).toEqual(['Song', false]);
+
+  await drop({ 'map.zip': zip({ ...files, 'song.egg': silence(30) }) });
+  await page.waitForSelector('#sound');
+  for (const key of ['Home', 'PageUp', 'ArrowLeft', 'Space']) await page.keyboard.press(key);
+  await expectLastSound().toBeCloseTo(10, 5);
+  await page.evaluate('heard = 4');
+  await expectText('beat').toMatch(/^Beat 21\.00 /);
+  await page.click('[aria-controls=curve]');
+  await expectLastSound().toBe('stop');
+  await page.evaluate('heard = 0');
+  await page.click('[aria-controls=beatmap]');
+  await expectLastSound().toBeCloseTo(14, 5);
+  await page.click('#sound');
+  await expectLastSound().toBe('stop');
+  await expectText('beat').not.toMatch(/^Beat 21\.00 /);
 });

@@ -1,33 +1,65 @@
+import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { afterAll, expect, test } from 'vitest';
 import { findChromium } from '../../bindings/cli/webgpu/chromium.js';
 import { launchChromium, NO_CHROMIUM_ADVICE } from '../../scripts/browser.js';
+import { scratchFolder } from '../support/cli.js';
 import { skipWithout } from '../support/gpu.js';
 import { startViewer } from './serve.js';
 
 const PATIENCE = 90_000;
 /** Screenshots show the canvas alone. */
-const NO_OVERLAYS = '.panel, .transport, #message, #world::after { visibility: hidden } canvas { outline: none }';
+const NO_OVERLAYS =
+  '.panel, .dock, .transport, #message, #world::after { visibility: hidden } canvas { outline: none }';
+
+export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 
 let launch: ReturnType<typeof launchChromium> | undefined;
 afterAll(async () => (await launch)?.close());
 
-function driverFor(page) {
+function driverFor(page, session) {
   const text = (id) => page.locator(`#${id}`).textContent();
   const expectText = (id) => expect.poll(() => text(id), { timeout: PATIENCE });
 
-  /** Drops files, given as name to content, on the page. */
-  const drop = (files) =>
-    page.evaluate(
-      (entries) => {
-        const dataTransfer = new DataTransfer();
-        for (const [name, base64] of entries) {
-          dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
-        }
-        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-      },
-      Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString('base64')]),
+  /** Drags files and folders in from outside the browser, over the picture, and lets go after `moves` moves. */
+  async function drag(paths, moves = 2) {
+    const data = { items: [], files: paths, dragOperationsMask: 1 };
+    const send = (type, step) => session.send('Input.dispatchDragEvent', { type, x: 330 + 3 * step, y: 200, data });
+    await send('dragEnter', 0);
+    for (let step = 1; step <= moves; step++) {
+      await send('dragOver', step);
+      await page.evaluate(() => new Promise(requestAnimationFrame));
+    }
+    await send('drop', moves);
+  }
+
+  /** Drops files, given as name to content. */
+  function drop(files, moves) {
+    const folder = scratchFolder(files);
+    return drag(
+      Object.keys(files).map((name) => join(folder, name)),
+      moves,
     );
+  }
+
+  /** Puts fingers down at `from`, a list of [x, y], slides them to `to`, and lifts them. */
+  async function swipe(from, to) {
+    const send = (type, touchPoints) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
+    const at = (part) =>
+      from.map(([x, y], id) => ({ id, x: x + (to[id][0] - x) * part, y: y + (to[id][1] - y) * part }));
+    await send('touchStart', at(0));
+    for (const part of [0.25, 0.5, 0.75, 1]) await send('touchMove', at(part));
+    await send('touchEnd', []);
+  }
+
+  /** Whether the browser asks before it leaves the page. The answer is to stay. */
+  async function asksBeforeLeaving() {
+    const answer = Promise.race([page.waitForEvent('dialog'), page.waitForEvent('load')]);
+    await page.evaluate(() => void setTimeout(() => location.reload()));
+    const dialog = await answer;
+    await dialog.dismiss?.();
+    return dialog.type?.() === 'beforeunload';
+  }
 
   /** The pixels of the visible canvas, as [r, g, b], once it has nothing more to draw. */
   async function picture() {
@@ -43,25 +75,32 @@ function driverFor(page) {
     ]);
   }
 
-  return { page, text, expectText, drop, picture };
+  return { page, text, expectText, drag, drop, swipe, asksBeforeLeaving, picture };
 }
 
 /**
  * A test on the served viewer, in a small window with its animations paused. `body` gets `open(address, ...args)`.
- * Any error or warning on the console fails it.
+ * Any error or warning on the console fails it. Panels are unfolded, unless `device` says what the window is like.
  */
-export function viewerTest(name, body) {
+export function viewerTest(name, body, device = undefined) {
   test(name, { timeout: 2 * PATIENCE }, async (context) => {
     if (findChromium() === undefined) return skipWithout(context, NO_CHROMIUM_ADVICE);
     launch ??= launchChromium();
-    const page = await (await launch).newPage({ viewport: { width: 560, height: 360 }, reducedMotion: 'reduce' });
+    const page = await (await launch).newPage({
+      viewport: { width: 560, height: 360 },
+      reducedMotion: 'reduce',
+      ...device,
+    });
     context.onTestFinished(() => page.close());
     page.setDefaultTimeout(PATIENCE);
     const problems = [];
     page.on('console', (message) => ['error', 'warning'].includes(message.type()) && problems.push(message.text()));
     page.on('pageerror', (error) => problems.push(String(error)));
-    const open = async (address, ...args) => page.goto((await startViewer(...args)) + address);
-    await body({ open, ...driverFor(page) });
+    async function open(address, ...args) {
+      await page.goto((await startViewer(...args)) + address);
+      if (!device) await page.$$eval('.panel', (panels) => panels.map((panel) => panel.toggleAttribute('open', true)));
+    }
+    await body({ open, ...driverFor(page, await page.context().newCDPSession(page)) });
     expect(problems).toEqual([]);
   });
 }

@@ -1,28 +1,39 @@
-import { decode } from 'fast-png';
 import { expect } from 'vitest';
 import { viewerTest } from './page.js';
 
-viewerTest('a curve is plotted as it is typed, or its error is shown', async ({ page, open, text }) => {
-  const plot = async () => Buffer.from(decode(await page.locator('#plot').screenshot()).data);
-  await open('#curve');
-  const preset = await plot();
-  await page.selectOption('#property', 'dissolve');
-  expect(await text('curve-error')).not.toBe('');
-
-  await page.fill('#definition', '[[0, 0], [1, 1, "easeOutBounce"]]');
-  expect([await text('curve-error'), await page.locator('#plot circle').count()]).toEqual(['', 2]);
-  expect((await plot()).equals(preset)).toBe(false);
-
-  await page.fill('#definition', '[[0, 0], [1, 1, "ease<b>"]]');
-  expect(await text('curve-error')).toContain('ease<b>');
-  await page.fill('#definition', '[[0, 0');
-  expect(await text('curve-error')).toContain('JSON');
-  expect(await page.locator('#plot circle').count()).toBe(2);
-
-  for (const button of await page.locator('#presets button').all()) {
-    await button.click();
-    expect(await text('curve-error')).toBe('');
+viewerTest('a curve is plotted as it is typed, with its problems, and is never replaced', async (viewer) => {
+  const { page, open, text, asksBeforeLeaving } = viewer;
+  const dots = () => page.locator('#plot circle').count();
+  async function problemsOf(definition) {
+    await page.press('#definition', 'ControlOrMeta+a');
+    await page.keyboard.insertText(definition);
+    return text('curve-problems');
   }
+  await open('#curve');
+  expect(await problemsOf('[[0, 0, 0, 0], [1, 1, 1, 1, "splineCatmulRom"]]')).toMatch(
+    /^Warning.*Try splineCatmullRom$/,
+  );
+  await page.selectOption('#property', 'dissolve');
+  expect(await text('curve-problems')).toMatch(/^Error at point 1/);
+
+  expect([await problemsOf('[[0, 0], /* up */ [1, 1, "easeOutBounce"],]'), await dots()]).toEqual(['', 2]);
+  expect(await problemsOf('[[0, 0], [1, 1, "EaseOutExpo"]]')).toMatch(/^Warning at point 2.*Try easeOutExpo$/);
+  expect([await problemsOf('[[0, 0], [1, 0.8], [0, 0.5]]'), await dots()]).toEqual([
+    expect.stringMatching(/^Warning at point 3/),
+    3,
+  ]);
+  expect(await problemsOf('[[0, 0], [1, 1, "ease<b>"]]')).toContain('ease<b>');
+  const unfinished = '[[0, 0]\n [1, 1]]';
+  expect([await problemsOf(unfinished), await dots()]).toEqual(['Error at line 2, column 2A comma is missing', 3]);
+
+  for (const name of ['Easings', 'Spline', 'Rotation', 'Rainbow']) {
+    await page.click(`#presets button:text("${name}")`);
+    expect(await text('curve-problems')).toBe('');
+  }
+  await problemsOf('[1, 0, 0, 1]');
+  await page.click('#presets button:text("Yours 1")');
+  expect([await page.inputValue('#property'), await page.inputValue('#definition')]).toEqual(['dissolve', unfinished]);
+  expect(await asksBeforeLeaving()).toBe(true);
 });
 
 viewerTest(
@@ -30,12 +41,15 @@ viewerTest(
   async ({ page, open, expectText }) => {
     await open('#benchmark');
     expect(page.workers()).toEqual([]);
-    await page.fill('#benchmark-filter', 'points/');
-    await page.click('#run-benchmark');
+    await page.locator('#benchmark-filter').pressSequentially('LpVec3 Decode-F32\n');
     const first = page.locator('#benchmark-results li').first();
-    expect(await first.textContent()).toMatch(/^points\/.*×.*WASM[\d.]+ [nµm]s per .*JS[\d.]+ [nµm]s per /);
+    expect(await first.textContent()).toMatch(/^lpvec3\/decode-f32.*×.*WASM[\d.]+ [nµm]s per .*JS[\d.]+ [nµm]s per /);
     for (const bar of await first.locator('.bar div').all()) expect((await bar.boundingBox()).width).toBeGreaterThan(0);
-    expect(page.workers()).toHaveLength(1);
+    await expectText('benchmark-status').toBe('Done.');
+    await page.fill('#benchmark-filter', '');
+    await page.click('#run-benchmark');
+    await expectText('benchmark-status').toMatch(/^Running/);
+    await expect.poll(() => page.workers()).toHaveLength(1);
     await page.click('#run-benchmark');
     await expectText('benchmark-status').toBe('Stopped.');
 
@@ -46,14 +60,26 @@ viewerTest(
 );
 
 viewerTest(
-  'without WebGPU the page says so, and the other views work by keyboard',
-  async ({ page, open, expectText }) => {
+  'without WebGPU the page says so, leaves problems readable, and the other views work by keyboard',
+  async ({ page, open, drop, expectText }) => {
     await page.addInitScript(() => delete Navigator.prototype.gpu);
     await open('');
     await expectText('no-gpu-reason').toContain('This browser does not offer it');
     expect(await page.isVisible('#no-gpu')).toBe(true);
-    for (const key of ['Tab', 'ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
+    for (const key of ['Tab', 'End', 'ArrowLeft']) await page.keyboard.press(key);
     expect([await page.isVisible('#no-gpu'), await page.isVisible('#plot svg')]).toEqual([false, true]);
     expect(page.url()).toMatch(/#curve$/);
+
+    const customEvents = [{ b: 4, t: 'AnimateTrack', d: { track: 'nobody' } }];
+    await drop({
+      'Hard.dat': JSON.stringify({ version: '3.3.0', colorNotes: [{ b: 1 }], customData: { customEvents } }),
+    });
+    await expectText('diagnostics').toContain('nobody');
+    const [notice, panel] = await Promise.all(
+      ['#no-gpu', '#beatmap-panel'].map((id) => page.locator(id).boundingBox()),
+    );
+    expect(panel.y).toBeGreaterThanOrEqual(notice.y + notice.height);
+    await page.click('#diagnostics button');
   },
+  { viewport: { width: 880, height: 500 } },
 );

@@ -1,9 +1,9 @@
 import { VoxelScene } from 'kinevox/voxel';
 import { expect, test } from 'vitest';
 import { Debris } from '../../examples/viewer/world/debris.js';
-import { Fleet } from '../../examples/viewer/world/fleet.js';
-import { groundHeight, SEA_LEVEL } from '../../examples/viewer/world/landscape.js';
-import { TERRAIN_VSID, terrainChunk, toZ } from '../../examples/viewer/world/terrain.js';
+import { TERRAIN_VSID, terrainChunk, toZ } from '../../examples/viewer/world/terrain/chunks.js';
+import { Fleet } from '../../examples/viewer/world/terrain/fleet.js';
+import { groundHeight, SEA_LEVEL } from '../../examples/viewer/world/terrain/landscape.js';
 
 test('a chunk is solid from the ground down, and does not depend on those made before it', () => {
   const first = terrainChunk([-1, 0, 0]);

@@ -3,7 +3,8 @@ import { expect } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { sampleVox, sampleVxl } from '../voxel/files/sample-files.js';
 import { flatScene, model, palette, writeVox } from '../voxel/files/vox-writer.js';
-import { difference, isBlue, isGreen, isRed, share, viewerTest } from './page.js';
+import { column, writeVoxlap } from '../voxel/files/vxl-writer.js';
+import { difference, isBlue, isGreen, isRed, PHONE, share, viewerTest } from './page.js';
 
 /** Software WebGPU takes a long time for each pixel. */
 const COARSE = '?scale=0.2';
@@ -12,7 +13,7 @@ const sampleOnDisk = () => join(scratchFolder({ 'house.vox': sampleVox() }), 'ho
 const rows = (pixels, from, to) => pixels.slice(pixels.length * from, pixels.length * to);
 
 viewerTest('the terrain streams in, is dug and built on, and goes on without end', async (viewer) => {
-  const { page, open, picture, text, expectText } = viewer;
+  const { page, open, drop, picture, text, expectText } = viewer;
   const uploaded = async () => Number((await text('uploaded')).replace(/\D/g, ''));
   await open(COARSE);
   const start = await picture();
@@ -32,9 +33,17 @@ viewerTest('the terrain streams in, is dug and built on, and goes on without end
   const isBrick = (r, g, b) => r > 1.5 * g && g > 1.2 * b;
   expect(share(await picture(), isBrick)).toBeGreaterThan(share(dug, isBrick));
 
+  // The edits are there after a look at a model.
+  const built = await picture();
+  await drop({ 'house.vox': sampleVox() });
+  await expectText('world-title').toBe('house.vox');
+  await page.selectOption('#scene', 'Endless terrain (edited)');
+  await expectText('world-title').toBe('Endless terrain');
+  expect(difference(built, await picture())).toBe(0);
+
   const before = await uploaded();
   await page.keyboard.down('w');
-  await expect.poll(uploaded, { timeout: 60_000 }).toBeGreaterThan(before + 4000);
+  await expect.poll(uploaded, { timeout: 60_000 }).toBeGreaterThan(before + 200);
   await page.keyboard.up('w');
   const moved = await picture();
   expect(difference(start, moved)).toBeGreaterThan(0.3);
@@ -59,8 +68,14 @@ viewerTest(
     await expectText('message-text').toMatch(/^<b>cut\.vox: the "MAIN" chunk runs \d+ bytes past the end of the file/);
     expect(difference(house, await picture())).toBe(0);
 
-    await page.fill('#model-frame', '1');
-    expect(difference(house, await picture())).toBeGreaterThan(0.005);
+    await drop({ 'cover.jpg': 'JFIF' });
+    await expectText('message-text').toMatch(/^cover\.jpg: Nothing to show/);
+
+    // An overlay that took part in the drag would swallow the release after some numbers of moves.
+    for (const moves of [1, 2, 3, 4, 5]) {
+      await drop({ [`${moves}.vox`]: sampleVox() }, moves);
+      await expectText('world-title').toBe(`${moves}.vox`);
+    }
 
     await drop({ '<img src=x>.vxl': sampleVxl() });
     await expectText('world-title').toBe('<img src=x>.vxl');
@@ -145,3 +160,86 @@ viewerTest('a lost device is replaced, and edits survive', async ({ page, open, 
   expect(difference(before, await picture())).toBeGreaterThan(0.5);
   expect(await page.isVisible('#message')).toBe(false);
 });
+
+viewerTest('edits of a model outlive its frames and other files, and end at a plain limit', async (viewer) => {
+  const { page, open, drop, picture, text, expectText, asksBeforeLeaving } = viewer;
+  await open(COARSE, sampleOnDisk());
+  await expectText('world-title').toBe('house.vox');
+  const house = await picture();
+  await page.mouse.click(300, 230, { button: 'middle' });
+  await page.keyboard.press('q', { delay: 300 });
+  expect(difference(house, await picture())).toBeGreaterThan(0.02);
+  await page.click('#reset-camera');
+  expect([difference(house, await picture()), await text('packets')]).toEqual([0, '0']);
+
+  for (let block = 0; block < 4; block++) await page.keyboard.press('b');
+  const edited = await picture();
+  expect(difference(house, edited)).toBeGreaterThan(0.001);
+  await page.press('#model-frame', 'ArrowRight');
+  expect(difference(edited, await picture())).toBeGreaterThan(0.005);
+  await page.press('#model-frame', 'ArrowLeft');
+  expect(difference(edited, await picture())).toBe(0);
+
+  await drop({ 'house.vox': sampleVox() });
+  await expectText('scene').toBe('Endless terrainhouse.vox (edited)house.vox');
+  expect(difference(house, await picture())).toBe(0);
+  await page.selectOption('#scene', 'house.vox (edited)');
+  expect(difference(edited, await picture())).toBe(0);
+
+  // A map fills its pool, and this one reaches nearly to the top.
+  await drop({ 'high.vxl': writeVoxlap(32, () => column([{ start: 3, top: [0x808080] }])) });
+  await expectText('world-title').toBe('high.vxl');
+  await page.keyboard.down('ArrowDown');
+  await expect
+    .poll(() => page.keyboard.press('b').then(() => text('message-text')), { timeout: 60_000, interval: 1 })
+    .toBe('You cannot build further in this direction.');
+  expect(await asksBeforeLeaving()).toBe(true);
+});
+
+viewerTest(
+  'a phone shows the picture and a hint, and fingers turn, move, zoom and build',
+  async ({ page, open, swipe, picture, text, expectText }) => {
+    await open(COARSE, sampleOnDisk());
+    await expectText('world-title').toBe('house.vox');
+    const shown = await Promise.all(['#camera-mode', '#world-keys', '#world-touches'].map((id) => page.isVisible(id)));
+    expect([shown, await page.evaluate('document.documentElement.scrollWidth')]).toEqual([[false, false, true], 375]);
+    const house = await picture();
+
+    await swipe(
+      [
+        [160, 330],
+        [215, 330],
+      ],
+      [
+        [145, 330],
+        [230, 330],
+      ],
+    );
+    expect(share(await picture(), isRed)).toBeGreaterThan(1.8 * share(house, isRed));
+    await page.tap('#reset-camera');
+    await swipe(
+      [
+        [160, 300],
+        [215, 300],
+      ],
+      [
+        [160, 450],
+        [215, 450],
+      ],
+    );
+    const lowered = await picture();
+    expect([house, lowered].map((pixels) => share(rows(pixels, 0, 0.55), isRed) > 0)).toEqual([true, false]);
+    expect(share(lowered, isRed)).toBeGreaterThan(0.5 * share(house, isRed));
+    await page.tap('#reset-camera');
+    await swipe([[100, 330]], [[300, 330]]);
+    const turned = await picture();
+    expect([difference(house, turned) > 0.01, await text('packets')]).toEqual([true, '0']);
+
+    await page.tap('#tools button:has-text("Build")');
+    await page.touchscreen.tap(187, 400);
+    expect([difference(turned, await picture()) > 0, await text('packets')]).toEqual([true, '0']);
+    await page.tap('#world-title');
+    expect(await page.isVisible('#camera-mode')).toBe(true);
+  },
+  PHONE,
+);

@@ -1,56 +1,85 @@
-import { type BeatmapFrame, INSTANCE_WGSL } from 'kinevox/beatmap';
+import { INSTANCE_KINDS, INSTANCE_WGSL } from 'kinevox/beatmap';
 import { mat4 } from 'wgpu-matrix';
+import type { Batches } from './batches.js';
+import { type Mesh, makeMeshes, VERTEX_FLOATS } from './meshes.js';
 import objectsWgsl from './objects.wgsl';
+import stageWgsl from './stage.wgsl';
 
 const SAMPLES = 4;
 const DEPTH_FORMAT = 'depth32float';
-const VIEW_BYTES = 80;
-const BOX_VERTICES = 36;
+const MIN_BUFFER_BYTES = 1024;
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
+const MESH_LAYOUT: GPUVertexBufferLayout = {
+  arrayStride: 4 * VERTEX_FLOATS,
+  attributes: [
+    { shaderLocation: 0, offset: 0, format: 'float32x3' },
+    { shaderLocation: 1, offset: 12, format: 'float32x3' },
+    { shaderLocation: 2, offset: 24, format: 'float32x2' },
+  ],
+};
 
-/** Draws the instances of `beatmap.frame`: the stage, then notes, then see-through walls. */
+function shaderCode(): string {
+  const kinds = Object.entries(INSTANCE_KINDS).map(([name, kind]) => `const KIND_${name} = ${kind};`);
+  return [INSTANCE_WGSL, ...kinds, stageWgsl, objectsWgsl].join('\n');
+}
+
+/** Draws a frame of a beatmap: the stage, then all that is solid, then see-through walls. */
 export class BeatmapRenderer {
   readonly #device: GPUDevice;
   readonly #layout: GPUBindGroupLayout;
-  readonly #pipelines: Record<'stage' | 'notes' | 'walls', GPURenderPipeline>;
-  readonly #view: GPUBuffer;
-  #instances?: GPUBuffer;
+  readonly #pipelines: Record<Mesh['shader'] | 'stage', GPURenderPipeline>;
+  /** Walls come last. */
+  readonly #meshes: { kind: number; shader: Mesh['shader']; buffer: GPUBuffer; count: number }[];
+  /** By binding. */
+  readonly #buffers: GPUBuffer[] = [];
   #targets: GPUTexture[] = [];
 
   constructor(device: GPUDevice) {
-    const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
     this.#device = device;
-    this.#view = device.createBuffer({ size: VIEW_BYTES, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
+    const types = ['uniform', 'read-only-storage', 'read-only-storage'] as const;
+    const visibility = (binding: number) => GPUShaderStage.VERTEX | (binding === 0 ? GPUShaderStage.FRAGMENT : 0);
     this.#layout = device.createBindGroupLayout({
-      entries: [
-        { binding: 0, visibility, buffer: {} },
-        { binding: 1, visibility, buffer: { type: 'read-only-storage' } },
-      ],
+      entries: types.map((type, binding) => ({ binding, visibility: visibility(binding), buffer: { type } })),
     });
-    const module = device.createShaderModule({ code: INSTANCE_WGSL + objectsWgsl });
+    const module = device.createShaderModule({ code: shaderCode() });
     const layout = device.createPipelineLayout({ bindGroupLayouts: [this.#layout] });
     const targets = [{ format: navigator.gpu.getPreferredCanvasFormat(), blend: { color: OVER, alpha: OVER } }];
-    const pipeline = (name: string, depthWriteEnabled: boolean) =>
+    const pipeline = (name: string, { isSolid = false, hasMesh = false }) =>
       device.createRenderPipeline({
         layout,
-        vertex: { module, entryPoint: `${name}Corner` },
+        vertex: { module, entryPoint: `${name}Corner`, buffers: hasMesh ? [MESH_LAYOUT] : [] },
         fragment: { module, entryPoint: `${name}Color`, targets },
-        depthStencil: { format: DEPTH_FORMAT, depthCompare: 'greater-equal', depthWriteEnabled },
+        primitive: { topology: hasMesh ? 'triangle-list' : 'triangle-strip' },
+        depthStencil: { format: DEPTH_FORMAT, depthCompare: 'greater-equal', depthWriteEnabled: isSolid },
         multisample: { count: SAMPLES },
       });
     this.#pipelines = {
-      stage: pipeline('stage', false),
-      notes: pipeline('note', true),
-      walls: pipeline('wall', false),
+      stage: pipeline('stage', {}),
+      note: pipeline('note', { isSolid: true, hasMesh: true }),
+      geometry: pipeline('geometry', { isSolid: true, hasMesh: true }),
+      wall: pipeline('wall', { hasMesh: true }),
     };
+
+    const meshes = makeMeshes();
+    this.#meshes = Object.entries(INSTANCE_KINDS)
+      .flatMap(([name, kind]) => {
+        const mesh = meshes[name];
+        if (!mesh) return [];
+        const floats = Float32Array.from(mesh.vertices.flat());
+        const usage = GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_DST;
+        const buffer = device.createBuffer({ size: floats.byteLength, usage });
+        device.queue.writeBuffer(buffer, 0, floats);
+        return { kind, shader: mesh.shader, buffer, count: mesh.vertices.length };
+      })
+      .sort((a, b) => Number(a.shader === 'wall') - Number(b.shader === 'wall'));
   }
 
-  /** `player` is the matrix of the track that carries the player, where the map has one. */
-  draw(texture: GPUTexture, { count, instances }: BeatmapFrame, player: Float32Array = mat4.identity()): void {
+  /** `camera` is the camera's matrix in the world. */
+  draw(texture: GPUTexture, { instances, byKind }: Batches, camera: Float32Array): void {
     const device = this.#device;
-    const buffer = this.#instanceBuffer(instances.byteLength);
-    device.queue.writeBuffer(buffer, 0, instances);
-    device.queue.writeBuffer(this.#view, 0, Float32Array.of(...mat4.inverse(player), texture.width, texture.height));
+    const view = Float32Array.of(...mat4.inverse(camera), ...camera, texture.width, texture.height);
+    const order = Uint32Array.from(this.#meshes.flatMap(({ kind }) => byKind[kind]));
+    const entries = [view, instances, order].map((data, binding) => this.#upload(binding, data));
 
     const [color, depth] = this.#targetsFor(texture).map((target) => target.createView());
     const encoder = device.createCommandEncoder();
@@ -58,24 +87,29 @@ export class BeatmapRenderer {
       colorAttachments: [{ view: color, resolveTarget: texture.createView(), loadOp: 'clear', storeOp: 'discard' }],
       depthStencilAttachment: { view: depth, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'discard' },
     });
-    const entries = [this.#view, buffer].map((each, binding) => ({ binding, resource: { buffer: each } }));
     pass.setBindGroup(0, device.createBindGroup({ layout: this.#layout, entries }));
     pass.setPipeline(this.#pipelines.stage);
     pass.draw(3);
-    for (const pipeline of count > 0 ? [this.#pipelines.notes, this.#pipelines.walls] : []) {
-      pass.setPipeline(pipeline);
-      pass.draw(BOX_VERTICES, count);
+    let first = 0;
+    for (const { kind, shader, buffer, count } of this.#meshes.filter((mesh) => byKind[mesh.kind].length > 0)) {
+      pass.setPipeline(this.#pipelines[shader]);
+      pass.setVertexBuffer(0, buffer);
+      pass.draw(count, byKind[kind].length, 0, first);
+      first += byKind[kind].length;
     }
     pass.end();
     device.queue.submit([encoder.finish()]);
   }
 
-  #instanceBuffer(bytes: number): GPUBuffer {
-    if (this.#instances && this.#instances.size >= bytes) return this.#instances;
-    this.#instances?.destroy();
-    const size = 2 ** Math.max(16, Math.ceil(Math.log2(bytes)));
-    this.#instances = this.#device.createBuffer({ size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST });
-    return this.#instances;
+  #upload(binding: number, data: Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>): GPUBindGroupEntry {
+    if (!(this.#buffers[binding]?.size >= data.byteLength)) {
+      this.#buffers[binding]?.destroy();
+      const size = Math.max(MIN_BUFFER_BYTES, 2 ** Math.ceil(Math.log2(data.byteLength)));
+      const usage = (binding === 0 ? GPUBufferUsage.UNIFORM : GPUBufferUsage.STORAGE) | GPUBufferUsage.COPY_DST;
+      this.#buffers[binding] = this.#device.createBuffer({ size, usage });
+    }
+    this.#device.queue.writeBuffer(this.#buffers[binding], 0, data);
+    return { binding, resource: { buffer: this.#buffers[binding] } };
   }
 
   #targetsFor({ width, height, format: colorFormat }: GPUTexture): GPUTexture[] {

@@ -1,22 +1,21 @@
-import { type Beatmap, INSTANCE_FLOATS, loadBeatmap } from 'kinevox/beatmap';
+import { type Beatmap, INSTANCE_FLOATS } from 'kinevox/beatmap';
+import { mat4 } from 'wgpu-matrix';
 import type { GpuView } from '../shell/device.js';
-import { element, formatCount, messageOf, prefersStillness, setText, showMessage } from '../shell/dom.js';
+import { element, formatCount, messageOf, setText, showMessage } from '../shell/dom.js';
+import type { GivenFile } from '../shell/given-files.js';
+import { focusPicture } from '../shell/keys.js';
 import { Screen } from '../shell/screen.js';
+import { batchFrame } from './batches.js';
 import { listDiagnostics } from './diagnostics.js';
+import { type Difficulty, emptyNotice, loadBestDifficulty, loadDifficulty } from './difficulty.js';
+import { Look } from './look.js';
 import { BeatmapRenderer } from './renderer.js';
-import { readSong, SAMPLE_SONG, type Song } from './sources.js';
+import { type OpenedMap, openMap, SAMPLE_MAP, songAmong } from './sources.js';
+import { Transport } from './transport.js';
 
-/** For a difficulty without its Info.dat. */
-const DEFAULT_BPM = 120;
 const OUTRO_BEATS = 32;
-/** What the game would supply to definitions that use bases. */
-const BASES = {
-  baseHeadPosition: [0, 1.6, 0],
-  baseNote0Color: [0.78, 0.08, 0.08, 1],
-  baseNote1Color: [0.16, 0.56, 0.82, 1],
-  baseObstaclesColor: [1, 0.19, 0.19, 1],
-};
-const BEATS_BY_KEY: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, PageDown: -16, PageUp: 16 };
+const [MIN_BPM, MAX_BPM] = [1, 10_000];
+const SAMPLE_BEAT = 4;
 
 /** Maps keep scenery alive for thousands of beats past the song, so `lastBeat` alone would spoil the scrubber. */
 function endOf({ objects, diagnostics, lastBeat }: Beatmap): number {
@@ -25,105 +24,142 @@ function endOf({ objects, diagnostics, lastBeat }: Beatmap): number {
   return Math.max(lastStart, Math.min(lastBeat, lastStart + outro));
 }
 
+/** A beat before the first note, or else the first object, so that the first picture is not an empty stage. */
+function openingBeat({ objects }: Beatmap): number {
+  const notes = objects.filter(({ type, fake }) => type === 'note' && !fake);
+  const first = (notes.length > 0 ? notes : objects).reduce((least, { beat }) => Math.min(least, beat), Infinity);
+  return first === Infinity ? 0 : first - 1;
+}
+
 export class BeatmapView implements GpuView {
   readonly #canvas = element<HTMLCanvasElement>('beatmap-canvas');
-  readonly #scrubber = element<HTMLInputElement>('scrubber');
-  readonly #difficulty = element<HTMLSelectElement>('difficulty');
+  readonly #choice = element<HTMLSelectElement>('difficulty');
   readonly #bpm = element<HTMLInputElement>('bpm');
+  readonly #transport = new Transport();
+  readonly #look = new Look(this.#canvas, () => this.#transport.toggle());
   #gpu?: { screen: Screen; renderer: BeatmapRenderer };
-  #shown?: { song: Song; choice: number; bpm: number; beatmap: Beatmap; out: Float32Array<ArrayBuffer> };
-  #beat = 0;
-  #endBeat = 0;
-  #isPlaying = false;
-  #hasChanged = true;
+  #shown?: Difficulty & { out: Float32Array<ArrayBuffer> };
+  /** Counts the loads, so that a slow one does not replace a later one. */
+  #loads = 0;
+  /** The settings of the last picture. */
+  #drawn = '';
 
   constructor() {
-    element('play').onclick = () => this.#play(!this.#isPlaying);
-    this.#scrubber.oninput = () => this.#seek(this.#scrubber.valueAsNumber);
-    this.#difficulty.onchange = () => this.#reload();
-    this.#bpm.onchange = () => this.#reload(this.#bpm.valueAsNumber);
-    this.#canvas.onkeydown = this.#scrubber.onkeydown = (event) => {
-      if (event.key === ' ') this.#play(!this.#isPlaying);
-      else if (event.key in BEATS_BY_KEY) this.#seek(this.#beat + BEATS_BY_KEY[event.key]);
-      else return;
-      event.preventDefault();
+    this.#choice.onchange = () => this.#reload();
+    this.#bpm.addEventListener('input', () => this.#isBpmValid() && this.#noteBpm());
+    this.#bpm.addEventListener('keydown', ({ key }) => key === 'Enter' && this.#isBpmValid() && focusPicture());
+    this.#bpm.onchange = () => {
+      if (this.#shown && this.#isBpmValid()) {
+        this.#shown.map.typedBpm = this.#bpm.valueAsNumber;
+        void this.#reload();
+      }
+      this.#noteBpm();
     };
-    this.#play(!prefersStillness());
   }
 
-  async open(files: File[]): Promise<void> {
-    const song = await readSong(files);
-    if (song.sources.length === 0) throw new Error('there is no difficulty; drop one together with its Info.dat');
-    // The hardest difficulty comes last, and is the one that mappers animate.
-    const { objects } = await this.#load(song, song.sources.length - 1);
-    this.#seek(objects.reduce((first, { beat }) => Math.min(first, beat - 1), objects[0]?.beat ?? 0));
+  /** A sound file by itself becomes the song of the map that is shown. */
+  async open(files: GivenFile[]): Promise<void> {
+    if (!files.some(({ kind }) => kind === 'map' || kind === 'zip')) {
+      if (!this.#shown || this.#shown.map === SAMPLE_MAP) throw new Error('Open a map first, or with its song.');
+      return showMessage((await this.#loadSong(songAmong(files))).join(), 'warning');
+    }
+    const map = await openMap(files);
+    const { difficulty, notices } = await loadBestDifficulty(map);
+    await this.#transport.setSong(undefined);
+    notices.push(...(await this.#loadSong(map.song)));
+    this.#loads++;
+    this.#show(difficulty);
+    this.#look.reset();
+    this.#transport.seek(openingBeat(difficulty.beatmap));
+    showMessage(notices.join('\n'), 'warning');
   }
 
   attach(device: GPUDevice): void {
     this.#gpu = { screen: new Screen(this.#canvas, device), renderer: new BeatmapRenderer(device) };
   }
 
+  rest(): void {
+    this.#transport.rest();
+  }
+
   async frame(seconds: number): Promise<void> {
-    if (!this.#shown) return this.#load(SAMPLE_SONG, 0).then(() => this.#seek(4));
-    const { beatmap, out } = this.#shown;
-    if (this.#isPlaying) {
-      const next = beatmap.beatAt(beatmap.secondsAt(this.#beat) + seconds);
-      this.#seek(next < this.#endBeat ? next : 0);
-      beatmap.advance(seconds);
+    if (!this.#shown) {
+      this.#show(await loadDifficulty(SAMPLE_MAP, 0));
+      return this.#transport.seek(SAMPLE_BEAT);
     }
-    const hasChanged = this.#hasChanged;
-    this.#hasChanged = false;
+    const { beatmap, out } = this.#shown;
+    this.#transport.advance(seconds);
+    if (this.#transport.isPlaying) beatmap.advance(seconds);
+    const [{ beat }, { matrix }] = [this.#transport, this.#look];
+    const settings = `${beat} ${matrix}`;
+    const hasChanged = settings !== this.#drawn;
+    this.#drawn = settings;
     await this.#gpu?.screen.frame(hasChanged, (texture) => {
-      const frame = beatmap.frame(this.#beat, out);
-      this.#gpu?.renderer.draw(texture, frame, beatmap.playerMatrix(this.#beat));
+      const frame = beatmap.frame(beat, out);
+      const head = beatmap.playerMatrix(beat, 'Head') ?? beatmap.playerMatrix(beat) ?? mat4.identity();
+      this.#gpu?.renderer.draw(texture, batchFrame(frame), mat4.multiply(head, matrix));
       setText('live-objects', formatCount(frame.count));
     });
   }
 
-  /** Changes nothing unless the difficulty loads. */
-  async #load(song: Song, choice: number, chosenBpm?: number): Promise<Beatmap> {
-    const { read, njs, offset, bpm: ownBpm } = song.sources[choice];
-    const bpm = chosenBpm ?? ownBpm ?? DEFAULT_BPM;
-    const beatmap = loadBeatmap(await read(), { bpm, njs, offset });
-    for (const [name, values] of Object.entries(BASES)) beatmap.setBase(name, values);
-    this.#shown = { song, choice, bpm, beatmap, out: new Float32Array(beatmap.maxLiveObjects * INSTANCE_FLOATS) };
-
-    setText('beatmap-title', song.title);
-    this.#difficulty.replaceChildren(...song.sources.map(({ label }) => new Option(label)));
-    this.#endBeat = endOf(beatmap);
-    this.#scrubber.max = String(this.#endBeat);
-    listDiagnostics(beatmap.diagnostics, (beat) => {
-      this.#play(false);
-      this.#seek(beat);
-    });
-    this.#showChoices();
-    this.#seek(this.#beat);
-    return beatmap;
-  }
-
-  async #reload(bpm?: number): Promise<void> {
+  /** Returns what there is to tell. A map is worth seeing without its song. */
+  async #loadSong(song: OpenedMap['song']): Promise<string[]> {
     try {
-      if (this.#shown) await this.#load(this.#shown.song, this.#difficulty.selectedIndex, bpm);
-    } catch (error) {
-      showMessage(messageOf(error));
-      this.#showChoices();
+      await this.#transport.setSong(await song?.read());
+      return [];
+    } catch {
+      return [`${song?.file} is damaged, or is a kind of sound that this browser cannot play.`];
     }
   }
 
-  #showChoices(): void {
-    this.#difficulty.selectedIndex = this.#shown?.choice ?? 0;
-    this.#bpm.valueAsNumber = this.#shown?.bpm ?? DEFAULT_BPM;
+  /** The difficulty that is shown stays if the picked one does not load. */
+  async #reload(): Promise<void> {
+    if (!this.#shown) return;
+    const load = ++this.#loads;
+    try {
+      const difficulty = await loadDifficulty(this.#shown.map, this.#choice.selectedIndex);
+      if (load !== this.#loads) return;
+      this.#show(difficulty);
+      showMessage(difficulty.beatmap.objects.length === 0 ? emptyNotice(difficulty) : '', 'warning');
+    } catch (error) {
+      if (load !== this.#loads) return;
+      showMessage(messageOf(error));
+      this.#listChoices(this.#shown);
+    }
   }
 
-  #play(isPlaying: boolean): void {
-    this.#isPlaying = isPlaying;
-    setText('play', isPlaying ? 'Pause' : 'Play');
+  #show(difficulty: Difficulty): void {
+    const { map, bpm, beatmap } = difficulty;
+    this.#shown = { ...difficulty, out: new Float32Array(beatmap.maxLiveObjects * INSTANCE_FLOATS) };
+    this.#drawn = '';
+    setText('beatmap-title', map.title);
+    this.#listChoices(difficulty);
+    this.#bpm.valueAsNumber = bpm;
+    this.#noteBpm();
+    this.#transport.setTiming(beatmap, endOf(beatmap));
+    listDiagnostics([...(map.diagnostics ?? []), ...beatmap.diagnostics], (beat) => {
+      this.#transport.pause();
+      this.#transport.seek(beat);
+    });
   }
 
-  #seek(beat: number): void {
-    this.#beat = Math.min(this.#endBeat, Math.max(0, beat));
-    this.#hasChanged = true;
-    this.#scrubber.valueAsNumber = this.#beat;
-    setText('beat', `Beat ${this.#beat.toFixed(2)} / ${Math.ceil(this.#endBeat)}`);
+  #listChoices({ map, choice }: Difficulty): void {
+    const options = map.sources.map(({ label, flaw }) => new Option(flaw ? `${label}: ${flaw}` : label));
+    this.#choice.replaceChildren(...options);
+    this.#choice.selectedIndex = choice;
+  }
+
+  #isBpmValid(): boolean {
+    return this.#bpm.valueAsNumber >= MIN_BPM && this.#bpm.valueAsNumber <= MAX_BPM;
+  }
+
+  #noteBpm(): void {
+    const { map, choice = 0, bpm } = this.#shown ?? {};
+    const isValid = this.#isBpmValid() || this.#bpm.valueAsNumber === bpm;
+    const isGuessed = (map?.typedBpm ?? map?.sources[choice].bpm) === undefined;
+    const guess = isGuessed ? 'The BPM is a guess. Type it, or open the whole map with its Info.dat.' : '';
+    this.#bpm.ariaInvalid = String(!isValid);
+    element('bpm-note').className = isValid ? '' : 'error';
+    setText('bpm-note', isValid ? guess : `The BPM must be a number from ${MIN_BPM} to ${formatCount(MAX_BPM)}.`);
   }
 }

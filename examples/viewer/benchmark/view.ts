@@ -28,6 +28,7 @@ export function startBenchmarkView(): void {
   }
 
   function start(): void {
+    worker?.terminate();
     element('benchmark-results').replaceChildren();
     setText('run-benchmark', 'Stop');
     setText('benchmark-status', 'Loading…');
@@ -41,5 +42,6 @@ export function startBenchmarkView(): void {
     worker.postMessage(element<HTMLInputElement>('benchmark-filter').value.trim());
   }
 
+  element('benchmark-filter').addEventListener('keydown', ({ key }) => key === 'Enter' && start());
   element('run-benchmark').onclick = () => (worker ? stop('Stopped.') : start());
 }

@@ -18,7 +18,8 @@ const report = (message: Report) => postMessage(message);
 
 async function run(filter: string): Promise<string> {
   let count = 0;
-  for (const benchCase of cases.filter(({ name }) => name.includes(filter))) {
+  const words = filter.toLowerCase().split(/\s+/);
+  for (const benchCase of cases.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)))) {
     const { name, description, unit } = benchCase;
     report({ running: name });
     const result = await runCase(benchCase, BARE_ENVIRONMENT, { effort: QUICK_EFFORT });

@@ -1,77 +1,83 @@
 import { plotPoints } from 'kinevox/points';
-import { create, element, messageOf, setText } from '../shell/dom.js';
+import { askBeforeLosing, create, element, messageOf } from '../shell/dom.js';
+import { describeProblem } from '../shell/problems.js';
+import { type CurveProblem, checkCurve } from './check.js';
+import { type Draft, PRESETS } from './presets.js';
 
 const MIN_PLOT_SIDE = 200;
-const PROPERTIES = ['offsetPosition', 'localRotation', 'color', 'dissolve'];
+const PROPERTIES = [
+  'offsetPosition',
+  'definitePosition',
+  'position',
+  'localPosition',
+  'scale',
+  'localRotation',
+  'offsetWorldRotation',
+  'rotation',
+  'color',
+  'dissolve',
+  'dissolveArrow',
+  'interactable',
+  'time',
+];
 
-const PRESETS: Record<string, [property: string, points: (number | string)[][]]> = {
-  Easings: [
-    'offsetPosition',
-    [
-      [0, 0, -2, 0],
-      [3, 1, -1, 0.35, 'easeOutBounce'],
-      [-1, 2.5, 0, 0.7, 'easeInOutBack'],
-      [1, -1, 2, 1, 'easeOutElastic'],
-    ],
-  ],
-  Spline: [
-    'offsetPosition',
-    [
-      [0, 0, 0, 0],
-      [2, 3, -1, 0.25, 'splineCatmullRom'],
-      [-2, 1, 2, 0.6, 'splineCatmullRom'],
-      [1, -1, 0, 1, 'splineCatmullRom'],
-    ],
-  ],
-  Rotation: [
-    'localRotation',
-    [
-      [0, 0, 0, 0],
-      [60, 90, 0, 0.5, 'easeInOutSine'],
-      [0, 170, 80, 1, 'easeOutCubic'],
-    ],
-  ],
-  Rainbow: [
-    'color',
-    [
-      [1, 0, 0, 1, 0],
-      [0.9, 0, 1, 0.5, 1, 'lerpHSV'],
-    ],
-  ],
-};
+const isError = ({ severity }: CurveProblem) => severity === 'error';
+
+/** While the text has an error, the last good plot stays, dimmed. */
+function plot({ property, text }: Draft): CurveProblem[] {
+  const sheet = element('plot');
+  const [width, height] = [sheet.clientWidth, sheet.clientHeight].map((side) => Math.max(MIN_PLOT_SIDE, side));
+  try {
+    const { points, problems } = checkCurve(property, text);
+    // plotPoints checks the points itself and escapes all text, so its SVG is safe as markup.
+    if (!problems.some(isError)) sheet.innerHTML = plotPoints(property, points as number[], { width, height });
+    return problems;
+  } catch (error) {
+    return [{ severity: 'error', message: messageOf(error), place: '' }];
+  }
+}
 
 export function startCurveView(): void {
   const property = element<HTMLSelectElement>('property');
   const definition = element<HTMLTextAreaElement>('definition');
-  const plot = element('plot');
+  /** Typing into a preset makes a curve of the user's own beside it, so no button ever replaces their text. */
+  const drafts = PRESETS.map((preset) => ({ ...preset }));
+  let shown = 0;
 
-  /** While the text has an error, the last good plot stays, dimmed. */
   function update(): void {
-    const [width, height] = [plot.clientWidth, plot.clientHeight].map((side) => Math.max(MIN_PLOT_SIDE, side));
-    let error = '';
-    try {
-      // plotPoints escapes all text, so its SVG is safe as markup.
-      plot.innerHTML = plotPoints(property.value, JSON.parse(definition.value), { width, height });
-    } catch (cause) {
-      error = messageOf(cause);
-    }
-    setText('curve-error', error);
-    definition.ariaInvalid = String(error !== '');
+    const problems = plot(drafts[shown]);
+    const entries = problems.map((each) => create('li', {}, create('div', {}, ...describeProblem(each, each.place))));
+    element('curve-problems').replaceChildren(...entries);
+    definition.ariaInvalid = String(problems.some(isError));
+    for (const [at, button] of [...element('presets').children].entries()) button.ariaPressed = String(at === shown);
   }
 
-  function showPreset(name: string): void {
-    const lines = PRESETS[name][1].map((point) => `  ${JSON.stringify(point).replaceAll(',', ', ')}`);
-    property.value = PRESETS[name][0];
-    definition.value = `[\n${lines.join(',\n')}\n]`;
+  function pick(at: number): void {
+    shown = at;
+    if (at < PRESETS.length) drafts[at] = { ...PRESETS[at] };
+    property.value = drafts[at].property;
+    definition.value = drafts[at].text;
     update();
   }
 
+  const addButton = ({ name }: Draft, at: number) =>
+    element('presets').append(create('button', { onclick: () => pick(at) }, name));
+
   property.append(...PROPERTIES.map((name) => new Option(name)));
-  for (const name of Object.keys(PRESETS)) {
-    element('presets').append(create('button', { onclick: () => showPreset(name) }, name));
-  }
-  property.onchange = update;
-  definition.oninput = update;
-  new ResizeObserver(update).observe(plot);
-  showPreset('Easings');
+  drafts.forEach(addButton);
+  property.onchange = () => {
+    drafts[shown].property = property.value;
+    update();
+  };
+  definition.oninput = () => {
+    if (shown < PRESETS.length) {
+      shown = drafts.push({ ...drafts[shown], name: `Yours ${drafts.length - PRESETS.length + 1}` }) - 1;
+      addButton(drafts[shown], shown);
+    }
+    drafts[shown].text = definition.value;
+    update();
+  };
+  askBeforeLosing(() => drafts.length > PRESETS.length);
+  new ResizeObserver(update).observe(element('plot'));
+  pick(0);
 }

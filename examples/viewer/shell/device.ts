@@ -5,6 +5,8 @@ export interface GpuView {
   attach(device: GPUDevice): void;
   /** `seconds` have passed since the last frame. */
   frame(seconds: number): Promise<void>;
+  /** No frames will come for a while: another view is shown, or the page is hidden. */
+  rest?(): void;
 }
 
 const RETRY_MS = 500;
@@ -25,7 +27,8 @@ export async function keepDevice(use: (device: GPUDevice | undefined) => void): 
     for (let quickLosses = 0; quickLosses < MAX_QUICK_LOSSES; ) {
       const device = await requestDevice();
       const start = performance.now();
-      device.onuncapturederror = ({ error }) => showMessage(`WebGPU: ${error.message}`);
+      // The browser writes the cause to its console, in words that only a programmer can use.
+      device.onuncapturederror = () => showMessage('The graphics device could not draw this. The console says why.');
       use(device);
       await device.lost;
       use(undefined);
@@ -36,5 +39,7 @@ export async function keepDevice(use: (device: GPUDevice | undefined) => void): 
   } catch (error) {
     setText('no-gpu-reason', messageOf(error));
     element('no-gpu').hidden = false;
+    // A map's problems are worth reading without a picture.
+    element<HTMLDetailsElement>('beatmap-panel').open = true;
   }
 }

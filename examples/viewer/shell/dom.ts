@@ -17,8 +17,8 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 /** Shows a message until the next one, or until it is dismissed. An empty one hides it. */
-export function showMessage(text: string): void {
-  element('message').hidden = text === '';
+export function showMessage(text: string, tone: 'error' | 'warning' = 'error'): void {
+  Object.assign(element('message'), { hidden: text === '', className: tone });
   setText('message-text', text);
 }
 
@@ -35,3 +35,14 @@ export function showingErrors(action: () => void): void {
 export const formatCount = (count: number) => count.toLocaleString('en-US');
 
 export const prefersStillness = () => matchMedia('(prefers-reduced-motion: reduce)').matches;
+
+/** Has the browser ask before the page is closed or reloaded, whenever `hasWork` says that something would be lost. */
+export function askBeforeLosing(hasWork: () => boolean): void {
+  addEventListener('beforeunload', (event) => hasWork() && event.preventDefault());
+}
+
+/** In a small window an open panel would hide the picture. */
+export function foldPanelsIfCramped(): void {
+  if (!matchMedia('(max-width: 700px), (max-height: 480px)').matches) return;
+  for (const panel of document.querySelectorAll<HTMLDetailsElement>('.panel')) panel.open = false;
+}

@@ -1,49 +1,75 @@
 import { element, messageOf, showMessage } from './dom.js';
+import { fromEntries, fromFiles, type GivenFile } from './given-files.js';
+import { focusPicture } from './keys.js';
 
-async function fetchFile(address: string, name: string): Promise<File[]> {
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return [new File([await response.blob()], name)];
-}
+type Receive = (names: string[], load: () => Promise<GivenFile[]>) => void;
 
-/** Hands `open` the files that are dropped, chosen, or named by `kinevox view FILE`, and shows what it throws. */
-export function receiveFiles(open: (files: File[]) => Promise<void>): void {
-  let queue = Promise.resolve();
-  // One at a time, so that the last file given is the one that stays.
-  function receive(name: string, load: () => File[] | Promise<File[]>): void {
-    queue = queue.then(async () => {
-      try {
-        showMessage('');
-        await open(await load());
-      } catch (error) {
-        showMessage(`${name}: ${messageOf(error)}`);
-      }
-    });
-  }
-  function receiveList(list: FileList | null | undefined): void {
-    const files = [...(list ?? [])];
-    if (files.length > 0) receive(files.map(({ name }) => name).join(', '), () => files);
-  }
-
-  const chooser = element<HTMLInputElement>('chooser');
-  element('open').onclick = () => chooser.click();
+function watchChooser(button: string, input: string, receive: Receive): void {
+  const chooser = element<HTMLInputElement>(input);
+  element(button).onclick = () => chooser.click();
   chooser.onchange = () => {
-    receiveList(chooser.files);
+    const files = [...(chooser.files ?? [])];
+    const names = new Set(files.map((file) => file.webkitRelativePath.split('/')[0] || file.name));
+    if (files.length > 0) receive([...names], () => fromFiles(files));
     chooser.value = '';
   };
+}
 
-  for (const type of ['dragover', 'dragleave', 'drop'] as const) {
+function watchDrops(receive: Receive): void {
+  for (const type of ['dragenter', 'dragover', 'dragleave', 'drop'] as const) {
     addEventListener(type, (event) => {
-      if (!event.dataTransfer?.types.includes('Files')) return;
+      const { dataTransfer, relatedTarget } = event;
+      if (!dataTransfer?.types.includes('Files')) return;
       event.preventDefault();
-      document.body.classList.toggle('dropping', type === 'dragover');
-      if (type === 'drop') receiveList(event.dataTransfer.files);
+      const isOver = type !== 'drop' && (type !== 'dragleave' || relatedTarget !== null);
+      document.body.classList.toggle('dropping', isOver);
+      if (type !== 'drop') return;
+      // The browser takes both lists away when the event ends.
+      const files = [...dataTransfer.files];
+      const entries = [...dataTransfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+      const load = () => (entries.some((entry) => entry.isDirectory) ? fromEntries(entries) : fromFiles(files));
+      if (files.length > 0)
+        receive(
+          files.map(({ name }) => name),
+          load,
+        );
     });
   }
+}
 
+/** `kinevox view FILE` names the file in the page. */
+function fetchNamedFile(receive: Receive): void {
   const address = document.querySelector<HTMLMetaElement>('meta[name=kinevox-file]')?.content;
-  if (address) {
-    const name = decodeURIComponent(address.slice(address.lastIndexOf('/') + 1));
-    receive(name, () => fetchFile(address, name));
-  }
+  if (!address) return;
+  const name = decodeURIComponent(address.slice(address.lastIndexOf('/') + 1));
+  receive([name], async () => {
+    const response = await fetch(address);
+    if (!response.ok) throw new Error('The file is no longer there.');
+    return fromFiles([new File([await response.blob()], name)]);
+  });
+}
+
+/** Hands `open` the files and folders that are dropped, chosen or named in the page, and shows what it throws. */
+export function receiveFiles(open: (files: GivenFile[]) => Promise<void>): void {
+  let queue = Promise.resolve();
+  // One at a time, so that the last file given is the one that stays.
+  const receive: Receive = (names, load) => {
+    const label = names.length > 2 ? `${names.length} files` : names.join(' and ');
+    queue = queue.then(async () => {
+      showMessage('');
+      element('open').ariaBusy = 'true';
+      try {
+        await open(await load());
+        focusPicture();
+      } catch (error) {
+        const message = messageOf(error);
+        showMessage(message.startsWith(label) ? message : `${label}: ${message}`);
+      }
+      element('open').ariaBusy = 'false';
+    });
+  };
+  watchChooser('open', 'chooser', receive);
+  watchChooser('open-folder', 'folder-chooser', receive);
+  watchDrops(receive);
+  fetchNamedFile(receive);
 }

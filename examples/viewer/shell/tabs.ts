@@ -19,9 +19,9 @@ export function startTabs(): void {
   for (const [at, tab] of tabs.entries()) {
     tab.onclick = () => showTab(names[at]);
     tab.onkeydown = ({ key }) => {
-      const step = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[key];
-      if (step === undefined) return;
-      const next = (at + step) % tabs.length;
+      const place = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: -1 }[key];
+      if (place === undefined) return;
+      const next = (place + tabs.length) % tabs.length;
       showTab(names[next]);
       tabs[next].focus();
     };

@@ -1,125 +1,176 @@
 import { GpuScene } from 'kinevox/gpu';
 import { type DebugView, pixelRay, readVoxelModel } from 'kinevox/voxel';
 import type { GpuView } from '../shell/device.js';
-import { element, formatCount, prefersStillness, setText, showingErrors, showMessage } from '../shell/dom.js';
+import {
+  element,
+  formatCount,
+  messageOf,
+  prefersStillness,
+  setText,
+  showingErrors,
+  showMessage,
+} from '../shell/dom.js';
+import type { GivenFile } from '../shell/given-files.js';
 import { Screen } from '../shell/screen.js';
+import { CAMERA_MODES } from './cameras.js';
 import { Controls } from './controls.js';
 import { Debris } from './debris.js';
-import { modelStage, type Stage, terrainStage } from './stage.js';
+import { modelStage } from './model-stage.js';
+import { type SceneEntry, SceneList } from './scene-list.js';
+import type { Stage } from './stage.js';
+import { terrainStage } from './terrain/stage.js';
+import { Toolbar } from './toolbar.js';
+import { BUILD, type Tool } from './tools.js';
+import { Viewpoint } from './viewpoint.js';
 
-interface Shown {
-  stage: Stage;
-  debris: Debris;
-  gpu: GpuScene | undefined;
-  uploadedBytes: number;
-}
-
-const BRICK = 0xd9683c;
-/** The share of a frame's time that may go to making chunks. */
+/** The share of a frame's time that may go to loading chunks. */
 const STREAMING_SHARE = 0.4;
-const TOOLS_BY_KEY: Record<string, string> = { x: 'dig', b: 'build' };
+const [LEFT_BUTTON, RIGHT_BUTTON] = [0, 2];
 
 const choice = (id: string) => element<HTMLSelectElement>(id).value;
+
+function homeOf(stage: Stage): Viewpoint {
+  // The canvas has no size while another tab is shown.
+  const { clientWidth, clientHeight } = document.querySelector('main') as HTMLElement;
+  return new Viewpoint(stage.home(Math.max(1, clientWidth) / Math.max(1, clientHeight)));
+}
+
+function fileEntry(file: GivenFile): SceneEntry {
+  const title = file.name.slice(file.name.lastIndexOf('/') + 1);
+  async function build(): Promise<Stage> {
+    const model = readVoxelModel(await file.read());
+    if (!model.bounds && model.frameCount === 1) throw new Error('The file has no visible voxels.');
+    showMessage(model.warnings.join('\n'), 'warning');
+    return modelStage(model);
+  }
+  return { title, build };
+}
 
 export class WorldView implements GpuView {
   readonly #canvas = element<HTMLCanvasElement>('world-canvas');
   readonly #animate = element<HTMLInputElement>('animate');
   readonly #frameSlider = element<HTMLInputElement>('model-frame');
-  readonly #controls = new Controls(this.#canvas, ({ button, offsetX, offsetY }) =>
-    this.#edit(button === 2 ? 'build' : choice('tool'), offsetX, offsetY),
-  );
+  readonly #scenes = new SceneList({ title: 'Endless terrain', build: terrainStage }, (entry) => this.#pick(entry));
+  readonly #toolbar = new Toolbar({
+    useAtCenter: (tool) => this.#use(tool, this.#canvas.clientWidth / 2, this.#canvas.clientHeight / 2),
+    resetCamera: () => {
+      const { visit } = this.#scenes.current;
+      if (visit) visit.view = homeOf(visit.stage);
+    },
+  });
+  readonly #controls = new Controls(this.#canvas, ({ button, offsetX, offsetY }) => {
+    if (button === LEFT_BUTTON) this.#use(this.#toolbar.tool, offsetX, offsetY);
+    if (button === RIGHT_BUTTON) this.#use(BUILD, offsetX, offsetY);
+  });
   #screen?: Screen;
-  #shown?: Shown;
+  #gpu?: GpuScene;
+  #uploadedBytes = 0;
   /** The settings of the last picture. */
   #drawn = '';
 
   constructor() {
     this.#animate.checked = !prefersStillness();
-    this.#canvas.onkeydown = ({ key, ctrlKey, metaKey }) => {
-      const tool = ctrlKey || metaKey ? undefined : TOOLS_BY_KEY[key.toLowerCase()];
-      if (tool) this.#edit(tool, this.#canvas.clientWidth / 2, this.#canvas.clientHeight / 2);
-    };
-    element('show-terrain').onclick = () => showingErrors(() => this.#show(terrainStage()));
+    element('camera-mode').append(...Object.keys(CAMERA_MODES).map((name) => new Option(name)));
     this.#frameSlider.oninput = () =>
-      showingErrors(() => this.#shown?.stage.frames?.show(this.#frameSlider.valueAsNumber));
+      showingErrors(() => this.#scenes.current.visit?.stage.frames?.show(this.#frameSlider.valueAsNumber));
   }
 
-  async open(file: File): Promise<void> {
-    const model = readVoxelModel(new Uint8Array(await file.arrayBuffer()));
-    if (!model.bounds && model.frameCount === 1) throw new Error('the file has no visible voxels');
-    this.#show(modelStage(file.name, model, innerWidth / innerHeight));
-    showMessage(model.warnings.join('\n'));
+  /** Shows the first file that can be read, and lists the later ones. */
+  async open(files: GivenFile[]): Promise<void> {
+    const entries = files.map(fileEntry).sort((a, b) => a.title.localeCompare(b.title, 'en', { numeric: true }));
+    const failures: string[] = [];
+    for (const [at, entry] of entries.entries()) {
+      try {
+        await this.#show(entry);
+        this.#scenes.add(entries.slice(at));
+        if (at > 0) showMessage(failures.join('\n'), 'warning');
+        return;
+      } catch (error) {
+        failures.push(`${entry.title}: ${messageOf(error)}`);
+      }
+    }
+    throw new Error(failures.join('\n'));
   }
 
   /** The scene lives in WASM memory, so a new device only needs a new GpuScene. */
   attach(device: GPUDevice): void {
+    const { visit } = this.#scenes.current;
     this.#screen = new Screen(this.#canvas, device);
-    this.#shown?.gpu?.destroy();
-    if (this.#shown) this.#shown.gpu = new GpuScene(device, this.#shown.stage.scene);
+    this.#gpu?.destroy();
+    this.#gpu = visit && new GpuScene(device, visit.stage.scene);
   }
 
   async frame(seconds: number): Promise<void> {
-    const shown = this.#shown ?? this.#show(terrainStage());
-    const { stage, debris, gpu } = shown;
-    const screen = this.#screen;
+    const { current } = this.#scenes;
+    if (!current.visit) return this.#show(current);
+    const { stage, debris, view } = current.visit;
+    const [screen, gpu] = [this.#screen, this.#gpu];
     if (!screen || !gpu) return;
 
-    this.#controls.mode = choice('camera-mode') === 'fly' ? 'fly' : 'orbit';
-    this.#controls.update(seconds);
-    const { camera } = this.#controls;
-    const debug = (choice('debug-view') || undefined) as DebugView | undefined;
-    stage.stream?.(camera.target, seconds * 1000 * STREAMING_SHARE);
-    if (this.#animate.checked) stage.fleet?.advance(seconds);
+    CAMERA_MODES[choice('camera-mode')](view, this.#controls.take(seconds), stage);
+    const { camera } = view;
+    const isLoading = stage.stream?.(camera, seconds * 1000 * STREAMING_SHARE);
+    if (this.#animate.checked) stage.animate?.(seconds);
     if (debris.isFlying) debris.advance(seconds);
+    const debug = (choice('debug-view') || undefined) as DebugView | undefined;
     // Poses count too, so nothing has moved if nothing is uploaded.
     const bytes = gpu.sync();
     const settings = JSON.stringify([camera, debug]);
-    const hasChanged = bytes > 0 || settings !== this.#drawn;
+    const hasChanged = isLoading || bytes > 0 || settings !== this.#drawn;
     this.#drawn = settings;
-    shown.uploadedBytes += bytes;
-    await screen.frame(hasChanged, (texture) => gpu.render({ ...stage.picture, camera, debug }, texture));
+    this.#uploadedBytes += bytes;
+    await screen.frame(hasChanged, (texture) => gpu.render({ ...stage.picture(camera), camera, debug }, texture));
 
     setText('frame-time', `${screen.frameMs.toFixed(1)} ms`);
     setText('resolution', `${this.#canvas.width} × ${this.#canvas.height}`);
     setText('resident-chunks', formatCount(stage.scene.grids.reduce((sum, grid) => sum + grid.chunkCount, 0)));
-    setText('uploaded', `${formatCount(Math.ceil(shown.uploadedBytes / 1000))} kB`);
+    setText('uploaded', `${formatCount(Math.ceil(this.#uploadedBytes / 1000))} kB`);
     setText('packets', formatCount(debris.packetCount));
   }
 
-  /** The old stage stays if the new one does not fit the device. */
-  #show(stage: Stage): Shown {
-    const debris = new Debris(stage.scene, stage.picture.camera.up[2]);
-    const gpu = this.#screen && new GpuScene(this.#screen.device, stage.scene);
-    this.#shown?.gpu?.destroy();
-    this.#shown = { stage, debris, gpu, uploadedBytes: 0 };
-    this.#controls.camera = stage.picture.camera;
-
-    const frameCount = stage.frames?.count ?? 1;
-    Object.assign(this.#frameSlider, { max: frameCount - 1, value: 0 });
-    element('frame-field').hidden = frameCount === 1;
-    element('animate-field').hidden = stage.fleet === undefined;
-    element('show-terrain').hidden = stage.fleet !== undefined;
-    setText('world-title', stage.title);
-    return this.#shown;
+  async #pick(entry: SceneEntry): Promise<void> {
+    try {
+      showMessage('');
+      await this.#show(entry);
+    } catch (error) {
+      showMessage(`${entry.title}: ${messageOf(error)}`);
+      this.#scenes.refresh();
+    }
   }
 
-  /** Digs or builds at a point of the canvas. Picking runs in WASM, so it needs nothing back from the GPU. */
-  #edit(tool: string, x: number, y: number): void {
-    if (!this.#shown) return;
-    const { stage, debris } = this.#shown;
+  /** The old scene stays if the new one cannot be read, or does not fit the device. */
+  async #show(entry: SceneEntry): Promise<void> {
+    const stage = entry.visit?.stage ?? (await entry.build());
+    const view = homeOf(stage);
+    const visit = entry.visit ?? { stage, view, debris: new Debris(stage.scene, view.upZ) };
+    const gpu = this.#screen && new GpuScene(this.#screen.device, stage.scene);
+    this.#gpu?.destroy();
+    this.#gpu = gpu;
+    this.#uploadedBytes = 0;
+    this.#drawn = '';
+    this.#scenes.enter(entry, visit);
+
+    const { count = 1, current = 0 } = stage.frames ?? {};
+    Object.assign(this.#frameSlider, { max: count - 1, value: current });
+    element('frame-field').hidden = count === 1;
+    element('animate-field').hidden = stage.animate === undefined;
+  }
+
+  /** Uses a tool at a point of the canvas. Picking runs in WASM, so it needs nothing back from the GPU. */
+  #use(tool: Tool, x: number, y: number): void {
+    const { visit } = this.#scenes.current;
     const size = { width: this.#canvas.clientWidth, height: this.#canvas.clientHeight };
-    const hits = stage.scene.raycast(pixelRay(this.#controls.camera, size, x, y));
-    const grid = stage.scene.getGrid(hits.grid[0]);
+    if (!visit || size.height === 0) return;
+    const { stage, debris, view } = visit;
+    const { grid: ids, cell, normal, color } = stage.scene.raycast(pixelRay(view.camera, size, x, y));
+    const grid = stage.scene.getGrid(ids[0]);
     if (!grid || debris.includes(grid)) return;
-    showingErrors(() => {
-      if (tool === 'dig') {
-        grid.clearSphere(hits.cell, stage.brush + 0.4);
-        debris.burst(grid.gridToWorld(hits.cell), hits.color[0], Math.max(0.4, stage.brush / 2));
-      } else {
-        const reach = stage.brush >> 1;
-        const corner = (side: number) => hits.cell.map((cell, axis) => cell + hits.normal[axis] * (reach + 1) + side);
-        grid.fillBox(corner(-reach), corner(reach), BRICK);
-      }
-    });
+    try {
+      tool.use({ stage, debris, grid, cell, normal, color: color[0] });
+      this.#scenes.markEdited();
+      showMessage('');
+    } catch (error) {
+      showMessage(messageOf(error), 'warning');
+    }
   }
 }

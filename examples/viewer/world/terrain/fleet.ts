@@ -1,7 +1,7 @@
 import { type Curves, compileCurves } from 'kinevox/points';
 import type { Grid, VoxelScene } from 'kinevox/voxel';
+import { toZ } from './chunks.js';
 import { SHIP_POOL, shipVoxels } from './ship.js';
-import { toZ } from './terrain.js';
 
 /** Each ship flies round an ellipse; `start` is the share of a lap that it has done at time 0. */
 const ROUTES = [

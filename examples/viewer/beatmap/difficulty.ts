@@ -1,0 +1,61 @@
+import { type Beatmap, loadBeatmap } from 'kinevox/beatmap';
+import { messageOf } from '../shell/dom.js';
+import type { OpenedMap } from './sources.js';
+
+/** For a difficulty without its Info.dat. */
+const DEFAULT_BPM = 120;
+/** What the game would supply to definitions that use bases. */
+const BASES = {
+  baseHeadPosition: [0, 1.6, 0],
+  baseNote0Color: [0.78, 0.08, 0.08, 1],
+  baseNote1Color: [0.16, 0.56, 0.82, 1],
+  baseObstaclesColor: [1, 0.19, 0.19, 1],
+};
+
+export interface Difficulty {
+  map: OpenedMap;
+  /** Its place in `map.sources`. */
+  choice: number;
+  bpm: number;
+  beatmap: Beatmap;
+}
+
+/** Notes on the source whether it is broken or empty. An error names the file. */
+export async function loadDifficulty(map: OpenedMap, choice: number): Promise<Difficulty> {
+  const source = map.sources[choice];
+  const bpm = map.typedBpm ?? source.bpm ?? DEFAULT_BPM;
+  try {
+    // The tempo of a v4 map's AudioData.dat would overrule a typed one.
+    const audioData = map.typedBpm === undefined ? source.audioData : undefined;
+    const beatmap = loadBeatmap(await source.read(), { ...source, bpm, audioData });
+    for (const [name, values] of Object.entries(BASES)) beatmap.setBase(name, values);
+    source.flaw = beatmap.objects.length === 0 ? 'empty' : undefined;
+    return { map, choice, bpm, beatmap };
+  } catch (error) {
+    source.flaw = 'cannot be opened';
+    throw new Error(`${source.file}: ${messageOf(error)}`);
+  }
+}
+
+export const emptyNotice = ({ map, choice }: Difficulty) => `${map.sources[choice].file} has no notes or walls.`;
+
+/** The last difficulty that has something to show: the hardest comes last, and is the one that mappers animate. */
+export async function loadBestDifficulty(map: OpenedMap): Promise<{ difficulty: Difficulty; notices: string[] }> {
+  const notices: string[] = [];
+  let empty: Difficulty | undefined;
+  for (let choice = map.sources.length - 1; choice >= 0; choice--) {
+    try {
+      const difficulty = await loadDifficulty(map, choice);
+      if (map.sources[choice].flaw === undefined) {
+        if (notices.length > 0) notices.unshift(`Showing ${map.sources[choice].label}.`);
+        return { difficulty, notices };
+      }
+      empty ??= difficulty;
+      notices.push(emptyNotice(difficulty));
+    } catch (error) {
+      notices.push(messageOf(error));
+    }
+  }
+  if (empty) return { difficulty: empty, notices };
+  throw new Error(notices.join('\n'));
+}

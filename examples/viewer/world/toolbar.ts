@@ -1,0 +1,33 @@
+import { create, element } from '../shell/dom.js';
+import { watchKeys } from '../shell/keys.js';
+import { TOOLS, type Tool } from './tools.js';
+
+/** The buttons and keys of the tools, and of resetting the camera. */
+export class Toolbar {
+  /** The tool that a click or a tap uses. */
+  tool = TOOLS[0];
+
+  constructor(actions: { useAtCenter(tool: Tool): void; resetCamera(): void }) {
+    const buttons = TOOLS.map((tool) => {
+      const key = create('kbd', { className: 'for-mouse' }, tool.key);
+      const onclick = () => {
+        this.tool = tool;
+        for (const [at, button] of buttons.entries()) button.ariaPressed = String(TOOLS[at] === tool);
+      };
+      return create('button', { onclick, ariaPressed: String(tool === this.tool) }, `${tool.label} `, key);
+    });
+    element('tools').append(...buttons);
+    element('reset-camera').onclick = actions.resetCamera;
+
+    const world = element('world');
+    world.onpointerdown = () => world.classList.remove('aiming');
+    watchKeys('world', ({ key }) => {
+      const tool = TOOLS.find((each) => each.key === key.toUpperCase());
+      if (key.length === 1 || key.startsWith('Arrow')) world.classList.add('aiming');
+      if (tool) actions.useAtCenter(tool);
+      else if (key.toUpperCase() === 'R') actions.resetCamera();
+      else return false;
+      return true;
+    });
+  }
+}
