@@ -15,7 +15,8 @@ export const HEADER_MOVING_STEPS = 12;
 export const HEADER_STEPS_END = 16;
 /** The identity, then the world matrix of each step. */
 export const HEADER_WORLDS = 20;
-export const HEADER_BYTES = 24;
+export const HEADER_JOINT_COUNT = 24;
+export const HEADER_BYTES = 28;
 
 // A layer is all that one call samples: the nodes' transforms, or the morph weights of one node. It has two poses,
 // the second for the clip that is blended in:

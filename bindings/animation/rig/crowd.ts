@@ -8,8 +8,8 @@ import type { Crowd } from './types.js';
 /** Ordinary arrays pass through the window in runs of this many characters. */
 export const RUN = 4096;
 const SLOT_BYTES = 4 * RUN;
-export const CLIPS_SLOT = WINDOW_START;
-export const TIMES_SLOT = CLIPS_SLOT + SLOT_BYTES;
+const CLIPS_SLOT = WINDOW_START;
+const TIMES_SLOT = CLIPS_SLOT + SLOT_BYTES;
 const BLEND_CLIPS_SLOT = TIMES_SLOT + SLOT_BYTES;
 const BLEND_TIMES_SLOT = BLEND_CLIPS_SLOT + SLOT_BYTES;
 const WEIGHTS_SLOT = BLEND_TIMES_SLOT + SLOT_BYTES;

@@ -1,5 +1,6 @@
 // Writes the steps that lead from the nodes' own transforms to the joints' matrices.
 import {
+  HEADER_JOINT_COUNT,
   HEADER_LAYER,
   HEADER_MOVING_STEPS,
   HEADER_STEPS,
@@ -91,6 +92,7 @@ export function writeHierarchy(image: ImageWriter, options: RigOptions, joints: 
     [HEADER_MOVING_STEPS]: first + (still.size - 1) * STEP_BYTES,
     [HEADER_STEPS_END]: first + steps.length * STEP_BYTES,
     [HEADER_WORLDS]: worlds,
+    [HEADER_JOINT_COUNT]: joints.length,
   });
   const worldsByNode = new Int32Array(parents.length);
   for (const [i, { node, joint }] of steps.entries()) {

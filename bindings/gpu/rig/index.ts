@@ -1,0 +1,1 @@
+export { type GpuPoseOptions, GpuRig } from './gpu-rig.js';
