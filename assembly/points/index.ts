@@ -1,8 +1,6 @@
 import { BLOCK_BYTES, BLOCK_SAMPLES } from './block';
 import { sampleCurves } from './sample';
 
-export { sampleCurves };
-
 /** Whether any of `count` ids is not below `curveCount`. */
 export function hasBadId(ids: usize, count: i32, curveCount: u32): bool {
   let largest = i32x4.splat(0);
@@ -14,6 +12,13 @@ export function hasBadId(ids: usize, count: i32, curveCount: u32): bool {
   }
   for (; checked < count; checked++) largest = i32x4.max_u(largest, v128.load32_splat(ids + checked * 4));
   return count > 0 && v128.any_true(i32x4.ge_u(largest, i32x4.splat(curveCount)));
+}
+
+/** `sampleCurves`, unless an id is bad. Returns whether it ran. A small batch then enters WASM only once. */
+export function sampleGoodIds(set: usize, ids: usize, times: usize, out: usize, count: u32, curveCount: u32): bool {
+  if (hasBadId(ids, count, curveCount)) return false;
+  sampleCurves(set, ids, times, out, count);
+  return true;
 }
 
 const RUN_IDS = memory.data(BLOCK_BYTES, 16);

@@ -161,3 +161,43 @@ export class JsCurves {
     }
   }
 }
+
+/** For rising times: each curve remembers its last piece, and searches only when the time has left it. */
+export class JsPlayback extends JsCurves {
+  readonly lastPieces: Int32Array;
+  /** For each curve, the bounds below and above its last piece. */
+  readonly lastBounds: Float32Array;
+
+  constructor(curves: readonly CurveSource[]) {
+    super(curves);
+    this.lastPieces = new Int32Array(curves.length);
+    this.lastBounds = new Float32Array(2 * curves.length);
+  }
+
+  override locate(ids: Uint32Array, times: Float32Array, first: number, count: number): void {
+    const { lastPieces, lastBounds } = this;
+    for (let i = 0; i < count; i++) {
+      const id = ids[(first + i) | 0];
+      const time = times[(first + i) | 0];
+      if (!(time > lastBounds[id << 1] && time <= lastBounds[(id << 1) | 1])) this.search(id, time);
+      pieces[i] = lastPieces[id];
+    }
+  }
+
+  search(id: number, time: number): void {
+    const { f32, i32 } = this;
+    let below = -Infinity;
+    let above = Infinity;
+    let child = ((this.roots + id * SLOT) << 2) | INNER_NODE_TAG;
+    while (child & INNER_NODE_TAG) {
+      const node = child >> 2;
+      const passed = passedBounds(f32, node, time);
+      if (passed > 0) below = f32[node + passed];
+      if (passed < SLOT - 1) above = Math.min(above, f32[node + passed + 1]);
+      child = i32[node] + passed * SLOT * 4;
+    }
+    this.lastPieces[id] = child;
+    this.lastBounds[id << 1] = below;
+    this.lastBounds[(id << 1) | 1] = above;
+  }
+}

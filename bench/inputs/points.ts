@@ -19,7 +19,7 @@ function pick<Choice>(random: Random, shares: Shares<Choice>): Choice {
 }
 
 // Shaped after a survey of 15 public maps: 7,382 distinct definitions, with a median of 2 keys and at most 361.
-const MIX_CURVES = 7382;
+export const MIX_CURVES = 7382;
 const KIND_SHARES: Shares<Kind> = [
   ['linear', 48],
   ['vec3', 28],
@@ -105,11 +105,28 @@ export function curvesOfMaps(files: Map<string, Uint8Array>): CurveSource[] {
     .filter(isValid);
 }
 
+export interface Requests {
+  ids: Uint32Array;
+  times: Float32Array;
+}
+
 /** Curves and times from 0 to 1, both at random. */
-export function randomRequests(length: number, curveCount: number): { ids: Uint32Array; times: Float32Array } {
+export function randomRequests(length: number, curveCount: number): Requests {
   const random = seededRandom(13);
   return {
     ids: Uint32Array.from({ length }, () => Math.floor(random() * curveCount)),
     times: Float32Array.from({ length }, random),
+  };
+}
+
+/** Two seconds at 60 frames a second. */
+export const PLAYBACK_FRAMES = 120;
+
+/** Frame after frame, each with every curve in order, at times that rise from 0 to 1 and start again. */
+export function playbackRequests(length: number, curveCount: number): Requests {
+  const frameOf = (request: number) => Math.floor(request / curveCount) % PLAYBACK_FRAMES;
+  return {
+    ids: new Uint32Array(length).map((_, request) => request % curveCount),
+    times: new Float32Array(length).map((_, request) => frameOf(request) / PLAYBACK_FRAMES),
   };
 }

@@ -1,8 +1,18 @@
-import { Arena, type CurveSource, compileCurves, getPointValuesAtTime } from 'kinevox/points';
+import { Arena, type CurveSource, type Curves, compileCurves, getPointValuesAtTime } from 'kinevox/points';
 import { eulerToQuaternion } from '../../bindings/points/rotation.js';
-import { JsCurves } from '../baselines/points.js';
+import { JsCurves, JsPlayback } from '../baselines/points.js';
 import { batchesFor, type Case, type Contender, type Environment, type Workload } from '../harness/case.js';
-import { curvesOfMaps, linearTracks, randomRequests, realMix, TRACK_COUNT, TRACK_KEYS } from '../inputs/points.js';
+import {
+  curvesOfMaps,
+  linearTracks,
+  MIX_CURVES,
+  PLAYBACK_FRAMES,
+  playbackRequests,
+  randomRequests,
+  realMix,
+  TRACK_COUNT,
+  TRACK_KEYS,
+} from '../inputs/points.js';
 
 const SIZE = 65_536;
 /** Room for the largest of the compiled sets. */
@@ -29,9 +39,17 @@ function comparable(curves: CurveSource[], ids: Uint32Array, out: Float32Array, 
   return values;
 }
 
-function workload(curves: CurveSource[], size: number, tolerance: number, rivals: Rival[] = []): Workload {
-  const batches = batchesFor(size);
-  const requests = randomRequests(size * batches, curves.length);
+interface Plan {
+  size: number;
+  tolerance: number;
+  rivals?: Rival[];
+  /** A batch is one frame: every curve at one time, which rises. kinevox takes it through `sampleAll`. */
+  isPlayback?: boolean;
+}
+
+function workload(curves: CurveSource[], { size, tolerance, rivals = [], isPlayback = false }: Plan): Workload {
+  const batches = isPlayback ? PLAYBACK_FRAMES : batchesFor(size);
+  const requests = (isPlayback ? playbackRequests : randomRequests)(size * batches, curves.length);
   const arena = new Arena(CURVE_BYTES + 8 * size * batches + 16 * size);
 
   function contender({ sample, givesEuler, ...label }: Rival, place?: Arena): Contender {
@@ -55,7 +73,9 @@ function workload(curves: CurveSource[], size: number, tolerance: number, rivals
 
   const inArena = compileCurves(curves, { arena });
   const ordinary = compileCurves(curves);
-  const js = new JsCurves(curves);
+  const js = isPlayback ? new JsPlayback(curves) : new JsCurves(curves);
+  const ours = (set: Curves): Sample =>
+    isPlayback ? (_ids, times, out) => set.sampleAll(times[0], out) : (ids, times, out) => set.sample(ids, times, out);
   const samples = new Float32Array(4 * size).fill(1);
   return {
     items: size,
@@ -63,8 +83,8 @@ function workload(curves: CurveSource[], size: number, tolerance: number, rivals
     tolerance,
     note: `${curves.length} curves`,
     contenders: [
-      contender({ role: 'kinevox', sample: (ids, times, out) => inArena.sample(ids, times, out) }, arena),
-      contender({ role: 'ordinary', sample: (ids, times, out) => ordinary.sample(ids, times, out) }),
+      contender({ role: 'kinevox', sample: ours(inArena) }, arena),
+      contender({ role: 'ordinary', sample: ours(ordinary) }),
       contender({ role: 'js', sample: (ids, times, out) => js.sample(ids, times, out) }),
       ...rivals.map((rival) => contender(rival)),
       contender({ role: 'copy', sample: (_ids, _times, out) => out.set(samples) }),
@@ -119,7 +139,10 @@ async function threeJs(curves: CurveSource[], environment: Environment): Promise
   return [{ role: 'peer', name: 'three.js', sample }];
 }
 
-function trackCase(kind: 'vec3' | 'rotation', tolerance: number): Case {
+// Between close keys Unity follows the chord and three.js the arc, which differ by up to 5.2e-4 a component.
+const TOLERANCES = { vec3: 1e-4, rotation: 1.1e-3 };
+
+function trackCase(kind: keyof typeof TOLERANCES): Case {
   return {
     name: `points/${kind}-tracks`,
     description: `Samples ${TRACK_COUNT} ${kind} tracks of ${TRACK_KEYS} uneven keys without easing, at random ids and times.`,
@@ -128,7 +151,21 @@ function trackCase(kind: 'vec3' | 'rotation', tolerance: number): Case {
     targets: { js: 3, peer: 8 },
     async prepare(size, environment) {
       const curves = linearTracks(kind);
-      return workload(curves, size, tolerance, await threeJs(curves, environment));
+      return workload(curves, { size, tolerance: TOLERANCES[kind], rivals: await threeJs(curves, environment) });
+    },
+  };
+}
+
+function playbackCase(kind: keyof typeof TOLERANCES): Case {
+  return {
+    name: `points/${kind}-playback`,
+    description: `Plays the same ${kind} tracks with sampleAll at rising times, the best case of three.js and tuned JS, which remember their last key.`,
+    unit: 'sample',
+    size: TRACK_COUNT,
+    async prepare(size, environment) {
+      const curves = linearTracks(kind);
+      const rivals = await threeJs(curves, environment);
+      return workload(curves, { size, tolerance: TOLERANCES[kind], rivals, isPlayback: true });
     },
   };
 }
@@ -143,12 +180,36 @@ export const cases: Case[] = [
     targets: { js: 4 },
     prepare(size) {
       const curves = realMix();
-      return workload(curves, size, 1e-3, [oneAtATime(curves)]);
+      return workload(curves, { size, tolerance: 1e-3, rivals: [oneAtATime(curves)] });
     },
   },
-  trackCase('vec3', 1e-4),
-  // Between close keys Unity follows the chord and three.js the arc, which differ by up to 5.2e-4 a component.
-  trackCase('rotation', 1.1e-3),
+  {
+    name: 'points/sample-all',
+    description: 'Plays the same curves with sampleAll, at rising times. Tuned JS remembers its last key.',
+    unit: 'sample',
+    size: MIX_CURVES,
+    prepare: (size) => workload(realMix(), { size, tolerance: 1e-3, isPlayback: true }),
+  },
+  {
+    name: 'points/compile',
+    description: 'Checks and compiles the same curves with compileCurves.',
+    unit: 'key',
+    size: MIX_CURVES,
+    prepare() {
+      const curves = realMix();
+      const keys = curves.reduce((sum, { points }) => sum + points.length, 0);
+      let compiled: Curves;
+      const run = () => {
+        compiled = compileCurves(curves);
+      };
+      // Compiling is JavaScript already, so it has no rival.
+      return { items: keys, batches: 1, contenders: [{ role: 'kinevox', run, output: () => compiled.sampleAll(0.5) }] };
+    },
+  },
+  trackCase('vec3'),
+  playbackCase('vec3'),
+  trackCase('rotation'),
+  playbackCase('rotation'),
   {
     name: 'points/corpus',
     description: 'Samples every definition of the maps in KINEVOX_CORPUS, at random ids and times.',
@@ -156,7 +217,7 @@ export const cases: Case[] = [
     size: SIZE,
     async prepare(size, environment) {
       const curves = curvesOfMaps(await environment.corpus('maps'));
-      return curves.length === 0 ? undefined : workload(curves, size, 1e-3);
+      return curves.length === 0 ? undefined : workload(curves, { size, tolerance: 1e-3 });
     },
   },
 ];

@@ -12,6 +12,8 @@ export class CurveSet {
   readonly live: LiveCurves;
   readonly count: number;
   readonly bytes: number;
+  /** Views of the results of a few samples in the staging window, by their count. */
+  readonly windowViews: (Float32Array | undefined)[] = [];
 
   constructor(builder: CurveSetBuilder, arena: Arena | undefined) {
     const tables = builder.finish();

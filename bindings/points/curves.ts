@@ -1,23 +1,7 @@
-import wasm from '../../build/points.wasm';
 import { expectDisjoint, expectNumber } from '../core/arguments.js';
-import { defineKernel } from '../core/kernel.js';
-import { collectOutput, stageInput, stageOutput, WINDOW_BYTES, WINDOW_START } from '../core/staging.js';
 import { type CompileOptions, type CurveSource, compileSet } from './compile/sources.js';
-import { CurveSet, countSamples, idOutOfRange, outputFor, SAMPLE_FLOATS, setsByCurves } from './curve-set.js';
-
-interface Exports {
-  hasBadId(ids: number, count: number, curveCount: number): number;
-  sampleCurves(set: number, ids: number, times: number, out: number, count: number): void;
-  sampleRun(set: number, firstId: number, time: number, out: number, count: number): void;
-}
-
-const kernel = /* @__PURE__ */ defineKernel<Exports>('points', wasm);
-
-/** Ordinary arrays pass through the window in runs of this many samples. */
-const RUN = WINDOW_BYTES / 64;
-const IDS_SLOT = WINDOW_START;
-const TIMES_SLOT = IDS_SLOT + 4 * RUN;
-const OUT_SLOT = TIMES_SLOT + 4 * RUN;
+import { CurveSet, countSamples, outputFor, setsByCurves } from './curve-set.js';
+import { sampleEveryCurve, sampleRequests } from './sample-set.js';
 
 /**
  * A compiled set of curves, made by `compileCurves` or `compileTracks`. A curve's id is its place in the list given there.
@@ -50,24 +34,12 @@ export class Curves {
   sample(ids: Uint32Array, times: Float32Array, out?: undefined): Float32Array<ArrayBuffer>;
   sample<Out extends Float32Array>(ids: Uint32Array, times: Float32Array, out?: Out): Out;
   sample(ids: Uint32Array, times: Float32Array, out?: Float32Array): Float32Array {
-    const total = countSamples(ids, times);
-    const result = outputFor(total, out);
+    const result = outputFor(countSamples(ids, times), out);
     if (out !== undefined) {
       expectDisjoint('out', out, 'ids', ids);
       expectDisjoint('out', out, 'times', times);
     }
-    const set = this.#set.currentAddress();
-    const { heap } = this.#set.image;
-    // The first run is checked below, still before any write.
-    if (out !== undefined) for (let start = RUN; start < total; start += RUN) this.#stageIds(ids, start);
-    for (let start = 0; start < total; start += RUN) {
-      const count = Math.min(RUN, total - start);
-      const idsAddress = this.#stageIds(ids, start);
-      const timesAddress = stageInput(heap, times, start, count, TIMES_SLOT);
-      const outAddress = stageOutput(heap, result, start * SAMPLE_FLOATS, OUT_SLOT);
-      kernel(heap).sampleCurves(set, idsAddress, timesAddress, outAddress, count);
-      collectOutput(heap, result, start * SAMPLE_FLOATS, count * SAMPLE_FLOATS, OUT_SLOT);
-    }
+    sampleRequests(this.#set, ids, times, result, out !== undefined);
     return result;
   }
 
@@ -80,13 +52,7 @@ export class Curves {
   sampleAll(time: number, out?: Float32Array): Float32Array {
     expectNumber('time', time);
     const result = outputFor(this.#set.count, out);
-    const set = this.#set.currentAddress();
-    const { heap } = this.#set.image;
-    for (let start = 0; start < this.#set.count; start += RUN) {
-      const count = Math.min(RUN, this.#set.count - start);
-      kernel(heap).sampleRun(set, start, time, stageOutput(heap, result, start * SAMPLE_FLOATS, OUT_SLOT), count);
-      collectOutput(heap, result, start * SAMPLE_FLOATS, count * SAMPLE_FLOATS, OUT_SLOT);
-    }
+    sampleEveryCurve(this.#set, time, result);
     return result;
   }
 
@@ -113,15 +79,6 @@ export class Curves {
   /** Throws once the arena has been reset. */
   #expectAlive(): void {
     this.#set.image.address();
-  }
-
-  /** The address of the run of ids from `start` on, once they are known to be good. */
-  #stageIds(ids: Uint32Array, start: number): number {
-    const { heap } = this.#set.image;
-    const count = Math.min(RUN, ids.length - start);
-    const address = stageInput(heap, ids, start, count, IDS_SLOT);
-    if (kernel(heap).hasBadId(address, count, this.#set.count)) throw idOutOfRange(ids, this.#set.count);
-    return address;
   }
 }
 

@@ -131,7 +131,7 @@ test('every length of batch writes just its own samples, on ordinary and arena a
   expectBulk(sources, [...allIds], [...allTimes]);
   const expected = compileCurves(sources).sample(allIds, allTimes);
   const curves = compileCurves(sources, { arena });
-  for (const count of [...Array(20).keys(), 255, 256, 257, 4095, 4096, 4097, 8200]) {
+  for (const count of [...Array(20).keys(), 64, 65, 255, 256, 257, 4095, 4096, 4097, 8200]) {
     for (const [inputs, output] of [[], [arena], [undefined, arena], [arena, arena]]) {
       const ids = guarded(Uint32Array, allIds.subarray(0, count), inputs);
       const times = guarded(Float32Array, allTimes.subarray(0, count), inputs);
