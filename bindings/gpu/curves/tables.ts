@@ -1,8 +1,7 @@
 import type { ByteRange } from '../../points/compile/live-curves.js';
 import type { CurveSet } from '../../points/curve-set.js';
-import { BUFFER_COPY_DST, BUFFER_STORAGE, STAGE_COMPUTE, STAGE_FRAGMENT } from '../flags.js';
+import { BUFFER_COPY_DST, BUFFER_STORAGE, STAGE_COMPUTE, STAGE_FRAGMENT, STAGE_VERTEX } from '../flags.js';
 
-const STAGE_VERTEX = 0x1;
 /** Sending this many unchanged bytes again is cheaper than another call of `writeBuffer`. */
 const MAX_GAP_BYTES = 1024;
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { compileTracks } from 'kinevox/animation';
+import { GpuCurves } from 'kinevox/gpu';
 import { Arena, compileCurves } from 'kinevox/points';
 import { describe, expect } from 'vitest';
-import { GpuCurves } from '../../../bindings/gpu/curves/index.js';
 import { anyTrack, corpusTracks, requestsFor, track } from '../../animation/tracks/inputs.js';
 import { gap, magnitudeOf, sampleTrack } from '../../animation/tracks/reference.js';
 import { anyCurve, around, EASING_NAMES } from '../../points/arbitraries.js';

@@ -1,8 +1,7 @@
 import { compileTracks } from 'kinevox/animation';
-import { TRAVERSAL_WGSL } from 'kinevox/gpu';
+import { CURVES_WGSL, GpuCurves, TRAVERSAL_WGSL } from 'kinevox/gpu';
 import { expect, test } from 'vitest';
 import * as layout from '../../../assembly/points/layout.js';
-import { CURVES_WGSL, GpuCurves } from '../../../bindings/gpu/curves/index.js';
 import { track } from '../../animation/tracks/inputs.js';
 import { gpuTest, readBuffer } from '../../support/gpu.js';
 
