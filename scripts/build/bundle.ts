@@ -1,7 +1,8 @@
-import { chmodSync, copyFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { MODULE_NAMES } from '../../bindings/core/kernel.js';
+import { deferLibraries } from './deferred.js';
 import { FLOOR } from './floor.js';
 
 const ENTRY_POINTS = {
@@ -10,20 +11,6 @@ const ENTRY_POINTS = {
 };
 
 export const ASSET_LOADERS = { '.wasm': 'base64', '.wgsl': 'text' } as const;
-
-/** See bindings/packets/fflate.ts. */
-const deferFflate: Plugin = {
-  name: 'defer-fflate',
-  setup(bundler) {
-    bundler.onLoad({ filter: /packets[\\/]fflate\.ts$/ }, async ({ path }) => {
-      const { outputFiles } = await build({ entryPoints: [path], bundle: true, globalName: 'inner', write: false });
-      const license = `/*! fflate\n${readFileSync('node_modules/fflate/LICENSE', 'utf8')}*/`;
-      return {
-        contents: `${license}\nexport function loadFflate() { ${outputFiles[0].text} return inner.loadFflate(); }`,
-      };
-    });
-  },
-};
 
 // A few files load faster than a file per module, and shared chunks keep one Arena class for all entry points.
 const COMMON = {
@@ -38,7 +25,7 @@ const COMMON = {
   // Less to parse at import. Names stay, for stack traces, and lines stay short enough to be printed in one.
   minifyWhitespace: true,
   lineLimit: 160,
-  plugins: [deferFflate],
+  plugins: [deferLibraries],
   sourcemap: true,
   sourcesContent: false,
   chunkNames: 'chunks/[name]-[hash]',
@@ -69,7 +56,7 @@ export async function bundlePackage(): Promise<void> {
     entryPoints: ENTRY_POINTS,
     outdir: 'dist/workerd',
     chunkNames: '[name]-[hash]',
-    plugins: [deferFflate, importWasmFiles],
+    plugins: [deferLibraries, importWasmFiles],
   });
   mkdirSync('dist/wasm', { recursive: true });
   for (const name of MODULE_NAMES) copyFileSync(`build/${name}.wasm`, `dist/wasm/${name}.wasm`);

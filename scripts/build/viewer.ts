@@ -1,20 +1,8 @@
-import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { ASSET_LOADERS } from './bundle.js';
 import { bundleBenchmark, FOR_BROWSER } from './for-browser.js';
-
-/** The bundles contain other packages, whose licences ask that their text goes along. */
-async function writeLicenses(inputs: string[]): Promise<void> {
-  const matches = inputs.map((path) => path.match(/^.*node_modules\/((?:@[^/]+\/)?[^/]+)/));
-  const folders = new Map(matches.flatMap((match) => (match ? [[match[1], match[0]]] : [])));
-  let text = `kinevox\n\n${await readFile('LICENSE', 'utf8')}`;
-  for (const [name, folder] of [...folders].sort()) {
-    const file = (await readdir(folder)).find((entry) => /^licen[sc]e/i.test(entry));
-    if (file === undefined) throw new Error(`${folder} has no licence file`);
-    text += `\n\n${name}\n\n${await readFile(`${folder}/${file}`, 'utf8')}`;
-  }
-  await writeFile('dist/viewer/licenses.txt', text);
-}
+import { licensesOf } from './licenses.js';
 
 /** Writes dist/viewer/, a folder that any web server can serve. */
 export async function bundleViewer(): Promise<void> {
@@ -30,5 +18,6 @@ export async function bundleViewer(): Promise<void> {
   const benchmark = await bundleBenchmark('examples/viewer/benchmark/worker.ts');
   await mkdir('dist/viewer/benchmark', { recursive: true });
   await writeFile('dist/viewer/benchmark/worker.js', benchmark.code);
-  await writeLicenses([...Object.keys(metafile.inputs), ...benchmark.inputs]);
+  const others = await licensesOf([...Object.keys(metafile.inputs), ...benchmark.inputs]);
+  await writeFile('dist/viewer/licenses.txt', `kinevox\n\n${await readFile('LICENSE', 'utf8')}${others}`);
 }
