@@ -1,12 +1,21 @@
 import type { Case } from '../harness/case.js';
 import { cases as beatmap } from './beatmap.js';
+import { cases as beatmapLoad } from './beatmap-load.js';
 import { cases as lpvec3 } from './lpvec3.js';
 import { cases as packets } from './packets.js';
 import { cases as points } from './points.js';
 import { cases as voxelBuild } from './voxel-build.js';
 import { cases as voxelRays } from './voxel-rays.js';
 
-export const cases: Case[] = [...lpvec3, ...packets, ...points, ...beatmap, ...voxelBuild, ...voxelRays];
+export const cases: Case[] = [
+  ...lpvec3,
+  ...packets,
+  ...points,
+  ...beatmap,
+  ...beatmapLoad,
+  ...voxelBuild,
+  ...voxelRays,
+];
 
 export function caseNamed(name: string): Case {
   const found = cases.find((candidate) => candidate.name === name);
