@@ -1,5 +1,6 @@
 import { expectInteger, expectObject } from '../../core/arguments.js';
 import { expectFunction } from '../geometry/arguments.js';
+import type { Material } from '../materials/material.js';
 import { visitVoxels } from '../storage/read-chunk.js';
 import type { Triple } from '../types.js';
 import { bitOfVoxel, type Content, type VoxelBounds } from './content.js';
@@ -32,6 +33,8 @@ export class VoxelModel {
   readonly bounds: VoxelBounds | undefined;
   /** What was odd about the file but did not stop the reader. */
   readonly warnings: readonly string[];
+  /** The colours that glow or let light through. `addModel` gives them to the grid. */
+  readonly materials: ReadonlyMap<number, Material>;
   /** @internal */
   readonly content: Content;
   readonly #contentAt: (frame: number) => Content;
@@ -39,12 +42,13 @@ export class VoxelModel {
 
   /** @internal */
   constructor(
-    format: 'vox' | 'vxl',
-    warnings: readonly string[],
+    facts: Pick<VoxelModel, 'format' | 'warnings' | 'materials'>,
     frameCount: number,
     contentAt: (frame: number) => Content,
   ) {
     if (typeof contentAt !== 'function') throw new TypeError('A VoxelModel comes from readVox or readVxl');
+    const { format, warnings, materials } = facts;
+    this.materials = materials;
     this.format = format;
     this.up = [0, 0, format === 'vox' ? 1 : -1];
     this.warnings = warnings;
@@ -102,6 +106,6 @@ export class VoxelModel {
   }
 
   #still(content: Content): VoxelModel {
-    return new VoxelModel(this.format, this.warnings, 1, () => content);
+    return new VoxelModel(this, 1, () => content);
   }
 }

@@ -5,6 +5,7 @@ import { identify, startsWith, VOX_MAGIC, VOXLAP_MAGIC, wrongFormat } from './sn
 import { readVoxChunks } from './vox-chunks.js';
 import { checkGraph, flattenGraph } from './vox-graph.js';
 import { InstanceContent } from './vox-instances.js';
+import { materialsByColor } from './vox-materials.js';
 import { makePalette } from './vox-palette.js';
 import { MapContent } from './vxl-map.js';
 
@@ -30,7 +31,8 @@ export function readVox(bytes: Uint8Array): VoxelModel {
   const warnings: string[] = [];
   if (file.strays > 0) warnings.push(`Voxels outside the size of their model are left out: ${file.strays}`);
   if (file.trailing > 0) warnings.push(`Bytes after the MAIN chunk are not read: ${file.trailing}`);
-  return new VoxelModel('vox', warnings, frameCount, (frame) => {
+  const materials = materialsByColor(file, palette, warnings);
+  return new VoxelModel({ format: 'vox', warnings, materials }, frameCount, (frame) => {
     const instances = flattenGraph(file, frame);
     return new InstanceContent(file.version >= FIRST_WINS_VERSION ? instances.reverse() : instances, palette);
   });
@@ -41,7 +43,7 @@ function readMap(bytes: Uint8Array, expected: string): VoxelModel {
   if (!hasHeader && identify(bytes)) throw wrongFormat(bytes, expected);
   try {
     const content = new MapContent(bytes);
-    return new VoxelModel('vxl', [], 1, () => content);
+    return new VoxelModel({ format: 'vxl', warnings: [], materials: new Map() }, 1, () => content);
   } catch (error) {
     const failedEarly = error instanceof KinevoxError && error.index !== undefined && error.index < COLUMNS_AS_PROOF;
     throw failedEarly && !hasHeader ? wrongFormat(bytes, expected) : error;
@@ -49,7 +51,7 @@ function readMap(bytes: Uint8Array, expected: string): VoxelModel {
 }
 
 /**
- * Reads an Ace of Spades map (512 x 512 x 64, no header) or a Voxlap map (any side, 256 deep). z points down.
+ * Reads an Ace of Spades map (512 x 512, 64 or 256 deep, no header) or a Voxlap map (any side, 256 deep). z points down.
  *
  * @throws {KinevoxError} For a cut, inconsistent or foreign file, with the `offset` of the fault.
  */

@@ -1,10 +1,12 @@
 // The chunks of a MagicaVoxel file, read into plain data.
 import { describe } from '../../core/arguments.js';
+import type { Material } from '../materials/material.js';
 import type { Triple } from '../types.js';
 import type { VoxelBounds } from './content.js';
 import { fault } from './faults.js';
 import { VoxCursor } from './vox-cursor.js';
-import { isHidden, readNode, type VoxNode } from './vox-nodes.js';
+import { readMaterial } from './vox-materials.js';
+import { isHidden, readNode, readRangeFrames, type VoxNode } from './vox-nodes.js';
 
 /** What the format calls a model: one block of voxels, which the scene graph may place many times. */
 export interface Shape {
@@ -21,6 +23,12 @@ export interface VoxFile {
   nodes: Map<number, VoxNode>;
   hiddenLayers: Set<number>;
   rgba?: Uint8Array;
+  /** By colour index. */
+  materials: Map<number, Material>;
+  /** How many stored voxels have each colour index. */
+  uses: Uint32Array;
+  /** The frames that the editor plays. */
+  rangeFrames: number;
   /** Voxels that lay outside the size of their shape. */
   strays: number;
   /** Bytes after the MAIN chunk. */
@@ -78,6 +86,7 @@ function addShape(file: VoxFile, cursor: VoxCursor, size: Triple): void {
       voxels[length++] = value;
     }
     voxels[length++] = stored[at + 3];
+    file.uses[stored[at + 3]]++;
   }
   const pivot = size.map((side) => side >> 1) as Triple;
   file.shapes.push({ voxels: voxels.subarray(0, length), pivot, bounds: { min, max } });
@@ -102,6 +111,9 @@ export function readVoxChunks(bytes: Uint8Array): VoxFile {
     shapes: [],
     nodes: new Map(),
     hiddenLayers: new Set(),
+    materials: new Map(),
+    uses: new Uint32Array(256),
+    rangeFrames: 1,
     strays: 0,
     trailing: bytes.length - main.next,
   };
@@ -126,6 +138,13 @@ export function readVoxChunks(bytes: Uint8Array): VoxFile {
         throw fault('unknown-format', 'expected a MagicaVoxel .vox file, got a compressed Teardown one', offset);
       case 'RGBA':
         file.rgba = cursor.take(cursor.left);
+        break;
+      case 'MATL':
+      case 'MATT':
+        file.materials.set(...readMaterial(cursor));
+        break;
+      case 'META':
+        file.rangeFrames = readRangeFrames(cursor);
         break;
       case 'nTRN':
       case 'nGRP':

@@ -37,6 +37,10 @@ export class VoxCursor {
     return file[at] | (file[at + 1] << 8) | (file[at + 2] << 16) | (file[at + 3] << 24);
   }
 
+  float(): number {
+    return new DataView(this.file.buffer, this.file.byteOffset).getFloat32(this.#skip(INT_BYTES), true);
+  }
+
   /** The number of items that follow, each of at least `itemBytes`. */
   count(items: string, itemBytes: number): number {
     const count = this.int();

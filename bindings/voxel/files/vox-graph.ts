@@ -15,11 +15,13 @@ interface Totals {
 }
 
 const ROOT = 0;
+export const MAX_PLACED_VOXELS = 2 ** 28;
+export const MAX_REACH = 2 ** 29;
 const LIMITS = [
   ['depth', 1024, 'levels of nesting'],
   ['nodes', 2 ** 20, 'placed nodes'],
-  ['voxels', 2 ** 28, 'placed voxels'],
-  ['reach', 2 ** 29, 'voxels of distance from the origin'],
+  ['voxels', MAX_PLACED_VOXELS, 'placed voxels'],
+  ['reach', MAX_REACH, 'voxels of distance from the origin'],
 ] as const;
 
 function isVisible(file: VoxFile, node: VoxNode): boolean {
@@ -78,14 +80,17 @@ export function checkGraph(file: VoxFile): number {
   }
 
   const [firstNode] = file.nodes.values();
-  return measure(ROOT, firstNode).frames;
+  const { frames } = measure(ROOT, firstNode);
+  // The editor stores a range with still scenes too.
+  return frames > 1 ? Math.max(frames, file.rangeFrames) : 1;
 }
 
 /** The key in force at `frame`, and the share of the way to the next one. */
 function locate({ frames, loops }: Keys<unknown>, frame: number): [key: number, share: number] {
   const last = frames.length - 1;
-  if (frame <= frames[0]) return [0, 0];
-  const looped = loops ? frames[0] + ((frame - frames[0]) % (frames[last] - frames[0] + 1)) : frame;
+  const period = frames[last] - frames[0] + 1;
+  // A loop runs before its first key too.
+  const looped = loops ? frames[0] + ((((frame - frames[0]) % period) + period) % period) : Math.max(frame, frames[0]);
   const key = frames.findLastIndex((start) => start <= looped);
   return [key, key === last ? 0 : (looped - frames[key]) / (frames[key + 1] - frames[key])];
 }

@@ -32,7 +32,7 @@ export function isHidden(attributes: Dictionary): boolean {
 }
 
 function badAttribute(cursor: VoxCursor, key: string, expected: string, text: string | undefined): Error {
-  const cause = `${key} of an ${cursor.id} chunk must be ${expected}, got ${describe(text)}`;
+  const cause = `${key} of ${cursor.id.startsWith('n') ? 'an' : 'a'} ${cursor.id} chunk must be ${expected}, got ${describe(text)}`;
   return fault('invalid-node', cause, cursor.offset);
 }
 
@@ -54,6 +54,14 @@ function readPlacement(cursor: VoxCursor, attributes: Dictionary): Placement {
   }
   const signs = [4, 5, 6].map((bit) => ((rotation >> bit) & 1 ? -1 : 1)) as Triple;
   return { axes: [first, second, 3 - first - second], signs, shift: shift as Triple };
+}
+
+/** The frames up to the end of the range that a META chunk says the editor plays. */
+export function readRangeFrames(cursor: VoxCursor): number {
+  const text = cursor.dictionary().get('_anim_range');
+  const [first, last, extra] = parseIntegers(text ?? '0 0');
+  if (first >= 0 && last >= first && last < MAX_FRAMES && extra === undefined) return last + 1;
+  throw badAttribute(cursor, '_anim_range', `a first and a last frame below ${MAX_FRAMES}`, text);
 }
 
 function toKeys<Value>(cursor: VoxCursor, node: Dictionary, stored: (readonly [Value, Dictionary])[]): Keys<Value> {

@@ -8,14 +8,28 @@ import { SPAN_BYTES, VxlColumn } from './vxl-column.js';
 const VOXLAP_HEADER_BYTES = 108;
 const VOXLAP_DEPTH = 256;
 const ACE_OF_SPADES = { start: 0, side: 512, depth: 64 };
+const MOST_DAMAGED_SHARE = 0.01;
 const MAX_SIDE = 8192;
 const MAX_FILE_BYTES = 2 ** 31;
 /** In place of the offset of a column that has no solid voxel. */
 const EMPTY = -1;
 
+/** Without a header, only the spans tell the depth. A few that lie too deep are damage, which the reader then names. */
+function guessDepth(bytes: Uint8Array): number {
+  let [columns, deepColumns] = [0, 0];
+  for (let at = 0; at + SPAN_BYTES <= bytes.length && columns < ACE_OF_SPADES.side ** 2; ) {
+    const isLast = bytes[at] === 0;
+    const lastColored = bytes[at + 2];
+    if (isLast) columns++;
+    if (isLast && lastColored >= ACE_OF_SPADES.depth && lastColored >= bytes[at + 1] - 1) deepColumns++;
+    at += SPAN_BYTES * (isLast ? Math.max(1, 2 + lastColored - bytes[at + 1]) : bytes[at]);
+  }
+  return deepColumns > columns * MOST_DAMAGED_SHARE ? VOXLAP_DEPTH : ACE_OF_SPADES.depth;
+}
+
 function readLayout(bytes: Uint8Array): { start: number; side: number; depth: number } {
   if (bytes.length >= MAX_FILE_BYTES) throw fault('limit-exceeded', 'a map must be smaller than 2 GiB', 0);
-  if (!startsWith(bytes, VOXLAP_MAGIC)) return ACE_OF_SPADES;
+  if (!startsWith(bytes, VOXLAP_MAGIC)) return { ...ACE_OF_SPADES, depth: guessDepth(bytes) };
   if (bytes.length < VOXLAP_HEADER_BYTES) throw fault('truncated', 'the file ends inside its header', bytes.length);
   const view = new DataView(bytes.buffer, bytes.byteOffset);
   const [side, height] = [view.getUint32(4, true), view.getUint32(8, true)];

@@ -6,7 +6,7 @@ export function chunk(id, ...content) {
   return Buffer.concat([Buffer.from(id), ints(bytes.length, 0), bytes]);
 }
 
-function dictionary(attributes = {}) {
+export function dictionary(attributes = {}) {
   const texts = Object.entries(attributes).flat().map(String);
   return Buffer.concat([ints(texts.length / 2), ...texts.flatMap((text) => [ints(text.length), Buffer.from(text)])]);
 }
