@@ -1,4 +1,4 @@
-import { expectInteger, mustBe } from './arguments.js';
+import { expectInteger, expectSize, mustBe } from './arguments.js';
 import { MAX_HEAP_BYTES } from './heap.js';
 import { Region } from './region.js';
 
@@ -22,7 +22,7 @@ export function regionOf(arena: Arena): Region {
 export class Arena {
   /** @throws RangeError if `bytes` is not a whole number a little under 2 GiB or less. */
   constructor(bytes: number) {
-    expectInteger('bytes', bytes, 0, MAX_HEAP_BYTES);
+    expectSize('bytes', bytes, 0, MAX_HEAP_BYTES);
     regions.set(this, new Region(bytes));
   }
 

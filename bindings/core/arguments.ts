@@ -68,8 +68,15 @@ export function expectBytesOrBlob(name: string, value: unknown): asserts value i
 export function expectInteger(name: string, value: unknown, min: number, max: number): asserts value is number {
   if (Number.isInteger(value) && (value as number) >= min && (value as number) <= max) return;
   const message = mustBe(name, `an integer from ${min} to ${max}`, value);
-  if (typeof value !== 'number') throw new TypeError(message);
-  throw value > max ? sizeError('too-large', message) : new RangeError(message);
+  throw typeof value === 'number' ? new RangeError(message) : new TypeError(message);
+}
+
+/** `expectInteger` for a count or a size whose `max` is a limit of kinevox. More than that has the code `too-large`. */
+export function expectSize(name: string, value: unknown, min: number, max: number): asserts value is number {
+  if (typeof value === 'number' && value > max) {
+    throw sizeError('too-large', mustBe(name, `an integer from ${min} to ${max}`, value));
+  }
+  expectInteger(name, value, min, max);
 }
 
 /** Accepts every number, NaN and the infinities too. */

@@ -1,4 +1,4 @@
-import { build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { licensesOf } from './licenses.js';
 
 /**
@@ -10,7 +10,7 @@ export const deferLibraries: Plugin = {
   name: 'defer-libraries',
   setup(bundler) {
     bundler.onLoad({ filter: /(\.deferred|packets[\\/]fflate)\.ts$/ }, async ({ path }) => {
-      const options = { entryPoints: [path], bundle: true, metafile: true, write: false } as const;
+      const options = { entryPoints: [path], bundle: true, metafile: true, write: false } satisfies BuildOptions;
       const { outputFiles, metafile } = await build({ ...options, globalName: 'inner' });
       const [name] = Object.values((await build({ ...options, format: 'esm' })).metafile.outputs)[0].exports;
       const licenses = await licensesOf(Object.keys(metafile.inputs));

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { Arena } from 'kinevox';
 import { expect, test } from 'vitest';
+import { thrownBy } from '../support/errors.js';
 
 const METHODS = { u8: Uint8Array, u32: Uint32Array, i32: Int32Array, f32: Float32Array, f64: Float64Array };
 
@@ -24,7 +25,8 @@ test('arrays are aligned, apart and zeroed, also after a reset', () => {
 test('all of the capacity can be used, and a refusal changes nothing', () => {
   const arena = new Arena(100);
   arena.u8(3);
-  expect(() => arena.f64(11)).toThrow(new RangeError('The arena is full: 88 bytes are needed, 84 of 100 are free'));
+  const message = 'The arena is full: 88 bytes are needed, 84 of 100 are free';
+  expect(thrownBy(() => arena.f64(11))).toMatchObject({ name: 'RangeError', code: 'arena-full', message });
   expect(arena.used).toBe(3);
   arena.u8(84);
   expect([arena.used, arena.capacity, arena.u8(0).length]).toEqual([100, 100, 0]);
