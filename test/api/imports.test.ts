@@ -10,7 +10,7 @@ const MAY_IMPORT = {
   animation: ['points'],
   beatmap: ['points'],
   voxel: [],
-  gpu: ['voxel', 'points'],
+  gpu: ['voxel', 'points', 'animation'],
 };
 
 test.each(Object.entries(MAY_IMPORT))('%s imports only core and %j, and nothing from node:', async (name, allowed) => {
