@@ -1,4 +1,5 @@
 import { type OwnedChunk, packChunk, readGridStaticMeta, readVxl, type Triple, VoxelScene } from 'kinevox/voxel';
+import type { DenseStore } from '../../bindings/voxel/storage/dense/dense-store.js';
 import { SceneStore } from '../../bindings/voxel/storage/scene-store.js';
 import { buildOccupancyMips, buildPyramid, packVoxels } from '../baselines/voxel-bitmaps.js';
 import { buildChunk } from '../baselines/voxel-chunk.js';
@@ -52,9 +53,10 @@ function occupancyMips(): Workload {
   const chunks = terrain();
   const pool = new SceneStore().addPool({ vsid: VSID, poolDims: [CHUNKS, 1, 1] });
   const { heap, kernels } = pool.memory;
+  const dense = pool.chunks as DenseStore;
   const slots = chunks.map(({ textured, solid }, slot) => {
-    heap.i32.set(join(textured, solid), pool.occupancyAt(slot));
-    return heap.i32.subarray(pool.occupancyAt(slot), pool.occupancyAt(slot + 1));
+    heap.i32.set(join(textured, solid), dense.occupancyAt(slot));
+    return heap.i32.subarray(dense.occupancyAt(slot), dense.occupancyAt(slot + 1));
   });
   const copies = slots.map((slot) => slot.slice());
   const bitmaps = chunks.map(({ textured, solid }) => join(textured, solid));

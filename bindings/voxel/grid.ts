@@ -1,15 +1,22 @@
 import { COORDINATE_LIMIT } from '../../assembly/voxel/layout.js';
-import { expectInteger, mustBe } from '../core/arguments.js';
+import { expectChoice, expectInteger, expectObject, mustBe } from '../core/arguments.js';
 import { KinevoxError } from '../core/errors.js';
-import { clearShape, clearVoxels, fillShape, setVoxels } from './editing/edits.js';
+import { clearVoxels, setVoxels } from './editing/list-edits.js';
+import { clearShape, fillShape } from './editing/shape-edits.js';
 import { checkedBox, checkedSphere } from './editing/shapes.js';
 import { expectFunction, finiteTriple } from './geometry/arguments.js';
+import { checkedLayers } from './placement/layers.js';
 import { changePose, gridToWorld, type PoseChange, worldToGrid } from './placement/poses.js';
 import { Pool, UNEDITED } from './storage/pool.js';
-import { copyChunk, readVoxel, visitVoxels } from './storage/read-chunk.js';
+import { readVoxels, visitChunk } from './storage/read-voxels.js';
 import type { SceneStore } from './storage/scene-store.js';
-import { checkChunk, writeChunk } from './storage/write-chunk.js';
-import type { Chunk, GridPose, OwnedChunk, Triple } from './types.js';
+import type { Chunk, GridPose, OwnedChunk, Storage, Triple } from './types.js';
+
+/** Which voxels `forEachVoxel` visits. */
+export interface VisitOptions {
+  /** Only those with air on one of their six sides. A chunk that is not resident counts as air. Default: false. */
+  surfaceOnly?: boolean;
+}
 
 const pools = /* @__PURE__ */ new WeakMap<object, Pool>();
 
@@ -36,6 +43,7 @@ export class Grid {
   /** A chunk's side in x and y. Its height is 256. */
   readonly vsid: number;
   readonly poolDims: Readonly<Triple>;
+  readonly storage: Storage;
   readonly #store: SceneStore;
   readonly #pool: Pool;
 
@@ -45,6 +53,7 @@ export class Grid {
     this.id = pool.id;
     this.vsid = pool.meta.vsid;
     this.poolDims = Object.freeze<Triple>([...pool.meta.poolDims]);
+    this.storage = pool.storage;
     this.#store = store;
     this.#pool = pool;
     pools.set(this, pool);
@@ -68,7 +77,17 @@ export class Grid {
    */
   setPose(pose: PoseChange): void {
     changePose(live(this.#pool).pose, pose);
-    this.#store.poseVersion++;
+    this.#placementChanged();
+  }
+
+  /** A 32-bit mask, 1 at first. A query or a picture sees the grid if they share a bit, so 0 hides it from all. */
+  get layers(): number {
+    return live(this.#pool).layers;
+  }
+
+  set layers(layers: number) {
+    live(this.#pool).layers = checkedLayers('layers', layers);
+    this.#placementChanged();
   }
 
   /** A world point in the grid's frame, where voxel (x, y, z) spans x to x + 1 and so on. */
@@ -123,26 +142,41 @@ export class Grid {
     expectInteger('x', x, -COORDINATE_LIMIT, COORDINATE_LIMIT - 1);
     expectInteger('y', y, -COORDINATE_LIMIT, COORDINATE_LIMIT - 1);
     expectInteger('z', z, -COORDINATE_LIMIT, COORDINATE_LIMIT - 1);
-    return readVoxel(live(this.#pool), x, y, z);
-  }
-
-  /** Visits every solid voxel. `visit` may edit the grid: each chunk is seen as it was when its turn began. */
-  forEachVoxel(visit: (x: number, y: number, z: number, color: number) => void): void {
-    expectFunction('visit', visit);
-    for (const index of this.chunkIndices()) {
-      const chunk = this.getChunk(index);
-      if (chunk !== undefined) visitVoxels(chunk, index, this.vsid, visit);
-    }
+    const color = live(this.#pool).open().readVoxel(x, y, z);
+    return color < 0 ? undefined : color;
   }
 
   /**
-   * Copies a chunk into its slot and builds its mips. `displaced` names the other chunk that was in the slot.
+   * `getVoxel` for a list of voxels, with -1 for air. Returns the filled part of `out`, or a new array.
+   *
+   * @throws RangeError if `out` is too small.
+   * @example
+   * const [under, ahead] = grid.getVoxels(Int32Array.of(5, 5, 100, 6, 5, 99));
+   */
+  getVoxels<Memory extends ArrayBufferLike = ArrayBuffer>(
+    xyz: Int32Array,
+    out?: Int32Array<Memory>,
+  ): Int32Array<Memory> {
+    return readVoxels(live(this.#pool), xyz, out) as Int32Array<Memory>;
+  }
+
+  /** Visits every solid voxel. `visit` may edit the grid: each chunk is seen as it was when its turn began. */
+  forEachVoxel(visit: (x: number, y: number, z: number, color: number) => void, options: VisitOptions = {}): void {
+    expectFunction('visit', visit);
+    expectObject('options', options);
+    const { surfaceOnly = false } = options;
+    expectChoice('surfaceOnly', surfaceOnly, [false, true]);
+    for (const index of this.chunkIndices()) visitChunk(live(this.#pool), index, surfaceOnly, visit);
+  }
+
+  /**
+   * Copies a chunk into its slot, and builds its mips or its tree. `displaced` names the other chunk that was in the slot.
    *
    * @throws KinevoxError `bad-chunk` if a textured voxel is not solid, or the colours are not one for each.
    */
   refreshChunk(index: Readonly<Triple>, chunk: Chunk): { displaced?: Triple } {
     const pool = live(this.#pool);
-    const displaced = writeChunk(pool, pool.chunkIndex('index', index), checkChunk(pool, chunk));
+    const displaced = pool.write(pool.chunkIndex('index', index), pool.prepare(chunk));
     return displaced === undefined ? {} : { displaced };
   }
 
@@ -155,7 +189,7 @@ export class Grid {
   /** A copy of a resident chunk, which `refreshChunk` takes back. */
   getChunk(index: Readonly<Triple>): OwnedChunk | undefined {
     const slot = this.#slotHolding(index);
-    return slot < 0 ? undefined : copyChunk(this.#pool, slot);
+    return slot < 0 ? undefined : this.#pool.chunks.copy(slot);
   }
 
   /** Whether a chunk is resident. */
@@ -172,6 +206,11 @@ export class Grid {
   /** The resident chunks, in the order of their slots. */
   chunkIndices(): Triple[] {
     return live(this.#pool).chunkIndices();
+  }
+
+  #placementChanged(): void {
+    this.#store.poseVersion++;
+    this.#store.changedGrids.add(this.#pool);
   }
 
   #slotHolding(index: Readonly<Triple>): number {

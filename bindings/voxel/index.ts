@@ -1,7 +1,7 @@
 export * from '../core/index.js';
 export { type PackOptions, packChunk } from './chunks/pack-chunk.js';
 export * from './files/index.js';
-export { Grid } from './grid.js';
+export { Grid, type VisitOptions } from './grid.js';
 export { type Camera, type FrameOptions, frameBox, type PictureSize, pixelRay } from './march/camera.js';
 export { createHits, type Hits, type OwnedHits } from './march/hits.js';
 export type { DebugView, Fog, Picture, PictureOptions, Sky, Sun } from './march/picture.js';
@@ -12,4 +12,13 @@ export { GRID_STATIC_META_BYTES, readGridStaticMeta, writeGridStaticMeta } from 
 export { type PoolSize, poolSize } from './storage/pool-size.js';
 export { ChunkStreamer } from './streaming/chunk-streamer.js';
 export type { ChunkSource, StreamFailure, StreamOptions, StreamUpdate } from './streaming/types.js';
-export type { Chunk, GridPose, GridStaticMeta, OwnedChunk, PoolOptions, SceneBuffers, Triple } from './types.js';
+export type {
+  Chunk,
+  GridPose,
+  GridStaticMeta,
+  OwnedChunk,
+  PoolOptions,
+  SceneBuffers,
+  Storage,
+  Triple,
+} from './types.js';

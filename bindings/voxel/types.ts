@@ -76,10 +76,18 @@ export interface GridPose {
   voxelSize: number;
 }
 
+/**
+ * How a grid keeps its chunks. 'dense' gives every slot the documented buffers. 'sparse' keeps only what is there, in a
+ * private layout. Voxels, colours and ray hits are the same in both.
+ */
+export type Storage = 'dense' | 'sparse';
+
 /** The shape of a grid's pool of chunk slots. */
 export interface PoolOptions {
   /** A chunk's side in x and y: a power of two up to 1024. Its height is always 256. Default: 128. */
   vsid?: number;
   /** Slots along x, y and z, each a power of two. A chunk lives in the slot of its index modulo these. */
   poolDims: readonly [number, number, number];
+  /** Default: 'dense'. */
+  storage?: Storage;
 }

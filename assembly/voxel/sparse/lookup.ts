@@ -21,6 +21,7 @@ import {
 const TEXTURED_COLUMN = memory.data(4 * COLUMN_WORDS, 16);
 /** A leaf's coarse colour is the mean of this many of its own. */
 const LEAF_SAMPLES: u32 = 4;
+const EVEN_BYTES: u32 = 0x00ff00ff;
 
 /** The bits of a mask that make up the cell of `mip` around `bit`: that bit at an even mip, its block at an odd one. */
 // @inline
@@ -84,7 +85,7 @@ export function sparseColor(words: usize, table: usize, vsid: u32, x: u32, y: u3
 /** The four bytes of a colour in 16 bits each, so that colours add up. */
 // @inline
 export function widenColor(color: u32): u64 {
-  return (<u64>color | ((<u64>color) << 24)) & 0x00ff00ff00ff00ff;
+  return <u64>(color & EVEN_BYTES) | ((<u64>((color >> 8) & EVEN_BYTES)) << 32);
 }
 
 /** Each byte is the mean, rounded down, of `count` widened colours. */

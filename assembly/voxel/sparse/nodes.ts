@@ -10,6 +10,7 @@ import {
   BRICK_LEAVES,
   BRICK_MIXED,
   BRICK_SHIFT,
+  BRICK_SIZE,
   FORMAT_FIELDS_SHIFT,
   FORMAT_PAINT_MASK,
   FORMAT_STARTS_MASK,
@@ -54,6 +55,18 @@ export function sectorsAcross(vsid: u32): u32 {
 }
 
 // @inline
+export function sectorCount(vsid: u32): u32 {
+  return 4 * sectorsAcross(vsid) * sectorsAcross(vsid);
+}
+
+/** The nodes that a sector points to. */
+// @inline
+export function storedBricks(sector: usize): u32 {
+  const bricks = <u32>popcnt<u64>(load<u64>(sector, 4 * SECTOR_BRICKS));
+  return load<u32>(sector, 4 * SECTOR_STRIDE) === 0 ? min<u32>(bricks, 1) : bricks;
+}
+
+// @inline
 export function sectorAt(table: usize, vsid: u32, x: u32, y: u32, z: u32): usize {
   const index = (z >> SECTOR_SHIFT) + 4 * ((x >> SECTOR_SHIFT) + (y >> SECTOR_SHIFT) * sectorsAcross(vsid));
   return table + index * (4 * SECTOR_WORDS);
@@ -75,6 +88,12 @@ export function brickAt(words: usize, table: usize, vsid: u32, x: u32, y: u32, z
 // @inline
 export function dataOf(words: usize, brick: usize): usize {
   return words + 4 * load<u32>(brick, 4 * BRICK_DATA);
+}
+
+/** The words that a brick's data may take where it lies. */
+// @inline
+export function dataRoom(brick: usize): u32 {
+  return load<u16>(brick, 4 * BRICK_SIZE + 2);
 }
 
 // @inline

@@ -1,12 +1,14 @@
 // Applies a batch of runs to a slot, redoing only the columns they touch in each mip. It takes two calls, between
 // which the caller makes the colour block large enough: `editBitmaps`, then `editColors`.
 import { WINDOW_BYTES, WINDOW_START } from '../../core/layout';
+import { applyRun } from '../editing/apply-run';
+import { RUN_WORDS } from '../editing/layout';
 import { CHUNK_HEIGHT } from '../layout';
 import { blendColumns } from './color-mips';
 import { countColumn } from './color-offsets';
-import { applyRun, closeColumn, openColumn } from './column-runs';
+import { COLOR_BY_Z, closeColumn, openColumn } from './column-colors';
 import { halveColumn } from './halve';
-import { EDIT_COLORS, EDIT_PATCH_COUNT, EDIT_PATCHES, PATCH_WORDS, RUN_WORDS } from './layout';
+import { EDIT_COLORS, EDIT_PATCH_COUNT, EDIT_PATCHES, PATCH_WORDS } from './layout';
 import { bitmapBytes, columnBytes, columnCount, firstChild, mipCount } from './mip-shape';
 
 const PATCH_BYTES = 4 * PATCH_WORDS;
@@ -98,7 +100,7 @@ export function editBitmaps(occupancy: usize, offsets: usize, colors: usize, vsi
     const textured = occupancy + column * columnBytes(0);
     openColumn(textured, colors + 4 * load<u32>(offsets + 4 * column));
     for (; run < end && load<u32>(run) === column; run += RUN_BYTES) {
-      applyRun(textured, textured + bitmapBytes(vsid, 0), run);
+      applyRun(textured, textured + bitmapBytes(vsid, 0), run, COLOR_BY_Z, 16);
     }
     out = closeColumn(textured, out);
     patch = addPatch(patch, column, countColumn(textured, columnBytes(0)), offsets);

@@ -1,12 +1,7 @@
-// What an edit passes through the staging window. Plain constants, imported by TypeScript and AssemblyScript.
+// What an edit of a dense chunk passes through the staging window. Plain constants, imported by TypeScript and AssemblyScript.
 import { WINDOW_START } from '../../core/layout.js';
+import { RUN_WORDS } from '../editing/layout.js';
 
-/** A run is a piece of one column: the column, `kind << 16 | last z << 8 | first z`, and a colour word. */
-export const RUN_WORDS = 3;
-export const RUN_SET = 0;
-export const RUN_CLEAR = 1;
-/** Gives each solid voxel without a colour the one that it borrows. */
-export const RUN_EXPOSE = 2;
 export const MAX_BATCH_RUNS = 2048;
 
 /**

@@ -1,5 +1,5 @@
 // Turns dense voxels, a colour word each and 0 for air, into a bitmap and a list of colours.
-import { COLUMN_WORDS } from '../layout';
+import { COLUMN_WORDS, NEUTRAL_BRIGHTNESS, RGB_MASK } from '../layout';
 
 const COLUMN_BYTES: u32 = 4 * COLUMN_WORDS;
 
@@ -41,18 +41,31 @@ export function packVoxels(dense: usize, words: u32, bitmap: usize, colors: usiz
   return <u32>(out - colors) >> 2;
 }
 
-/** The voxels of a column's word whose six neighbours are all solid. The column is not on the chunk's rim. */
-// @inline
-function buriedBits(at: usize, word: u32, rowBytes: u32): u32 {
-  const bits = load<u32>(at);
-  const before = (bits << 1) | (word > 0 ? load<u32>(at - 4) >> 31 : 0);
-  const after = (bits >> 1) | (word < <u32>COLUMN_WORDS - 1 ? load<u32>(at, 4) << 31 : 0);
-  const alongX = load<u32>(at - COLUMN_BYTES) & load<u32>(at + COLUMN_BYTES);
-  return before & after & alongX & load<u32>(at - rowBytes) & load<u32>(at + rowBytes);
+/** Gives `count` colours the neutral brightness. */
+export function neutralizeColors(colors: usize, count: u32): void {
+  for (let at = colors; at < colors + 4 * count; at += 16) {
+    v128.store(at, v128.bitselect(v128.load(at), i32x4.splat(NEUTRAL_BRIGHTNESS << 24), i32x4.splat(RGB_MASK)));
+  }
 }
 
 /**
- * `packVoxels` for only those voxels that have air or the chunk's border beside them. They start at column `first`,
+ * The voxels of a column's word whose six neighbours are all solid. `outside` is a word of what lies beyond the chunk.
+ * The voxel at z = 0 is never buried, since it has none to borrow from.
+ */
+// @inline
+function buriedBits(at: usize, word: u32, x: u32, y: u32, vsid: u32, outside: u32): u32 {
+  const bits = load<u32>(at);
+  const before = (bits << 1) | (word > 0 ? load<u32>(at - 4) >> 31 : 0);
+  const after = (bits >> 1) | ((word < <u32>COLUMN_WORDS - 1 ? load<u32>(at, 4) : outside) << 31);
+  const rowBytes = vsid * COLUMN_BYTES;
+  const alongX =
+    (x > 0 ? load<u32>(at - COLUMN_BYTES) : outside) & (x < vsid - 1 ? load<u32>(at + COLUMN_BYTES) : outside);
+  const alongY = (y > 0 ? load<u32>(at - rowBytes) : outside) & (y < vsid - 1 ? load<u32>(at + rowBytes) : outside);
+  return before & after & alongX & alongY;
+}
+
+/**
+ * `packVoxels` for only those voxels that have air beside them. They start at column `first`,
  * whose solid bits lie at `solid`, amid those of the rows before and after.
  */
 export function packSurface(
@@ -63,6 +76,7 @@ export function packSurface(
   solid: usize,
   first: u32,
   vsid: u32,
+  isOutsideSolid: bool,
 ): u32 {
   let out = colors;
   for (let word: u32 = 0; word < words; word++) {
@@ -70,9 +84,7 @@ export function packSurface(
     const x = column & (vsid - 1);
     const y = column >> ctz(vsid);
     let bits = load<u32>(solid + 4 * word);
-    if (bits !== 0 && min(x, y) > 0 && max(x, y) < vsid - 1) {
-      bits &= ~buriedBits(solid + 4 * word, word % COLUMN_WORDS, vsid * COLUMN_BYTES);
-    }
+    if (bits !== 0) bits &= ~buriedBits(solid + 4 * word, word % COLUMN_WORDS, x, y, vsid, -(<u32>isOutsideSolid));
     store<u32>(bitmap + 4 * word, bits);
     for (; bits !== 0; bits &= bits - 1, out += 4) store<u32>(out, load<u32>(dense + 4 * (32 * word + ctz(bits))));
   }

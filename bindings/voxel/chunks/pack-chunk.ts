@@ -5,6 +5,7 @@ import { stageInput, WINDOW_START } from '../../core/staging.js';
 import { expectVsid } from '../geometry/arguments.js';
 import { storageKernels } from '../storage/kernel.js';
 import type { OwnedChunk } from '../types.js';
+import { joinWords } from './words.js';
 
 /** A piece's voxels, its colours, its bitmap and the solid bits around it share the window. */
 const PIECE_VOXELS = 16384;
@@ -14,21 +15,31 @@ const SOLID_AT = BITMAP_AT + PIECE_VOXELS / 8;
 
 export interface PackOptions {
   /**
-   * Keeps colours only where a voxel has air or the chunk's border on one of its six sides. The others borrow the
+   * Keeps colours only where a voxel has air on one of its six sides. The others borrow the
    * colour before them in z, which saves most of the colours of terrain. Default: false.
    */
   surfaceOnly?: boolean;
+  /**
+   * What `surfaceOnly` takes to lie beyond the chunk. 'solid' leaves the walls and the underside of terrain without
+   * colours of their own. Voxels at z = 0 always keep theirs. Default: 'air'.
+   */
+  outside?: 'air' | 'solid';
+  /**
+   * Takes words as plain 0xRRGGBB, as `fillBox` does, and gives all the neutral brightness. 0 is still air, so black is
+   * any word with only its top byte set. Default: false.
+   */
+  rgb?: boolean;
 }
 
-/** Packs `words` words of the bitmap from word `first` on, into the window. Returns the number of colours. */
+/** Packs `words` words of the bitmap from word `first` on, into the window. Returns the colours to keep. */
 type PiecePacker = (voxelsAt: number, first: number, words: number) => number;
 
-/** Fills `bitmap`, and returns the colours in pieces, or none unless `keepsColors`. */
+/** Fills `bitmap`, and returns the colours in pieces. */
 function packPieces(
   heap: Heap,
   dense: Uint32Array,
   bitmap: Uint32Array,
-  keepsColors: boolean,
+  rgb: boolean,
   pack: PiecePacker,
 ): Uint32Array[] {
   const pieces = [];
@@ -36,37 +47,26 @@ function packPieces(
     const words = Math.min(PIECE_VOXELS / 32, bitmap.length - first);
     const count = pack(stageInput(heap, dense, 32 * first, 32 * words, WINDOW_START), first, words);
     bitmap.set(heap.u32.subarray(BITMAP_AT / 4, BITMAP_AT / 4 + words), first);
-    if (keepsColors) pieces.push(heap.u32.slice(COLORS_AT / 4, COLORS_AT / 4 + count));
+    if (rgb) storageKernels(heap).neutralizeColors(COLORS_AT, count);
+    pieces.push(heap.u32.slice(COLORS_AT / 4, COLORS_AT / 4 + count));
   }
   return pieces;
 }
 
-function join(pieces: Uint32Array[]): Uint32Array<ArrayBuffer> {
-  const whole = new Uint32Array(pieces.reduce((length, piece) => length + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    whole.set(piece, at);
-    at += piece.length;
-  }
-  return whole;
-}
-
-/** A second pass, since a voxel is buried only if the next row covers it too. */
-function surfaceChunk(heap: Heap, dense: Uint32Array, solid: Uint32Array<ArrayBuffer>, vsid: number): OwnedChunk {
+/** For a second pass, since a voxel is buried only if the next row covers it too. */
+function surfacePacker(heap: Heap, solid: Uint32Array, vsid: number, isOutsideSolid: boolean): PiecePacker {
   const { packSurface } = storageKernels(heap);
-  const textured = new Uint32Array(solid.length);
   const rowWords = vsid * COLUMN_WORDS;
-  const pieces = packPieces(heap, dense, textured, true, (voxelsAt, first, words) => {
+  return (voxelsAt, first, words) => {
     const [start, end] = [Math.max(first - rowWords, 0), Math.min(first + words + rowWords, solid.length)];
     const solidAt = stageInput(heap, solid, start, end - start, SOLID_AT) + 4 * (first - start);
-    return packSurface(voxelsAt, words, BITMAP_AT, COLORS_AT, solidAt, first / COLUMN_WORDS, vsid);
-  });
-  return { solid, textured, colors: join(pieces) };
+    return packSurface(voxelsAt, words, BITMAP_AT, COLORS_AT, solidAt, first / COLUMN_WORDS, vsid, isOutsideSolid);
+  };
 }
 
 /**
  * Makes a chunk from one word per voxel, at `(x + y * vsid) * 256 + z`. A word of 0 is air. Any other is stored as it
- * is, as `brightness << 24 | 0xRRGGBB`, so plain black is 0x80000000, and a bare 0xRRGGBB is drawn black.
+ * is, as `brightness << 24 | 0xRRGGBB`, so plain black is 0x80000000, and a bare 0xRRGGBB takes the option `rgb`.
  *
  * @throws RangeError if `dense` does not have vsid * vsid * 256 words.
  * @example
@@ -78,17 +78,22 @@ export function packChunk(dense: Uint32Array, vsid: number, options: PackOptions
   expectArray('dense', dense, 'Uint32Array');
   expectVsid(vsid);
   expectObject('options', options);
-  const { surfaceOnly = false } = options;
+  const { surfaceOnly = false, outside = 'air', rgb = false } = options;
   expectChoice('surfaceOnly', surfaceOnly, [false, true]);
+  expectChoice('outside', outside, ['air', 'solid']);
+  expectChoice('rgb', rgb, [false, true]);
   const voxels = vsid * vsid * CHUNK_HEIGHT;
   if (dense.length !== voxels) throw new RangeError(mustBe('dense.length', `${voxels} at vsid ${vsid}`, dense.length));
 
   const heap = heapOf(dense) ?? stagingHeap();
   const { packVoxels } = storageKernels(heap);
   const solid = new Uint32Array(voxels / 32);
-  const pack: PiecePacker = (voxelsAt, _, words) => packVoxels(voxelsAt, words, BITMAP_AT, COLORS_AT);
-  const pieces = packPieces(heap, dense, solid, !surfaceOnly, pack);
-  return surfaceOnly
-    ? surfaceChunk(heap, dense, solid, vsid)
-    : { solid, textured: solid.slice(), colors: join(pieces) };
+  const pieces = packPieces(heap, dense, solid, rgb, (voxelsAt, _, words) => {
+    const count = packVoxels(voxelsAt, words, BITMAP_AT, COLORS_AT);
+    return surfaceOnly ? 0 : count;
+  });
+  const textured = solid.slice();
+  if (!surfaceOnly) return { solid, textured, colors: joinWords(pieces) };
+  const surface = packPieces(heap, dense, textured, rgb, surfacePacker(heap, solid, vsid, outside === 'solid'));
+  return { solid, textured, colors: joinWords(surface) };
 }

@@ -1,7 +1,7 @@
 import { expectInteger, expectObject } from '../../core/arguments.js';
+import { visitVoxels } from '../chunks/visit-voxels.js';
 import { expectFunction } from '../geometry/arguments.js';
 import type { Material } from '../materials/material.js';
-import { visitVoxels } from '../storage/read-chunk.js';
 import type { Triple } from '../types.js';
 import { bitOfVoxel, type Content, type VoxelBounds } from './content.js';
 import { choosePool, type ModelOptions, type ModelPlan } from './plan.js';

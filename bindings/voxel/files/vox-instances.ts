@@ -1,6 +1,6 @@
 // Turns placed shapes into chunks.
 import { CHUNK_HEIGHT_SHIFT, COLUMN_WORDS } from '../../../assembly/voxel/layout.js';
-import { countBits } from '../storage/read-chunk.js';
+import { countBits } from '../chunks/words.js';
 import type { Triple } from '../types.js';
 import { findClusters } from './clusters.js';
 import { bitOfVoxel, type Content, type PlacedChunk, unite, type VoxelBounds } from './content.js';

@@ -47,7 +47,7 @@ export class BlockAllocator {
     const found = this.#findFree(size);
     if (found === undefined) return this.#insertAfter(this.#last, new Block(this.top, size));
     this.#takeFromBin(found);
-    this.#cut(found, size);
+    this.shrink(found, size);
     return found;
   }
 
@@ -61,8 +61,16 @@ export class BlockAllocator {
     if (!after.isFree || block.size + after.size < size) return false;
     this.#takeFromBin(after);
     this.#absorbNext(block);
-    this.#cut(block, size);
+    this.shrink(block, size);
     return true;
+  }
+
+  /** Frees what a block has beyond `size`, which is above 0. */
+  shrink(block: Block, size: number): void {
+    if (size === block.size) return;
+    const rest = this.#insertAfter(block, new Block(block.start + size, block.size - size));
+    block.size = size;
+    this.release(rest);
   }
 
   release(block: Block): void {
@@ -90,14 +98,6 @@ export class BlockAllocator {
       if (this.#bins[larger] !== undefined) return this.#bins[larger];
     }
     return undefined;
-  }
-
-  /** Frees what a block has beyond `size`. */
-  #cut(block: Block, size: number): void {
-    if (size === block.size) return;
-    const rest = this.#insertAfter(block, new Block(block.start + size, block.size - size));
-    block.size = size;
-    this.release(rest);
   }
 
   #insertAfter(before: Block | undefined, block: Block): Block {

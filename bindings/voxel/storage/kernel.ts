@@ -1,7 +1,7 @@
 import wasm from '../../../build/voxel.wasm';
 import { defineKernel } from '../../core/kernel.js';
 
-/** The storage kernels. They take addresses in bytes; assembly/voxel/storage describes each. */
+/** The storage kernels. They take addresses in bytes; assembly/voxel describes each. */
 export interface StorageKernels {
   countTextured(textured: number, solid: number, columns: number): number;
   buildBitmapMips(occupancy: number, vsid: number, isSolid: boolean): void;
@@ -21,7 +21,52 @@ export interface StorageKernels {
     solid: number,
     first: number,
     vsid: number,
+    isOutsideSolid: boolean,
   ): number;
+  neutralizeColors(colors: number, count: number): void;
+  mergeColumns(
+    solid: number,
+    textured: number,
+    baseColors: number,
+    top: number,
+    topColors: number,
+    columns: number,
+    out: number,
+  ): number;
+
+  openGrid(meta: number, isSparse: boolean, ...buffers: [number, number, number, number, number, number]): void;
+  readVoxel(x: number, y: number, z: number): number;
+  readVoxels(xyz: number, count: number, out: number): void;
+  findSurface(left: number, front: number, top: number, first: number, count: number, out: number): void;
+
+  useBox(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number): void;
+  useSphere(x: number, y: number, z: number, radius: number): void;
+  surveyVoxels(xyz: number, colors: number, count: number): void;
+  listChunks(xyz: number, count: number): number;
+  planVoxels(task: number, xyz: number, colors: number, count: number): void;
+  planShape(left: number, front: number, top: number, color: number, resume: number): number;
+  sortRuns(runs: number, count: number): number;
+  countSlotRuns(runs: number, count: number): number;
+  countColored(runs: number, count: number): number;
+
+  countStrip(solid: number, textured: number, colors: number, vsid: number): number;
+  buildStrip(solid: number, textured: number, vsid: number, front: number, first: number, scratch: number): number;
+  readStrip(
+    words: number,
+    table: number,
+    vsid: number,
+    front: number,
+    solid: number,
+    textured: number,
+    colors: number,
+  ): number;
+  beginSparseEdit(words: number, table: number, vsid: number, scratch: number): void;
+  editStacks(runs: number, count: number): number;
+  beginCommit(words: number, tableWord: number, vsid: number, freeWord: number, scratch: number): void;
+  placeRecords(words: number): number;
+  endCommit(): number;
+  compactTree(words: number, tableWord: number, vsid: number, to: number): void;
+  measureTree(words: number, tableWord: number, vsid: number): void;
 }
 
 export const storageKernels = /* @__PURE__ */ defineKernel<StorageKernels>('voxel', wasm);

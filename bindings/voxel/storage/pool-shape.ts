@@ -7,11 +7,12 @@ import {
   I32_MIN,
   MAX_MIPS,
   MAX_PYRAMID_LEVELS,
+  META_WORDS,
   SLOT_INDEX_WORDS,
 } from '../../../assembly/voxel/layout.js';
-import { expectObject } from '../../core/arguments.js';
+import { expectChoice, expectObject } from '../../core/arguments.js';
 import { expectLength, expectPowerOfTwo, expectVsid } from '../geometry/arguments.js';
-import type { GridStaticMeta, PoolOptions, Triple } from '../types.js';
+import type { GridStaticMeta, PoolOptions, Storage, Triple } from '../types.js';
 import type { PoolBufferName, WordRange } from './scene-state.js';
 
 const DEFAULT_VSID = 128;
@@ -19,6 +20,7 @@ const DEFAULT_VSID = 128;
 type Strides = 'totalSlots' | 'occWordsPerSlot' | 'offsetsWordsPerSlot' | 'mipCount' | 'mipOccRel' | 'mipCoffRel';
 
 export interface PoolShape extends Pick<GridStaticMeta, 'vsid' | 'poolDims' | Strides> {
+  storage: Storage;
   /** Where pyramid levels 1 and up start, from the start of level 0. */
   levelStarts: number[];
   /** The grid's words in each buffer. */
@@ -45,10 +47,18 @@ export function mostColors({ vsid, mipCount }: Readonly<GridStaticMeta>, voxels:
   return colors;
 }
 
+export function expectStorage(value: unknown): asserts value is Storage {
+  expectChoice('storage', value, ['dense', 'sparse']);
+}
+
+/** A sparse grid's true meta comes first in its part of `chunkColorsBase`, since `staticMeta` shows it as empty. */
+const privateMetaWords = (storage: Storage) => (storage === 'sparse' ? META_WORDS : 0);
+
 export function poolShape(options: PoolOptions): PoolShape {
   expectObject('options', options);
-  const { vsid = DEFAULT_VSID } = options;
+  const { vsid = DEFAULT_VSID, storage = 'dense' } = options;
   expectVsid(vsid);
+  expectStorage(storage);
   expectLength('poolDims', options.poolDims, 3);
   const poolDims = Array.from(options.poolDims) as Triple;
   for (const [axis, side] of poolDims.entries()) expectPowerOfTwo(`poolDims[${axis}]`, side, COORDINATE_LIMIT);
@@ -58,7 +68,7 @@ export function poolShape(options: PoolOptions): PoolShape {
   const mipCoffRel = new Array<number>(MAX_MIPS).fill(0);
   let occWordsPerSlot = 0;
   let offsetsWordsPerSlot = 0;
-  for (let mip = 0; mip < mipCount; mip++) {
+  for (let mip = 0; mip < mipCount && storage === 'dense'; mip++) {
     mipOccRel[mip] = occWordsPerSlot;
     mipCoffRel[mip] = offsetsWordsPerSlot;
     occWordsPerSlot += 2 * bitmapWords(vsid, mip);
@@ -76,23 +86,23 @@ export function poolShape(options: PoolOptions): PoolShape {
   const words = {
     occupancy: totalSlots * occWordsPerSlot,
     colorOffsets: totalSlots * offsetsWordsPerSlot,
-    chunkColorsBase: totalSlots,
+    chunkColorsBase: privateMetaWords(storage) + totalSlots,
     chunkOccupancy: bitWords,
     slotChunkIdx: totalSlots * SLOT_INDEX_WORDS,
   };
   const strides = { totalSlots, occWordsPerSlot, offsetsWordsPerSlot, mipCount, mipOccRel, mipCoffRel };
-  return { vsid, poolDims, ...strides, levelStarts, words };
+  return { vsid, poolDims, storage, ...strides, levelStarts, words };
 }
 
 /** The meta of an empty grid that lies in `ranges`. */
 export function placedMeta(shape: PoolShape, ranges: Record<PoolBufferName, WordRange>): GridStaticMeta {
-  const { levelStarts, words: _, ...strides } = shape;
+  const { storage, levelStarts, words: _, ...strides } = shape;
   const chunkOccupancyOffset = ranges.chunkOccupancy.start;
   return {
     occupancyOffset: ranges.occupancy.start,
     colorOffsetsOffset: ranges.colorOffsets.start,
     colorsOffset: 0,
-    chunkColorsBaseOffset: ranges.chunkColorsBase.start,
+    chunkColorsBaseOffset: ranges.chunkColorsBase.start + privateMetaWords(storage),
     chunkOccupancyOffset,
     slotChunkIdxOffset: ranges.slotChunkIdx.start,
     ...strides,

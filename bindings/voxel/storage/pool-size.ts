@@ -2,10 +2,10 @@ import type { BufferName, PoolOptions } from '../types.js';
 import { GRID_STATIC_META_BYTES } from './meta.js';
 import { poolShape } from './pool-shape.js';
 
-/** What a grid takes before it holds any chunk. Colours come on top, at 4 bytes per textured voxel of each mip. */
+/** What a grid takes before it holds any chunk. On top come a dense grid's colours, and all of a sparse one's chunks. */
 export interface PoolSize {
   slots: number;
-  /** The bitmaps and colour offsets of one slot, all mips included. */
+  /** The bitmaps and colour offsets of one slot, all mips included. 0 in a sparse grid. */
   slotBytes: number;
   /** The sum of `buffers`. */
   bytes: number;

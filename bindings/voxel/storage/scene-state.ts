@@ -1,7 +1,8 @@
 // What the marchers see of a scene. Nothing here is exported from the package.
 import { mustBe } from '../../core/arguments.js';
 import type { Heap } from '../../core/heap.js';
-import type { BufferName, GridPose, GridStaticMeta, SceneBuffers, Triple } from '../types.js';
+import type { Bounds } from '../geometry/bounds.js';
+import type { BufferName, GridPose, GridStaticMeta, SceneBuffers, Storage, Triple } from '../types.js';
 
 /** Words `start` up to `start + size` of a buffer. */
 export interface WordRange {
@@ -16,12 +17,24 @@ export interface GridState {
   readonly id: number;
   /** The grid's place in `SceneState.grids` and in `staticMeta`. Removing an earlier grid lowers it. */
   readonly metaIndex: number;
-  /** Always equal to the grid's entry of `staticMeta`. Only the AABB ever changes, and it does so in place. */
+  readonly storage: Storage;
+  /**
+   * Only the AABB ever changes, and it does so in place. A dense grid's equals its entry of `staticMeta`. A sparse
+   * grid's has strides of 0, and lies at the start of its range of `chunkColorsBase`.
+   */
   readonly meta: Readonly<GridStaticMeta>;
   /** Fixed for the life of the grid. */
   readonly ranges: Readonly<Record<PoolBufferName, WordRange>>;
   /** In f64, with a unit quaternion. World point = position + rotation * (voxelSize * grid point). */
   readonly pose: Readonly<GridPose>;
+  readonly layers: number;
+  /** Counts changes of which chunks are resident. */
+  readonly residencyVersion: number;
+  /**
+   * An inclusive box around the solid voxels: to within 3 in a sparse grid, and of whole chunks in a dense one. It is
+   * the same object until it changes.
+   */
+  solidBounds(): Bounds | undefined;
   /** The resident chunks. */
   chunkIndices(): Triple[];
 }
@@ -42,8 +55,9 @@ export interface SceneState {
   /** Replaced when the scene outgrows it. The words of every buffer stay the same, so that is not a change. */
   readonly heap: Heap;
   /**
-   * Views of `heap`, so `byteOffset` is a kernel address. Lengths change when grids are added or removed; `colors`
-   * has spare room, and also grows by half when that runs out. The object is replaced whenever a view is.
+   * Views of `heap`, so `byteOffset` is a kernel address. Lengths change when grids are added or removed, and that
+   * of `occupancy` with sparse chunks; `colors` has spare room, and grows by half when that runs out. The object is
+   * replaced whenever a view is.
    */
   readonly buffers: SceneBuffers;
   /** The live grids, oldest first. Without any, `staticMeta` still holds one zeroed entry. */
@@ -52,6 +66,8 @@ export interface SceneState {
   readonly layoutVersion: number;
   /** Changes when a pose does, and when a grid is added or removed. */
   readonly poseVersion: number;
+  /** The live grids whose chunks, pose or layers changed. Its one reader empties it. */
+  readonly changedGrids: Set<GridState>;
   watch(): ChangeWatcher;
 }
 

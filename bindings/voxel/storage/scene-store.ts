@@ -1,15 +1,16 @@
-import { MAX_POOL_SLOTS, META_WORDS, SLOT_INDEX_WORDS } from '../../../assembly/voxel/layout.js';
+import { I32_MAX, I32_MIN, MAX_POOL_SLOTS, META_WORDS, SLOT_INDEX_WORDS } from '../../../assembly/voxel/layout.js';
 import type { Heap } from '../../core/heap.js';
 import { formatTriple } from '../geometry/arguments.js';
-import type { PoolOptions, SceneBuffers } from '../types.js';
-import type { Block } from './block-allocator.js';
-import { fitColorBuffer } from './color-blocks.js';
-import { writeGridStaticMeta } from './meta.js';
+import type { GridStaticMeta, PoolOptions, SceneBuffers, Triple } from '../types.js';
+import { Block } from './block-allocator.js';
+import { fitColorBuffer } from './dense/color-blocks.js';
+import { readGridStaticMeta, writeGridStaticMeta } from './meta.js';
 import { Pool } from './pool.js';
 import { poolShape } from './pool-shape.js';
 import { poolSize } from './pool-size.js';
 import { SceneMemory, sceneTooLarge, type WordCounts } from './scene-memory.js';
-import type { ChangeWatcher, PoolBufferName, SceneState } from './scene-state.js';
+import type { ChangeWatcher, GridState, PoolBufferName, SceneState } from './scene-state.js';
+import { scratchWords } from './sparse/strips.js';
 
 const POOL_BUFFERS: PoolBufferName[] = [
   'occupancy',
@@ -19,13 +20,25 @@ const POOL_BUFFERS: PoolBufferName[] = [
   'slotChunkIdx',
 ];
 
+/** What `staticMeta` shows of a grid. A sparse one has no slot and no chunk there, so other shaders pass it by. */
+function documentedMeta({ storage, meta }: Pool): GridStaticMeta {
+  if (storage === 'dense') return meta;
+  const aabbMin: Triple = [I32_MAX, I32_MAX, I32_MAX];
+  const zeros = readGridStaticMeta(new Uint32Array(META_WORDS));
+  return { ...zeros, vsid: meta.vsid, aabbMin, aabbMax: [I32_MIN, I32_MIN, I32_MIN] };
+}
+
 /** The grids of a scene, and their places in its buffers. */
 export class SceneStore implements SceneState {
-  readonly grids: Pool[] = [];
+  readonly changedGrids = new Set<GridState>();
   poseVersion = 0;
+  /** The id of the next grid or instance. */
+  nextId = 0;
+  /** In the order of `staticMeta`. Removed grids keep their places until that order is next looked at. */
+  readonly #pools: Pool[] = [];
+  #removedCount = 0;
   readonly #memory = new SceneMemory();
   #gridChanges = 0;
-  #nextId = 0;
 
   constructor() {
     this.#fitLengths();
@@ -35,16 +48,31 @@ export class SceneStore implements SceneState {
     return this.#memory.heap;
   }
 
+  get grids(): Pool[] {
+    this.#closeGaps();
+    return this.#pools;
+  }
+
   get buffers(): SceneBuffers {
+    this.#closeGaps();
     return this.#memory.views;
   }
 
   get layoutVersion(): number {
+    this.#closeGaps();
     return this.#memory.version + this.#gridChanges;
   }
 
   watch(): ChangeWatcher {
-    return this.#memory.watch();
+    return this.#memory.watch(() => this.#closeGaps());
+  }
+
+  takeId(): number {
+    return this.nextId++;
+  }
+
+  owns(pool: Pool): boolean {
+    return pool.memory === this.#memory;
   }
 
   addPool(options: PoolOptions): Pool {
@@ -56,42 +84,60 @@ export class SceneStore implements SceneState {
       );
     }
     const memory = this.#memory;
-    const lengths: WordCounts = { staticMeta: (this.grids.length + 1) * META_WORDS };
-    for (const name of POOL_BUFFERS) lengths[name] = memory[name].blocks.topAfter(shape.words[name]);
+    const scratch = Math.max(memory.scratch.length, shape.storage === 'sparse' ? scratchWords(shape.vsid) : 0);
+    const lengths: WordCounts = { staticMeta: (this.#pools.length + 1) * META_WORDS, scratch };
+    const used = POOL_BUFFERS.filter((name) => shape.words[name] > 0);
+    for (const name of used) lengths[name] = memory[name].blocks.topAfter(shape.words[name]);
     memory.reserve(lengths);
+    memory.setLength(memory.scratch, scratch);
 
-    const ranges = {} as Record<PoolBufferName, Block>;
-    for (const name of POOL_BUFFERS) {
+    const ranges = { occupancy: new Block(0, 0), colorOffsets: new Block(0, 0) } as Record<PoolBufferName, Block>;
+    for (const name of used) {
       ranges[name] = memory[name].blocks.allocate(shape.words[name]);
       memory.clear(memory[name], ranges[name].start, ranges[name].start + shape.words[name]);
     }
-    const pool = new Pool(this.#nextId++, memory, ranges, shape);
-    this.grids.push(pool);
-    this.#gridsChangedFrom(this.grids.length - 1);
+    const pool = new Pool(this.takeId(), memory, ranges, shape, this.changedGrids);
+    pool.metaIndex = this.#pools.push(pool) - 1;
+    const at = memory.staticMeta.base + pool.metaIndex * META_WORDS;
+    writeGridStaticMeta(documentedMeta(pool), memory.heap.u32.subarray(at));
+    memory.staticMeta.markWritten(at, META_WORDS);
+    this.#gridsChanged();
     return pool;
   }
 
   removePool(pool: Pool): void {
     const memory = this.#memory;
-    for (let slot = 0; slot < pool.meta.totalSlots; slot++) pool.releaseColors(slot);
-    for (const name of POOL_BUFFERS) memory[name].blocks.release(pool.ranges[name]);
+    for (let slot = 0; slot < pool.meta.totalSlots; slot++) pool.chunks.release(slot);
+    for (const name of POOL_BUFFERS) if (pool.ranges[name].size > 0) memory[name].blocks.release(pool.ranges[name]);
     pool.isRemoved = true;
-    this.grids.splice(pool.metaIndex, 1);
-    this.#gridsChangedFrom(pool.metaIndex);
+    this.changedGrids.delete(pool);
+    if (2 * ++this.#removedCount > this.#pools.length) this.#closeGaps();
+    this.#gridsChanged();
     if (4 * memory.colors.blocks.top < memory.colors.length) fitColorBuffer(memory);
-    if (this.grids.length > 0) return;
+    if (this.#pools.length > 0) return;
     for (const name of [...POOL_BUFFERS, 'colors', 'staticMeta'] as const) {
       memory.clear(memory[name], 0, memory[name].length);
     }
   }
 
-  #gridsChangedFrom(first: number): void {
+  /** Moves the metas up over those of removed grids. Once for many removals, which keeps their time linear. */
+  #closeGaps(): void {
+    if (this.#removedCount === 0) return;
     const { staticMeta, heap } = this.#memory;
-    for (let index = first; index < this.grids.length; index++) {
-      this.grids[index].metaIndex = index;
-      writeGridStaticMeta(this.grids[index].meta, heap.u32.subarray(staticMeta.base + index * META_WORDS));
+    const pools = this.#pools;
+    const first = pools.findIndex(({ isRemoved }) => isRemoved);
+    for (const pool of pools.splice(first)) {
+      if (pool.isRemoved) continue;
+      const from = staticMeta.base + pool.metaIndex * META_WORDS;
+      pool.metaIndex = pools.push(pool) - 1;
+      heap.u32.copyWithin(staticMeta.base + pool.metaIndex * META_WORDS, from, from + META_WORDS);
     }
-    staticMeta.markChanged(first * META_WORDS, this.grids.length * META_WORDS);
+    staticMeta.markChanged(first * META_WORDS, pools.length * META_WORDS);
+    this.#removedCount = 0;
+    this.#fitLengths();
+  }
+
+  #gridsChanged(): void {
     this.#fitLengths();
     this.#gridChanges++;
     this.poseVersion++;
@@ -104,6 +150,6 @@ export class SceneStore implements SceneState {
       memory.setLength(memory[name], Math.max(memory[name].blocks.top, name === 'slotChunkIdx' ? SLOT_INDEX_WORDS : 1));
     }
     memory.setLength(memory.colors, Math.max(memory.colors.length, 1));
-    memory.setLength(memory.staticMeta, Math.max(this.grids.length, 1) * META_WORDS);
+    memory.setLength(memory.staticMeta, Math.max(this.#pools.length, 1) * META_WORDS);
   }
 }

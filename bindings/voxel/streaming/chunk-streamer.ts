@@ -1,15 +1,14 @@
 import { expectInteger, expectNumber, expectObject, mustBe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
+import { checkContent, expectChunk } from '../chunks/check-chunk.js';
+import { mergeChunks } from '../chunks/merge-chunks.js';
 import { expectFunction, formatTriple } from '../geometry/arguments.js';
 import { isSameCell } from '../geometry/bounds.js';
 import { type Grid, poolOf } from '../grid.js';
+import type { PreparedChunk } from '../storage/chunk-store.js';
 import { CREATED, EDITED, type Pool, UNEDITED } from '../storage/pool.js';
-import { mostColors } from '../storage/pool-shape.js';
-import { copyChunk } from '../storage/read-chunk.js';
-import { checkChunk, writeChunk } from '../storage/write-chunk.js';
 import type { Chunk, OwnedChunk, Triple } from '../types.js';
 import { ChunkRequest } from './chunk-request.js';
-import { mergeChunks } from './merge-chunks.js';
 import { StreamRange } from './stream-range.js';
 import type { ChunkSource, StreamFailure, StreamOptions, StreamUpdate } from './types.js';
 import { cloneChunk, UnsavedChunks } from './unsaved-chunks.js';
@@ -17,7 +16,7 @@ import { cloneChunk, UnsavedChunks } from './unsaved-chunks.js';
 const DEFAULT_BYTES_PER_UPDATE = 4194304;
 const DEFAULT_MAX_PENDING = 8;
 /** The most that a load writes to the small tables: identity, colour base, five pyramid words and the box. */
-const TABLE_WORDS = 17;
+const TABLE_BYTES = 4 * 17;
 
 /** One update in progress. */
 interface Round extends StreamUpdate {
@@ -132,7 +131,7 @@ export class ChunkStreamer {
     this.#completing.set(slot, index);
     const answer = this.#unsaved.get(index) ?? (await this.#source([...index], new AbortController().signal));
     if (this.#completing.get(slot) !== index || !this.#isPartial(index)) return;
-    this.#install(index, answer ? checkChunk(this.#pool, answer) : undefined);
+    this.#install(index, answer ? this.#prepare(index, answer) : undefined);
   }
 
   /** Lets go of what is out of range. Returns the partial chunks there, which are completed before they leave. */
@@ -160,7 +159,7 @@ export class ChunkStreamer {
     if (this.#isBlocked(slot, index)) return false;
     const request = this.#requestFor(slot, index);
     const kept = this.#unsaved.get(index);
-    round.isFull ||= !this.#fits(0, round);
+    round.isFull ||= !this.#fits(this.#pool.chunks.leastBytes, round);
     const mayAsk = round.outstanding < this.#maxPending && (!round.isFull || this.#isSourceAsync);
     if (kept === undefined && request.isDue(this.#updates) && mayAsk) {
       this.#isSourceAsync = request.start(this.#source);
@@ -184,12 +183,11 @@ export class ChunkStreamer {
         return true;
       }
       if (round.isFull) return false;
-      const chunk = checkChunk(this.#pool, answer);
-      const editColors = this.#isPartial(index) ? this.#pool.colorCount(slot) : 0;
-      round.isFull = !this.#fits(mostColors(this.#pool.meta, chunk.colors.length) + editColors, round);
+      const chunk = this.#prepare(index, answer);
+      round.isFull = !this.#fits(chunk.bytes, round);
       if (round.isFull) {
         // A source may reuse its arrays on the next call.
-        if (request.chunk !== undefined) request.chunk = cloneChunk(chunk);
+        if (request.chunk !== undefined) request.chunk = cloneChunk(answer);
         return false;
       }
       const other = this.#pool.indexIn(slot);
@@ -201,16 +199,25 @@ export class ChunkStreamer {
     }
     if (isOutstanding) round.outstanding--;
     round.loaded.push([...index]);
-    round.bytes += this.#bytesOf(this.#pool.colorCount(slot));
+    round.bytes += this.#pool.chunks.bytesOf(slot) + TABLE_BYTES;
     return true;
   }
 
-  /** Puts an answer into its slot, under the edits that were made while it was missing. */
-  #install(index: Triple, chunk: Required<Chunk> | undefined): void {
+  /** Checks an answer, and lays over it the edits that were made while it was missing. */
+  #prepare(index: Triple, answer: Chunk): PreparedChunk {
+    const pool = poolOf('grid', this.#grid);
+    if (!this.#isPartial(index)) return pool.prepare(answer);
+    const { heap } = pool.memory;
+    const base = expectChunk(answer, pool.meta.vsid);
+    checkContent(heap, base, pool.meta.vsid);
+    return pool.prepare(mergeChunks(heap, base, pool.chunks.copy(pool.slotOf(...index))));
+  }
+
+  #install(index: Triple, chunk: PreparedChunk | undefined): void {
     const pool = poolOf('grid', this.#grid);
     const slot = pool.slotOf(...index);
     const hasEdits = this.#isPartial(index);
-    if (chunk !== undefined) writeChunk(pool, index, hasEdits ? mergeChunks(chunk, copyChunk(pool, slot)) : chunk);
+    if (chunk !== undefined) pool.write(index, chunk);
     if (hasEdits) pool.editStates[slot] = EDITED;
     this.#completing.delete(slot);
     if (hasEdits || chunk !== undefined) this.#forget(slot);
@@ -238,12 +245,8 @@ export class ChunkStreamer {
     request?.abort();
   }
 
-  #bytesOf(colors: number): number {
-    return 4 * (this.#pool.meta.occWordsPerSlot + this.#pool.meta.offsetsWordsPerSlot + colors + TABLE_WORDS);
-  }
-
-  #fits(colors: number, round: Round): boolean {
-    return round.bytes === 0 || round.bytes + this.#bytesOf(colors) <= this.#bytesPerUpdate;
+  #fits(bytes: number, round: Round): boolean {
+    return round.bytes === 0 || round.bytes + bytes + TABLE_BYTES <= this.#bytesPerUpdate;
   }
 
   #evict(index: Triple, round: Round): void {
@@ -256,6 +259,6 @@ export class ChunkStreamer {
     const slot = this.#pool.find(...index);
     if (slot < 0 || this.#pool.editStates[slot] === UNEDITED) return;
     this.#pool.editStates[slot] = UNEDITED;
-    this.#unsaved.add(index, copyChunk(this.#pool, slot));
+    this.#unsaved.add(index, this.#pool.chunks.copy(slot));
   }
 }

@@ -10,7 +10,7 @@ interface Entry {
   failure?: StreamFailure;
 }
 
-export function cloneChunk({ solid, textured, colors }: Required<Chunk>): OwnedChunk {
+export function cloneChunk({ solid, textured = solid, colors }: Chunk): OwnedChunk {
   return { solid: solid.slice(), textured: textured.slice(), colors: colors.slice() };
 }
 

@@ -1,6 +1,6 @@
 // Gives each resident chunk a block of the scene's colour buffer, with spare words at both ends for edits.
-import type { Block } from './block-allocator.js';
-import type { SceneMemory } from './scene-memory.js';
+import type { Block } from '../block-allocator.js';
+import type { SceneMemory } from '../scene-memory.js';
 
 const MIN_BUFFER_WORDS = 16384;
 /** The largest binding of a device with default limits. Spare room alone never takes the buffer past it. */

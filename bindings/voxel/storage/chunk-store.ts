@@ -1,0 +1,46 @@
+// What a grid's slots ask of the store that keeps their voxels. There is a dense one and a sparse one.
+import type { Bounds } from '../geometry/bounds.js';
+import type { Chunk, OwnedChunk } from '../types.js';
+
+/** A checked chunk that is ready to go into a slot. Its arrays must stay as they are until then. */
+export interface PreparedChunk {
+  /** The most bytes that `write` changes. */
+  readonly bytes: number;
+  /** @throws RangeError, before anything changes, if the scene cannot hold it. */
+  write(slot: number): void;
+}
+
+/** The runs of an edit in one chunk, sorted by column. assembly/voxel/editing/layout.ts gives their form. */
+export interface ChunkRuns {
+  readonly slot: number;
+  /** False if the slot is empty, and the runs apply to air. */
+  readonly isResident: boolean;
+  readonly runs: Uint32Array;
+  /** No more voxels than this gain a colour. */
+  readonly mostColored: number;
+}
+
+/** Collects an edit and changes nothing, so whatever refuses the edit does it in time. */
+export interface PendingEdit {
+  /** Once for each slot. */
+  add(chunk: ChunkRuns): void;
+  /** @throws RangeError, before anything changes, if the scene might not hold the result. */
+  commit(): void;
+}
+
+/** Where a method takes a slot, that holds a chunk; only `release` takes any. */
+export interface ChunkStore {
+  /** The fewest bytes that writing a chunk changes. */
+  readonly leastBytes: number;
+  /** @throws KinevoxError `bad-chunk`. */
+  prepare(chunk: Required<Chunk>): PreparedChunk;
+  beginEdit(): PendingEdit;
+  release(slot: number): void;
+  copy(slot: number): OwnedChunk;
+  /** 1 or 0. */
+  hasSolidVoxel(slot: number): number;
+  /** What writing the slot's chunk changed. */
+  bytesOf(slot: number): number;
+  /** A box around the solid voxels, within the chunk. Absent from a store that does not know them that closely. */
+  solidBounds?(slot: number): Bounds | undefined;
+}
