@@ -5,6 +5,7 @@ import { clearVoxels, setVoxels } from './editing/list-edits.js';
 import { clearShape, fillShape } from './editing/shape-edits.js';
 import { checkedBox, checkedSphere } from './editing/shapes.js';
 import { expectFunction, finiteTriple } from './geometry/arguments.js';
+import { copyMaterials, type Material, storeMaterial } from './materials/material.js';
 import { checkedLayers } from './placement/layers.js';
 import { changePose, gridToWorld, type PoseChange, worldToGrid } from './placement/poses.js';
 import { Pool, UNEDITED } from './storage/pool.js';
@@ -88,6 +89,17 @@ export class Grid {
   set layers(layers: number) {
     live(this.#pool).layers = checkedLayers('layers', layers);
     this.#placementChanged();
+  }
+
+  /** Makes the voxels of a colour glow or let light through. What is left out is plain: no emission, opacity 1. */
+  setMaterial(color: number, material: Partial<Material>): void {
+    storeMaterial(live(this.#pool).materials, color, material);
+    this.#store.materialVersion++;
+  }
+
+  /** A copy of the materials that are not plain, by colour. */
+  get materials(): Map<number, Material> {
+    return copyMaterials(live(this.#pool).materials);
   }
 
   /** A world point in the grid's frame, where voxel (x, y, z) spans x to x + 1 and so on. */

@@ -57,3 +57,10 @@ export function checkContent(heap: Heap, chunk: Required<Chunk>, vsid: number): 
   }
   if (colors.length !== count) throw badChunk(chunk, vsid);
 }
+
+/** Checks a user's chunk in full, and returns it with both bitmaps. */
+export function checkChunk(heap: Heap, vsid: number, chunk: Chunk): Required<Chunk> {
+  const whole = expectChunk(chunk, vsid);
+  checkContent(heap, whole, vsid);
+  return whole;
+}

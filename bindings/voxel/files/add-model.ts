@@ -21,6 +21,7 @@ export function addModel(scene: GridOwner, model: VoxelModel, options: ModelOpti
   try {
     grid = scene.addGrid(pool);
     for (const { index, chunk } of content.chunks(pool.vsid)) grid.refreshChunk(index, chunk);
+    for (const [color, material] of model.materials) grid.setMaterial(color, material);
     return grid;
   } catch (error) {
     if (grid) scene.removeGrid(grid);

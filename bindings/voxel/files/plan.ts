@@ -1,5 +1,5 @@
 import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
-import { expectInteger } from '../../core/arguments.js';
+import { expectSize } from '../../core/arguments.js';
 import { expectPowerOfTwo } from '../geometry/arguments.js';
 import { expectStorage } from '../storage/pool-shape.js';
 import { poolSize } from '../storage/pool-size.js';
@@ -61,7 +61,7 @@ function sparseVsid({ min, max }: VoxelBounds, margin: number): number {
 }
 
 export function choosePool({ bounds = ORIGIN }: Content, { margin = 0, vsid, storage = 'dense' }: ModelOptions) {
-  expectInteger('margin', margin, 0, MAX_MARGIN);
+  expectSize('margin', margin, 0, MAX_MARGIN);
   if (vsid !== undefined) expectPowerOfTwo('vsid', vsid, MAX_MODEL_VSID);
   expectStorage(storage);
   if (storage === 'sparse') return poolAround(bounds, margin, vsid ?? sparseVsid(bounds, margin), storage);

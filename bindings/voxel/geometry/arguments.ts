@@ -1,6 +1,6 @@
 // Argument checks for points, sizes and colours.
 import { COORDINATE_LIMIT, MAX_VSID, RGB_MASK } from '../../../assembly/voxel/layout.js';
-import { expectFinite, expectInteger, mustBe } from '../../core/arguments.js';
+import { expectFinite, expectInteger, expectSize, mustBe } from '../../core/arguments.js';
 import type { Triple } from '../types.js';
 
 /** Accepts an array or a typed array, as vector libraries use both. */
@@ -39,7 +39,7 @@ export function integerTriple(name: string, value: unknown, limit = COORDINATE_L
 }
 
 export function expectPowerOfTwo(name: string, value: unknown, max: number): asserts value is number {
-  expectInteger(name, value, 1, max);
+  expectSize(name, value, 1, max);
   if ((value & (value - 1)) !== 0) throw new RangeError(mustBe(name, 'a power of two', value));
 }
 

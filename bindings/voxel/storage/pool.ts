@@ -1,6 +1,8 @@
 import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
 import { expectChunk } from '../chunks/check-chunk.js';
 import { type Bounds, isEmpty, isSameCell } from '../geometry/bounds.js';
+import type { Material } from '../materials/material.js';
+import { FIRST_LAYER } from '../placement/layers.js';
 import type { Chunk, GridPose, Triple } from '../types.js';
 import type { Block } from './block-allocator.js';
 import type { ChunkStore, PreparedChunk } from './chunk-store.js';
@@ -25,7 +27,8 @@ const SLOTS_PER_BIT_UPDATE = 4096;
 /** A grid behind its public face: a table of slots, kept in step with the store of their voxels. */
 export class Pool extends SlotTable implements GridState {
   isRemoved = false;
-  layers = 1;
+  layers = FIRST_LAYER;
+  readonly materials = new Map<number, Material>();
   readonly pose: GridPose = { position: [0, 0, 0], rotation: [0, 0, 0, 1], voxelSize: 1 };
   readonly chunks: ChunkStore;
   /** By slot: UNEDITED, EDITED or CREATED. */

@@ -1,4 +1,5 @@
 import { HEAP_START } from '../../../assembly/core/layout.js';
+import { sizeError } from '../../core/errors.js';
 import { Heap, MAX_HEAP_BYTES } from '../../core/heap.js';
 import type { BufferName, SceneBuffers } from '../types.js';
 import { type StorageKernels, storageKernels } from './kernel.js';
@@ -33,7 +34,7 @@ const SPARE_HALVINGS = 6;
 const sum = (values: number[]) => values.reduce((total, value) => total + value);
 
 export function sceneTooLarge(message: string, options?: ErrorOptions): RangeError {
-  return Object.assign(new RangeError(message, options), { code: 'scene-too-large' });
+  return sizeError('scene-too-large', message, options);
 }
 
 /** A heap with the needed words of each region and as much of its spare ones as the engine allows. */

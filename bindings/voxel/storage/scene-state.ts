@@ -2,6 +2,7 @@
 import { mustBe } from '../../core/arguments.js';
 import type { Heap } from '../../core/heap.js';
 import type { Bounds } from '../geometry/bounds.js';
+import type { Material } from '../materials/material.js';
 import type { BufferName, GridPose, GridStaticMeta, SceneBuffers, Storage, Triple } from '../types.js';
 
 /** Words `start` up to `start + size` of a buffer. */
@@ -28,6 +29,8 @@ export interface GridState {
   /** In f64, with a unit quaternion. World point = position + rotation * (voxelSize * grid point). */
   readonly pose: Readonly<GridPose>;
   readonly layers: number;
+  /** Those that are not plain, by colour. */
+  readonly materials: ReadonlyMap<number, Material>;
   /** Counts changes of which chunks are resident. */
   readonly residencyVersion: number;
   /**
@@ -66,6 +69,10 @@ export interface SceneState {
   readonly layoutVersion: number;
   /** Changes when a pose does, and when a grid is added or removed. */
   readonly poseVersion: number;
+  /** Changes when a material does. */
+  readonly materialVersion: number;
+  /** The id of the next grid or instance. */
+  nextId: number;
   /** The live grids whose chunks, pose or layers changed. Its one reader empties it. */
   readonly changedGrids: Set<GridState>;
   watch(): ChangeWatcher;

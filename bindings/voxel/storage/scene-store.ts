@@ -32,7 +32,7 @@ function documentedMeta({ storage, meta }: Pool): GridStaticMeta {
 export class SceneStore implements SceneState {
   readonly changedGrids = new Set<GridState>();
   poseVersion = 0;
-  /** The id of the next grid or instance. */
+  materialVersion = 0;
   nextId = 0;
   /** In the order of `staticMeta`. Removed grids keep their places until that order is next looked at. */
   readonly #pools: Pool[] = [];

@@ -1,6 +1,6 @@
 import { expectInteger, expectNumber, expectObject, mustBe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
-import { checkContent, expectChunk } from '../chunks/check-chunk.js';
+import { checkChunk } from '../chunks/check-chunk.js';
 import { mergeChunks } from '../chunks/merge-chunks.js';
 import { expectFunction, formatTriple } from '../geometry/arguments.js';
 import { isSameCell } from '../geometry/bounds.js';
@@ -208,8 +208,7 @@ export class ChunkStreamer {
     const pool = poolOf('grid', this.#grid);
     if (!this.#isPartial(index)) return pool.prepare(answer);
     const { heap } = pool.memory;
-    const base = expectChunk(answer, pool.meta.vsid);
-    checkContent(heap, base, pool.meta.vsid);
+    const base = checkChunk(heap, pool.meta.vsid, answer);
     return pool.prepare(mergeChunks(heap, base, pool.chunks.copy(pool.slotOf(...index))));
   }
 
