@@ -1,11 +1,12 @@
 export { listChunks, planShape, planVoxels, surveyVoxels } from './editing/plan';
 export { useBox, useSphere } from './editing/shape';
 export { countColored, countSlotRuns, sortRuns } from './editing/sort';
-export { cullRays, queueRays } from './march/cull';
+export { cullRays, isFalling, queueRays } from './march/cull';
 export { marchBuffers } from './march/lookup';
 export { marchBox } from './march/march';
 export { addSunlight, aimSamples, lightSamples, storePixels } from './march/picture';
 export { loadRaysF32, loadRaysF64, packRays, storeHits } from './march/rays';
+export { preparePaths } from './march/sparse/paths';
 export { beginCommit, endCommit, placeRecords } from './sparse/commit';
 export { beginSparseEdit, editStacks } from './sparse/edit';
 export { buildStrip, countStrip, readStrip } from './sparse/strips';

@@ -3,6 +3,7 @@
 export const BUFFER_MAP_READ = 0x01;
 export const BUFFER_COPY_SRC = 0x04;
 export const BUFFER_COPY_DST = 0x08;
+export const BUFFER_VERTEX = 0x20;
 export const BUFFER_UNIFORM = 0x40;
 export const BUFFER_STORAGE = 0x80;
 

@@ -5,6 +5,7 @@ import { countRays, createHits, expectHits, type Hits, type OwnedHits } from '..
 import type { Picture, PictureOptions } from '../voxel/march/picture.js';
 import { createPicture } from '../voxel/march/render.js';
 import { describeView } from '../voxel/march/view.js';
+import { type LayerOptions, readLayers } from '../voxel/placement/layers.js';
 import type { VoxelScene } from '../voxel/scene.js';
 import { type SceneState, stateOf } from '../voxel/storage/scene-state.js';
 import type { BufferName } from '../voxel/types.js';
@@ -15,7 +16,7 @@ import { type RenderTarget, readTarget } from './target.js';
 
 /** Each of `scene.buffers` on the device, with the usages STORAGE and COPY_SRC. Do not write to them. */
 export type SceneBindings = Record<Exclude<BufferName, 'occupancy'>, GPUBufferBinding> & {
-  /** Always four pages; those past the end are one zero word. Word i is at `i % pageWords` of page `i / pageWords`. */
+  /** Always four pages; those past the end are one word. Word i is at `i % pageWords` of page `i / pageWords`. */
   occupancy: GPUBufferBinding[];
 };
 
@@ -36,7 +37,8 @@ export class GpuScene {
 
   /**
    * Allocates the buffers; the first `sync` fills them.
-   * @throws RangeError with code `scene-too-large`, before any allocation, with the bytes needed and what to change.
+   * @throws RangeError with code `scene-too-large`, before any allocation, with the bytes needed and what to change;
+   * and with code `device-too-limited`, which names the limit to request, in WebGPU's compatibility mode.
    */
   constructor(device: GPUDevice, scene: VoxelScene) {
     if (typeof device?.createBuffer !== 'function') throw new TypeError(mustBe('device', 'a GPUDevice', device));
@@ -50,7 +52,7 @@ export class GpuScene {
     return this.#live().layout;
   }
 
-  /** Group 0 of `TRAVERSAL_WGSL`. Read it after `sync`, which replaces it when a buffer changes its size. */
+  /** Group 0 of `TRAVERSAL_WGSL`. Read it after `sync`, which replaces it when a buffer is outgrown. */
   get bindGroup(): GPUBindGroup {
     return this.#live().bindGroup;
   }
@@ -95,15 +97,16 @@ export class GpuScene {
    *
    * @throws KinevoxError `device-lost` or `gpu-failed`.
    */
-  raycast(rays: Float32Array | Float64Array): Promise<OwnedHits>;
-  raycast<Out extends Hits>(rays: Float32Array | Float64Array, out: Out): Promise<Out>;
-  async raycast(rays: Float32Array | Float64Array, out?: Hits): Promise<Hits> {
+  raycast(rays: Float32Array | Float64Array, out?: undefined, options?: LayerOptions): Promise<OwnedHits>;
+  raycast<Out extends Hits>(rays: Float32Array | Float64Array, out: Out, options?: LayerOptions): Promise<Out>;
+  async raycast(rays: Float32Array | Float64Array, out?: Hits, options?: LayerOptions): Promise<Hits> {
     const count = countRays(rays);
     if (out !== undefined) expectHits(out, rays);
+    const layers = readLayers(options);
     this.sync();
     const hits = out ?? createHits(count);
     this.#rayCaster ??= new RayCaster(this.#device, this.#live());
-    await this.#rayCaster.cast(this.#state.heap, rays, hits);
+    await this.#rayCaster.cast(this.#state.heap, rays, hits, layers);
     return hits;
   }
 

@@ -1,10 +1,8 @@
-import { BOX_NUMBERS } from '../../assembly/voxel/march/layout.js';
-import type { BoxTree } from '../voxel/march/box-tree.js';
-import { boxTreeOf } from '../voxel/march/boxes.js';
+import { boxesOf, type SceneBoxes } from '../voxel/march/boxes/scene-boxes.js';
 import { sceneTooLarge } from '../voxel/storage/scene-memory.js';
 import type { ChangeWatcher, SceneState } from '../voxel/storage/scene-state.js';
 import type { BufferName } from '../voxel/types.js';
-import { type BoxTable, packBoxTree } from './box-table.js';
+import { BoxTable } from './box-table.js';
 import {
   BUFFER_COPY_DST,
   BUFFER_COPY_SRC,
@@ -13,16 +11,24 @@ import {
   STAGE_COMPUTE,
   STAGE_FRAGMENT,
 } from './flags.js';
-import { boxRoom, bytesOf, type Plan, planScene, type Segment } from './plan.js';
+import { bytesOf, type Plan, planScene, type Segment, type TableName } from './plan.js';
+import { packPaths, packSparseMetas } from './sparse-tables.js';
 
 /** The size of `KinevoxScene` in scene.wgsl. */
-const HEADER_BYTES = 32;
+const HEADER_WORDS = 12;
 /** Browsers stage each write in memory of their own, so a large range goes up in pieces. */
 const MAX_WRITE_WORDS = 2 ** 22;
+/** A buffer that is this many times as large as a new one would be is given back. */
+const MOST_OVERSIZE = 3;
 
 /** A segment and the buffer that holds it. */
 export interface PlacedSegment extends Segment {
   buffer: GPUBuffer;
+}
+
+interface Binding {
+  buffer: GPUBuffer;
+  segments: Segment[];
 }
 
 function planOrRefuse(state: SceneState, device: GPUDevice): Plan {
@@ -31,43 +37,70 @@ function planOrRefuse(state: SceneState, device: GPUDevice): Plan {
   return plan;
 }
 
+/** A device in compatibility mode has four storage buffers for a fragment shader, unless it was asked for more. */
+function expectBindings(device: GPUDevice, needed: number): void {
+  const limit = device.limits.maxStorageBuffersInFragmentStage ?? needed;
+  if (limit >= needed) return;
+  const message =
+    `A GpuScene needs ${needed} storage buffers in a fragment shader, and the device allows ${limit}. ` +
+    `Request the device with requiredLimits: { maxStorageBuffersInFragmentStage: ${needed} }`;
+  throw Object.assign(new RangeError(message), { code: 'device-too-limited' });
+}
+
+/** The planned segments in the places of the old ones, if those still serve. */
+function refitted(old: Segment[], planned: Segment[]): Segment[] | undefined {
+  const serves =
+    planned.every(({ words }, at) => words <= old[at].room) && bytesOf(old) <= MOST_OVERSIZE * bytesOf(planned);
+  return serves ? old.map((segment, at) => ({ ...segment, words: planned[at].words })) : undefined;
+}
+
 /** A copy of a scene's buffers on a device, and the bind group over them. */
 export class Mirror {
   readonly layout: GPUBindGroupLayout;
   bindGroup!: GPUBindGroup;
   pageWords = 0;
-  boxTable: BoxTable = { words: new Int32Array(0), bounds: new Float64Array(6) };
+  readonly boxTable: BoxTable;
   /** By table; the occupancy has one for each page. */
-  segments = new Map<Segment['name'], PlacedSegment[]>();
+  segments = new Map<TableName, PlacedSegment[]>();
   readonly #device: GPUDevice;
   readonly #state: SceneState;
+  readonly #boxes: SceneBoxes;
   readonly #watcher: ChangeWatcher;
   readonly #header: GPUBuffer;
-  #buffers: { buffer: GPUBuffer; segments: Segment[] }[] = [];
+  #buffers: Binding[] = [];
   #headerWords = new Uint32Array(0);
   #layoutVersion = -1;
-  #boxRoom = 0;
-  /** The boxes that the device has. */
-  #tree: BoxTree | undefined;
+  #boxEnd = 0;
+  #gridsVersion = -1;
+  #sparseMetas = new Int32Array(0);
+  #hasPaths = false;
 
   constructor(device: GPUDevice, state: SceneState) {
     const plan = planOrRefuse(state, device);
+    expectBindings(device, plan.buffers.length);
     this.#device = device;
+    this.#boxes = boxesOf(state);
     this.#state = state;
     const visibility = STAGE_COMPUTE | STAGE_FRAGMENT;
     const types: GPUBufferBindingType[] = ['uniform', ...plan.buffers.map(() => 'read-only-storage' as const)];
     const entries = types.map((type, binding) => ({ binding, visibility, buffer: { type } }));
     this.layout = device.createBindGroupLayout({ label: 'kinevox scene', entries });
     const usage = BUFFER_UNIFORM | BUFFER_COPY_DST;
-    this.#header = device.createBuffer({ label: 'kinevox header', size: HEADER_BYTES, usage });
+    this.#header = device.createBuffer({ label: 'kinevox header', size: 4 * HEADER_WORDS, usage });
     this.#allocate(plan);
     this.#watcher = state.watch();
+    this.boxTable = new BoxTable(this.#boxes.tree);
+  }
+
+  /** The pipeline constants that leave out the code for a store that the scene does not use. */
+  get constants(): Record<string, number> {
+    return { kinevoxHasDense: Number(this.#boxes.hasDenseGrid), kinevoxHasSparse: Number(this.#boxes.hasSparseGrid) };
   }
 
   /** Returns the bytes written. A scene that no longer fits is refused with nothing changed. */
   sync(): number {
-    const tree = boxTreeOf(this.#state);
-    if (this.#layoutVersion !== this.#state.layoutVersion || tree.boxes.length > this.#boxRoom * BOX_NUMBERS) {
+    const { tree } = this.#boxes;
+    if (this.#layoutVersion !== this.#state.layoutVersion || this.#boxEnd !== tree.end) {
       this.#allocate(planOrRefuse(this.#state, this.#device));
     }
     let bytes = 0;
@@ -76,55 +109,63 @@ export class Mirror {
         bytes += this.#write(name, this.#state.buffers[name], start, end);
       });
     }
-    if (tree !== this.#tree) bytes += this.#writeBoxes(tree);
-    return bytes + this.#writeHeader();
+    this.boxTable.drain((start, end) => {
+      bytes += this.#write('boxes', this.boxTable.words, start, end);
+    });
+    return bytes + this.#writeSparseTables() + this.#writeHeader(tree.root);
   }
 
   destroy(): void {
     this.#watcher.release();
+    this.boxTable.release();
     this.#header.destroy();
     for (const { buffer } of this.#buffers) buffer.destroy();
   }
 
-  /** A buffer whose segments have changed size is made anew, and what it held is copied over on the device. */
+  /** A buffer that a table has outgrown is made anew, and what it held is copied over on the device. */
   #allocate(plan: Plan): void {
-    const encoder = this.#device.createCommandEncoder({ label: 'kinevox resize' });
-    const retired: GPUBuffer[] = [];
-    this.#buffers = plan.buffers.map((segments, index) => {
-      const old = this.#buffers[index];
-      if (old?.segments.every(({ words }, at) => words === segments[at].words)) return old;
+    const before = this.#buffers;
+    this.#buffers = plan.buffers.map((planned, index) => {
+      const kept = before[index] && refitted(before[index].segments, planned);
+      if (kept !== undefined) return { buffer: before[index].buffer, segments: kept };
       const usage = BUFFER_STORAGE | BUFFER_COPY_DST | BUFFER_COPY_SRC;
-      const buffer = this.#device.createBuffer({
-        label: `kinevox binding ${index + 1}`,
-        size: bytesOf(segments),
-        usage,
-      });
-      for (const [at, { offset, words }] of old?.segments.entries() ?? []) {
-        const kept = Math.min(words, segments[at].words);
-        encoder.copyBufferToBuffer(old.buffer, offset * 4, buffer, segments[at].offset * 4, kept * 4);
-      }
-      if (old !== undefined) retired.push(old.buffer);
-      return { buffer, segments };
+      const label = `kinevox binding ${index + 1}`;
+      return { buffer: this.#device.createBuffer({ label, size: bytesOf(planned), usage }), segments: planned };
     });
-    if (retired.length > 0) this.#device.queue.submit([encoder.finish()]);
-    for (const buffer of retired) buffer.destroy();
-
     this.segments = new Map();
     for (const { buffer, segments } of this.#buffers) {
       for (const segment of segments) {
         this.segments.set(segment.name, [...(this.segments.get(segment.name) ?? []), { ...segment, buffer }]);
       }
     }
+    this.pageWords = plan.pageWords;
+    this.#layoutVersion = this.#state.layoutVersion;
+    this.#boxEnd = this.#boxes.tree.end;
+    if (this.#buffers.every(({ buffer }, index) => buffer === before[index]?.buffer)) return;
+
+    this.#moveFrom(before);
     const bound = [this.#header, ...this.#buffers.map(({ buffer }) => buffer)];
     const entries = bound.map((buffer, binding) => ({ binding, resource: { buffer } }));
     this.bindGroup = this.#device.createBindGroup({ label: 'kinevox scene', layout: this.layout, entries });
-    this.pageWords = plan.pageWords;
-    this.#layoutVersion = this.#state.layoutVersion;
-    this.#boxRoom = boxRoom(boxTreeOf(this.#state).boxes.length / BOX_NUMBERS);
+  }
+
+  #moveFrom(before: Binding[]): void {
+    const retired = [...before.entries()].filter(([index, { buffer }]) => buffer !== this.#buffers[index].buffer);
+    if (retired.length === 0) return;
+    const encoder = this.#device.createCommandEncoder({ label: 'kinevox resize' });
+    for (const [index, old] of retired) {
+      const { buffer, segments } = this.#buffers[index];
+      for (const [at, { offset, words }] of old.segments.entries()) {
+        const kept = Math.min(words, segments[at].words);
+        encoder.copyBufferToBuffer(old.buffer, offset * 4, buffer, segments[at].offset * 4, kept * 4);
+      }
+    }
+    this.#device.queue.submit([encoder.finish()]);
+    for (const [, { buffer }] of retired) buffer.destroy();
   }
 
   #write(
-    name: Segment['name'],
+    name: TableName,
     view: Uint32Array<ArrayBuffer> | Int32Array<ArrayBuffer>,
     start: number,
     end: number,
@@ -139,23 +180,28 @@ export class Mirror {
     return (end - start) * 4;
   }
 
-  /** Writes from the first word that differs to the last. */
-  #writeBoxes(tree: BoxTree): number {
-    const before = this.boxTable.words;
-    this.boxTable = packBoxTree(tree);
-    this.#tree = tree;
-    const { words } = this.boxTable;
-    const differs = (word: number, index: number) => word !== before[index];
-    const start = words.findIndex(differs);
-    return start < 0 ? 0 : this.#write('boxes', words, start, words.findLastIndex(differs) + 1);
+  #writeSparseTables(): number {
+    if (this.#gridsVersion === this.#boxes.gridsVersion) return 0;
+    this.#gridsVersion = this.#boxes.gridsVersion;
+    const before = this.#sparseMetas;
+    const metas = packSparseMetas(this.#state.grids);
+    this.#sparseMetas = metas;
+    const start = metas.findIndex((word, index) => word !== before[index]);
+    const bytes = start < 0 ? 0 : this.#write('sparseMetas', metas, start, metas.length);
+
+    const hadPaths = this.#hasPaths;
+    this.#hasPaths = this.#boxes.hasSparseGrid;
+    if (hadPaths || !this.#hasPaths) return bytes;
+    const paths = packPaths(this.#state.heap);
+    return bytes + this.#write('paths', paths, 0, paths.length);
   }
 
-  #writeHeader(): number {
+  #writeHeader(root: number): number {
     const tables = this.#buffers[this.#buffers.length - 1].segments;
-    const words = Uint32Array.of(this.pageWords, this.boxTable.words.length, ...tables.map(({ offset }) => offset));
+    const words = Uint32Array.of(this.pageWords, root, ...tables.map(({ offset }) => offset));
     if (words.every((word, index) => word === this.#headerWords[index])) return 0;
     this.#headerWords = words;
     this.#device.queue.writeBuffer(this.#header, 0, words);
-    return HEADER_BYTES;
+    return words.byteLength;
   }
 }

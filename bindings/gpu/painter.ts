@@ -101,14 +101,20 @@ export class Painter {
 
   #pipeline(entryPoint: string, colors: GPUTexture[], depth: GPUTexture | undefined): GPURenderPipeline {
     const { format, sampleCount } = colors[0];
-    const key = `${entryPoint} ${format} ${depth?.format} ${sampleCount}`;
+    const { constants } = this.#mirror;
+    const key = `${entryPoint} ${format} ${depth?.format} ${sampleCount} ${Object.values(constants)}`;
     let pipeline = this.#pipelines.get(key);
     if (pipeline === undefined) {
       pipeline = this.#device.createRenderPipeline({
         label: `kinevox ${entryPoint}`,
         layout: this.#layout,
         vertex: { module: this.#module },
-        fragment: { module: this.#module, entryPoint, targets: colors.map((color) => ({ format: color.format })) },
+        fragment: {
+          module: this.#module,
+          entryPoint,
+          constants,
+          targets: colors.map((color) => ({ format: color.format })),
+        },
         depthStencil: depth && { format: depth.format, depthWriteEnabled: true, depthCompare: 'always' },
         multisample: { count: sampleCount },
       });

@@ -1,11 +1,11 @@
 // Lays a scene out in six storage buffers: four pages of occupancy, the colours, and all other tables in one.
-import { BOX_NUMBERS } from '../../assembly/voxel/march/layout.js';
+import { PATH_COUNT } from '../../assembly/voxel/march/layout.js';
 import { expectInteger, expectObject } from '../core/arguments.js';
-import { boxTreeOf } from '../voxel/march/boxes.js';
+import { boxesOf } from '../voxel/march/boxes/scene-boxes.js';
 import type { VoxelScene } from '../voxel/scene.js';
 import { type SceneState, stateOf } from '../voxel/storage/scene-state.js';
 import type { BufferName } from '../voxel/types.js';
-import { treeWords } from './box-table.js';
+import { ROW_WORDS } from './box-table.js';
 
 /** The limits of a device or an adapter that decide whether a scene fits. */
 export interface SizeLimits {
@@ -14,7 +14,7 @@ export interface SizeLimits {
 }
 
 export interface GpuSceneSize {
-  /** Bytes of storage buffers that a `GpuScene` allocates. */
+  /** Bytes of storage buffers that a new `GpuScene` allocates, with its spare room. */
   bytes: number;
   /** The bindings that the occupancy spans. Four is the most that fits. */
   occupancyPages: number;
@@ -22,11 +22,14 @@ export interface GpuSceneSize {
   refusal: string | undefined;
 }
 
-/** Words `start` up to `start + words` of a table, lying at word `offset` of a GPU buffer. */
+export type TableName = BufferName | 'sparseMetas' | 'paths' | 'boxes';
+
+/** Words `start` up to `start + words` of a table, lying at word `offset` of a GPU buffer, where they may grow to `room`. */
 export interface Segment {
-  name: BufferName | 'boxes';
+  name: TableName;
   start: number;
   words: number;
+  room: number;
   offset: number;
 }
 
@@ -37,35 +40,66 @@ export interface Plan extends GpuSceneSize {
 }
 
 const MAX_PAGES = 4;
-/** In the order of `KinevoxScene` in scene.wgsl. */
-const TABLES = ['colorOffsets', 'chunkColorsBase', 'chunkOccupancy', 'slotChunkIdx', 'staticMeta'] as const;
 const DEFAULT_LIMITS: SizeLimits = { maxStorageBufferBindingSize: 2 ** 27, maxBufferSize: 2 ** 28 };
 /** More than a scene can hold, and small enough that three pages' worth of words fits a u32. */
 const LARGEST_BINDING_BYTES = 2 ** 31;
 /** No device asks for more than 256 bytes between the starts of bindings. */
 const ALIGNMENT_WORDS = 64;
-const LEAST_BOX_ROOM = 8;
+/** A table may grow by this share before it moves, so the copies of a growing scene add up to a few times its size. */
+const SPARE_SHARE = 1 / 8;
+/** The small tables lie in one buffer with the large, so each may also grow by this share of all. */
+const SHARED_SPARE_SHARE = 1 / 64;
+const LEAST_SPARE_WORDS = 512;
+const LEAST_SPARE_OCCUPANCY = 4096;
+const MOST_SPARE_WORDS = 2 ** 22;
 
 /** WebGPU binds nothing empty, so an unused page is one word. */
 export function bytesOf(segments: Segment[]): number {
-  const { offset, words } = segments[segments.length - 1];
-  return 4 * Math.max(offset + words, 1);
+  const { offset, room } = segments[segments.length - 1];
+  return 4 * Math.max(offset + room, 1);
 }
 
-/** The boxes to make room for, so that the tables seldom move. */
-export function boxRoom(boxCount: number): number {
-  return 2 ** Math.ceil(Math.log2(Math.max(boxCount, LEAST_BOX_ROOM)));
+function spareFor(words: number, least: number): number {
+  return Math.ceil(Math.min(Math.max(words * SPARE_SHARE, least), MOST_SPARE_WORDS));
 }
 
-function packTables(state: SceneState): Segment[] {
+function aligned(words: number): number {
+  return Math.ceil(words / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
+}
+
+/** In the order of `KinevoxScene` in scene.wgsl. */
+function tableWords(state: SceneState): [TableName, number][] {
+  const names = ['colorOffsets', 'chunkColorsBase', 'chunkOccupancy', 'slotChunkIdx', 'staticMeta'] as const;
+  const { tree, hasSparseGrid } = boxesOf(state);
+  return [
+    ...names.map((name): [TableName, number] => [name, state.buffers[name].length]),
+    ['sparseMetas', state.grids.length],
+    ['paths', hasSparseGrid ? PATH_COUNT : 0],
+    ['boxes', tree.end * ROW_WORDS],
+  ];
+}
+
+/** Spare room shrinks before it makes the tables too large. */
+function planTables(state: SceneState, limitWords: number): Segment[] {
+  const tables = tableWords(state);
+  const total = tables.reduce((sum, [, words]) => sum + aligned(words), 0);
+  const spares = tables.map(([, words]) => spareFor(words, Math.max(total * SHARED_SPARE_SHARE, LEAST_SPARE_WORDS)));
+  const share = Math.min(Math.max(limitWords - total, 0) / spares.reduce((sum, spare) => sum + spare), 1);
   let offset = 0;
-  const place = (name: Segment['name'], words: number): Segment => {
-    const segment = { name, start: 0, words, offset };
-    offset += Math.ceil(words / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
-    return segment;
-  };
-  const tables = TABLES.map((name) => place(name, state.buffers[name].length));
-  return [...tables, place('boxes', treeWords(boxRoom(boxTreeOf(state).boxes.length / BOX_NUMBERS)))];
+  return tables.map(([name, words], index) => {
+    const room = aligned(words) + Math.floor((spares[index] * share) / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
+    offset += room;
+    return { name, start: 0, words, room, offset: offset - room };
+  });
+}
+
+function planPages(length: number, pageWords: number): Segment[][] {
+  const end = length + spareFor(length, LEAST_SPARE_OCCUPANCY);
+  return Array.from({ length: MAX_PAGES }, (_, page) => {
+    const start = page * pageWords;
+    const upTo = (last: number) => Math.min(Math.max(last - start, 0), pageWords);
+    return [{ name: 'occupancy', start, words: upTo(length), room: upTo(end), offset: 0 }];
+  });
 }
 
 function refusalOf(what: string, bytes: number, bindings: number, limit: number, remedy: string): string | undefined {
@@ -82,13 +116,10 @@ export function planScene(state: SceneState, limits: SizeLimits): Plan {
   const pageWords = Math.floor(
     Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize, LARGEST_BINDING_BYTES) / 4,
   );
-  const pages = Array.from({ length: MAX_PAGES }, (_, page): Segment[] => {
-    const start = page * pageWords;
-    const left = Math.max(occupancy.length - start, 0);
-    return [{ name: 'occupancy', start, words: page === MAX_PAGES - 1 ? left : Math.min(left, pageWords), offset: 0 }];
-  });
-  const tables = packTables(state);
-  const buffers: Segment[][] = [...pages, [{ name: 'colors', start: 0, words: colors.length, offset: 0 }], tables];
+  const tables = planTables(state, pageWords);
+  // The colours come with spare room of their own.
+  const colorSegment: Segment = { name: 'colors', start: 0, words: colors.length, room: colors.length, offset: 0 };
+  const buffers = [...planPages(occupancy.length, pageWords), [colorSegment], tables];
   const limit = pageWords * 4;
   return {
     pageWords,
@@ -96,9 +127,15 @@ export function planScene(state: SceneState, limits: SizeLimits): Plan {
     bytes: buffers.reduce((sum, segments) => sum + bytesOf(segments), 0),
     occupancyPages: Math.ceil(occupancy.length / pageWords),
     refusal:
-      refusalOf('occupancy', occupancy.byteLength, MAX_PAGES, limit, 'Use smaller poolDims or fewer grids') ??
+      refusalOf(
+        'occupancy',
+        occupancy.byteLength,
+        MAX_PAGES,
+        limit,
+        "Use smaller poolDims, fewer grids or storage: 'sparse'",
+      ) ??
       refusalOf('colours', colors.byteLength, 1, limit, 'Keep fewer chunks resident, or texture only their surfaces') ??
-      refusalOf('its slot tables', bytesOf(tables), 1, limit, 'Use fewer slots with a larger vsid'),
+      refusalOf('its slot tables', bytesOf(tables), 1, limit, 'Use fewer slots with a larger vsid, or fewer instances'),
   };
 }
 

@@ -1,4 +1,6 @@
 import scene from './shaders/scene.wgsl';
+import search from './shaders/search.wgsl';
+import sparse from './shaders/sparse.wgsl';
 import trace from './shaders/trace.wgsl';
 import walk from './shaders/walk.wgsl';
 
@@ -9,4 +11,4 @@ import walk from './shaders/walk.wgsl';
  * @example
  * const module = device.createShaderModule({ code: TRAVERSAL_WGSL + myShader });
  */
-export const TRAVERSAL_WGSL: string = /* @__PURE__ */ [scene, walk, trace].join('\n');
+export const TRAVERSAL_WGSL: string = /* @__PURE__ */ [scene, sparse, walk, search, trace].join('\n');

@@ -221,7 +221,6 @@ export class Grid {
   }
 
   #placementChanged(): void {
-    this.#store.poseVersion++;
     this.#store.changedGrids.add(this.#pool);
   }
 

@@ -6,6 +6,8 @@ export { type Camera, type FrameOptions, frameBox, type PictureSize, pixelRay } 
 export { createHits, type Hits, type OwnedHits } from './march/hits.js';
 export type { DebugView, Fog, Picture, PictureOptions, Sky, Sun } from './march/picture.js';
 export type { Vector } from './march/vector.js';
+export { GridInstance } from './placement/instance.js';
+export type { LayerOptions } from './placement/layers.js';
 export type { PoseChange, PoseSamples } from './placement/poses.js';
 export { VoxelScene } from './scene.js';
 export { GRID_STATIC_META_BYTES, readGridStaticMeta, writeGridStaticMeta } from './storage/meta.js';

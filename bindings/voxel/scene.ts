@@ -3,12 +3,22 @@ import { addModel } from './files/add-model.js';
 import type { VoxelModel } from './files/model.js';
 import type { ModelOptions } from './files/plan.js';
 import { Grid, poolOf } from './grid.js';
+import { boxesOf } from './march/boxes/scene-boxes.js';
 import type { PictureSize } from './march/camera.js';
 import type { Hits, OwnedHits } from './march/hits.js';
 import type { Picture, PictureOptions } from './march/picture.js';
 import { raycast } from './march/raycast.js';
 import { render } from './march/render.js';
-import { changePoses, type PoseSamples } from './placement/poses.js';
+import { GridInstance, InstanceState, instanceStateOf } from './placement/instance.js';
+import { FIRST_LAYER, type LayerOptions } from './placement/layers.js';
+import {
+  changePose,
+  changePoses,
+  type Placement,
+  type PoseChange,
+  type PoseSamples,
+  restingPose,
+} from './placement/poses.js';
 import type { Pool } from './storage/pool.js';
 import { registerScene } from './storage/scene-state.js';
 import { SceneStore } from './storage/scene-store.js';
@@ -25,6 +35,9 @@ import type { PoolOptions, SceneBuffers } from './types.js';
 export class VoxelScene {
   readonly #store = new SceneStore();
   readonly #grids = new Map<number, Grid>();
+  readonly #instances = new Map<number, GridInstance>();
+  readonly #boxes = boxesOf(this.#store);
+  readonly #touch = (placement: Placement) => this.#boxes.touch(placement);
 
   constructor() {
     registerScene(this, this.#store);
@@ -40,7 +53,17 @@ export class VoxelScene {
     return [...this.#grids.values()];
   }
 
-  /** The grid with an id, such as that of a hit. Undefined if there is none. */
+  /** The instances, oldest first. */
+  get instances(): GridInstance[] {
+    return [...this.#instances.values()];
+  }
+
+  /** The instance with an id, such as that of a hit. Undefined if there is none, as for the id of a grid. */
+  getInstance(id: number): GridInstance | undefined {
+    return this.#instances.get(id);
+  }
+
+  /** The grid with an id, such as that of a hit. Undefined if there is none, as for the id of an instance. */
   getGrid(id: number): Grid | undefined {
     return this.#grids.get(id);
   }
@@ -51,7 +74,9 @@ export class VoxelScene {
    * @throws RangeError with code `scene-too-large`, before any allocation, if the scene cannot hold the pool.
    */
   addGrid(options: PoolOptions): Grid {
-    const grid = new Grid(this.#store, this.#store.addPool(options));
+    const pool = this.#store.addPool(options);
+    const grid = new Grid(this.#store, pool);
+    this.#boxes.addGrid(pool);
     this.#grids.set(grid.id, grid);
     return grid;
   }
@@ -66,28 +91,64 @@ export class VoxelScene {
   }
 
   /**
-   * Removes a grid, whose space later grids reuse. The others keep their ids and their places in all buffers but
-   * `staticMeta`.
+   * Removes a grid and its instances. Later grids reuse its space. The others keep their ids and their places in all
+   * buffers but `staticMeta`.
    *
    * @throws KinevoxError `grid-removed` if it was removed before, and RangeError if it belongs to another scene.
    */
   removeGrid(grid: Grid): void {
-    this.#store.removePool(this.#ownPool('grid', grid));
+    const pool = this.#ownPool('grid', grid);
+    this.#store.removePool(pool);
     this.#grids.delete(grid.id);
+    for (const placement of this.#boxes.removeGrid(pool)) {
+      if (placement instanceof InstanceState) this.#forget(placement);
+    }
   }
 
   /**
-   * Sets the poses of many grids from arrays of four numbers a grid. Parts without an array stay as they are.
+   * Places a grid's voxels once more, without a copy of them. Every edit of the grid shows in the instance. Parts that
+   * `pose` leaves out are those of a new grid: at the origin, unrotated, with voxels of size 1.
+   *
+   * @throws KinevoxError `grid-removed`, and RangeError if the grid belongs to another scene or the pose is not valid.
+   * @example
+   * knight.layers = 0; // only a template
+   * const guard = scene.addInstance(knight, { position: [40, 0, 0] });
+   */
+  addInstance(grid: Grid, pose: PoseChange = {}): GridInstance {
+    const pool = this.#ownPool('grid', grid);
+    const checked = restingPose();
+    changePose(checked, pose);
+    const state = new InstanceState(this.#store.takeId(), checked, FIRST_LAYER, this.#touch);
+    const instance = new GridInstance(grid, state);
+    this.#instances.set(state.id, instance);
+    this.#boxes.add(pool, state);
+    return instance;
+  }
+
+  /** @throws KinevoxError `instance-removed` if it was removed before, and RangeError if it belongs to another scene. */
+  removeInstance(instance: GridInstance): void {
+    const state = this.#ownInstance('instance', instance);
+    this.#boxes.remove(state);
+    this.#forget(state);
+  }
+
+  /**
+   * Sets the poses of many grids and instances from arrays of four numbers each. Parts without an array stay as they
+   * are.
    *
    * @throws RangeError, and changes no pose, if an array is too short or a sample is not a valid pose.
    * @example
    * scene.setPoses(ships, { positions: paths.sampleAll(time), rotations: turns.sampleAll(time) });
    */
-  setPoses(grids: readonly Grid[], samples: PoseSamples): void {
+  setPoses(grids: readonly (Grid | GridInstance)[], samples: PoseSamples): void {
     if (!Array.isArray(grids)) throw new TypeError(mustBe('grids', 'an array', grids));
-    const poses = Array.from(grids, (grid) => this.#ownPool('each of grids', grid).pose);
+    const name = 'each of grids';
+    const placements = Array.from(grids, (each) =>
+      each instanceof GridInstance ? this.#ownInstance(name, each) : this.#ownPool(name, each),
+    );
+    const poses = placements.map(({ pose }) => pose);
     changePoses(poses, samples);
-    this.#store.poseVersion++;
+    placements.forEach(this.#touch);
   }
 
   /**
@@ -98,10 +159,10 @@ export class VoxelScene {
    * @example
    * const { grid, t, cell } = scene.raycast(Float64Array.of(0.5, 0.5, 300, Infinity, 0, 0, -1, 0));
    */
-  raycast(rays: Float32Array | Float64Array): OwnedHits;
-  raycast<Out extends Hits>(rays: Float32Array | Float64Array, out: Out): Out;
-  raycast(rays: Float32Array | Float64Array, out?: Hits): Hits {
-    return raycast(this.#store, rays, out);
+  raycast(rays: Float32Array | Float64Array, out?: undefined, options?: LayerOptions): OwnedHits;
+  raycast<Out extends Hits>(rays: Float32Array | Float64Array, out: Out, options?: LayerOptions): Out;
+  raycast(rays: Float32Array | Float64Array, out?: Hits, options?: LayerOptions): Hits {
+    return raycast(this.#store, rays, out, options);
   }
 
   /**
@@ -116,7 +177,18 @@ export class VoxelScene {
 
   #ownPool(name: string, grid: Grid): Pool {
     const pool = poolOf(name, grid);
-    if (this.#store.grids[pool.metaIndex] === pool) return pool;
+    if (this.#store.owns(pool)) return pool;
     throw new RangeError(`${name} must belong to this scene, got grid ${grid.id} of another`);
+  }
+
+  #ownInstance(name: string, instance: GridInstance): InstanceState {
+    const state = instanceStateOf(name, instance);
+    if (this.#boxes.has(state)) return state;
+    throw new RangeError(`${name} must belong to this scene, got instance ${instance.id} of another`);
+  }
+
+  #forget(state: InstanceState): void {
+    state.isRemoved = true;
+    this.#instances.delete(state.id);
   }
 }

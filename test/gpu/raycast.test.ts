@@ -11,16 +11,20 @@ import { randomPose, randomRays, randomWorld, ray } from '../voxel/march/worlds.
 const IN_F32 = { tolerance: 2e-4, allowed: 1 };
 
 // On one device, which compiles the shader once.
-gpuTest('every ray case of the WASM marcher holds', async (device) => {
+async function expectRayCases(device, storage) {
   const gpuScenes = new WeakMap();
   const cast = (scene, rays) => {
     if (!gpuScenes.has(scene)) gpuScenes.set(scene, new GpuScene(device, scene));
     return gpuScenes.get(scene).raycast(rays);
   };
   for (const [name, run] of Object.entries(RAY_CASES)) {
-    await expect.soft(run({ cast, runs: 4, ...IN_F32 }), name).resolves.toBeUndefined();
+    await expect.soft(run({ cast, runs: 4, storage, ...IN_F32 }), name).resolves.toBeUndefined();
   }
-});
+}
+
+for (const storage of ['dense', 'sparse']) {
+  gpuTest(`every ray case of the WASM marcher holds in ${storage} grids`, (device) => expectRayCases(device, storage));
+}
 
 gpuTest('rays are as precise a billion voxels from the origin as near it', async (device) => {
   const random = seededRandom(3);

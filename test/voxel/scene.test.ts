@@ -141,7 +141,7 @@ describe('poses', () => {
     const scene = new VoxelScene();
     const grids = [scene.addGrid(SMALL), scene.addGrid(SMALL)];
     const sample = (kind, ...curves) => compileCurves(curves.map((points) => ({ kind, points }))).sampleAll(0.5);
-    const { poseVersion, layoutVersion } = stateOf(scene);
+    const { layoutVersion } = stateOf(scene);
     scene.setPoses(grids.toReversed(), {
       positions: sample(
         'vec3',
@@ -158,7 +158,7 @@ describe('poses', () => {
       { position: [7, 8, 9], rotation: close([0, Math.SQRT1_2, 0, Math.SQRT1_2]), voxelSize: 3 },
       { position: [1, 2, 3], rotation: close([0, 0, 0, 1]), voxelSize: 0.5 },
     ]);
-    expect([stateOf(scene).poseVersion > poseVersion, stateOf(scene).layoutVersion]).toEqual([true, layoutVersion]);
+    expect(stateOf(scene).layoutVersion).toBe(layoutVersion);
   });
 
   test('stay as they were when any part is refused', () => {

@@ -21,6 +21,11 @@ export function queueRays(count: u32): u32 {
   return <u32>(queued - cullQueue(0)) >> 2;
 }
 
+/** Whether the middle ray of a queue falls along an axis. Rays that stay together mostly agree. */
+export function isFalling(depth: u32, count: u32, axis: u32): bool {
+  return load<f64>(load<usize>(cullQueue(depth) + ((count >> 1) << 2)) + 8 * axis, RAY_DIRECTION) < 0;
+}
+
 /** [x, y, z, _] -> [y, z, x, y] */
 // @inline
 function rotated(lanes: v128): v128 {

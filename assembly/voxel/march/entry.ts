@@ -155,7 +155,6 @@ export function clip(box: usize, queue: usize, end: usize): usize {
     const limit = (reachIn(id, record) - load<f64>(record, TRAVELLED)) / scale;
     store<u32>(record, 0, WORD);
     store<f64>(record, scale, TIME_SCALE);
-    store<f64>(record, limit, TIME_LIMIT);
 
     const originXY = v128.load(record, ORIGIN);
     const originZ = loadZ(record + ORIGIN);
@@ -173,20 +172,34 @@ export function clip(box: usize, queue: usize, end: usize): usize {
 
     const exitXY = exitTime(originXY, fallingXY, periodXY, v128.load(low), v128.load(high));
     const exitZ = exitTime(originZ, fallingZ, periodZ, loadZ(low), loadZ(high));
+    const exit = f64x2.pmin(f64x2.pmin(exitXY, swap(exitXY)), exitZ);
+    v128.store64_lane(record, f64x2.pmin(f64x2.splat(limit), exit), 0, TIME_LIMIT);
     const meets = v128.and(f64x2.le(crossing, exitXY), f64x2.le(crossing, exitZ));
     queued = enqueue(queued, record, u32(i64x2.all_true(v128.and(meets, f64x2.le(crossing, f64x2.splat(limit))))));
   }
   return queued;
 }
 
-/** Takes the queued walks to their first cell in the box. Of tied planes, the last to be crossed lets a ray in. */
+/** Notes which of the ENTRY_AXES lets a ray in: of tied planes, the last to be crossed. Returns its bit in all lanes. */
+// @inline
+export function noteEntered(record: usize): v128 {
+  const axes = load<i32>(record, ENTRY_AXES);
+  const axisBit = i32x4.splat(axes & -axes);
+  v128.store(record, i32x4.eq(axisBit, v128.load(AXIS_BITS)), ENTERED);
+  return axisBit;
+}
+
+/** The cell that a walk has come to at its TIME, when it crosses the axis of `axisBit`. */
+// @inline
+export function cellEntered(record: usize, axisBit: v128): v128 {
+  const waiting = i32x4.gt_s(axisBit, v128.load(WIDE_AXIS_BITS));
+  return cellAt(record, v128.load(record, START), v128.load64_splat(record, TIME), waiting);
+}
+
+/** Takes the queued walks to their first cell in the box. */
 export function enter(end: usize): void {
   for (let entry = CHUNK_QUEUE; entry < end; entry += 4) {
     const record = load<usize>(entry);
-    const axes = load<i32>(record, ENTRY_AXES);
-    const axisBit = i32x4.splat(axes & -axes);
-    const waiting = i32x4.gt_s(axisBit, v128.load(WIDE_AXIS_BITS));
-    v128.store(record, i32x4.eq(axisBit, v128.load(AXIS_BITS)), ENTERED);
-    v128.store(record, cellAt(record, v128.load(record, START), v128.load64_splat(record, TIME), waiting), CELL);
+    v128.store(record, cellEntered(record, noteEntered(record)), CELL);
   }
 }

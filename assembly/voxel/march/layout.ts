@@ -5,11 +5,11 @@ import { WINDOW_START } from '../../core/layout.js';
 export const BLOCK_RAYS = 256;
 /** Origin, max distance, direction, unused. */
 export const RAY_NUMBERS = 8;
-/** A ray for the GPU, as three vec4f: origin and distance travelled, offset and max distance, direction. */
+/** A ray for the GPU, as three vec4f: origin and distance travelled, offset and max distance, direction and layers. */
 export const PACKED_RAY_FLOATS = 12;
 
-// A box is the part of space that a grid's chunks lie in, with the grid's pose. Indices of f64:
-export const BOX_NUMBERS = 24;
+// A box is the part of space that a grid's voxels lie in, with the pose of the grid or an instance. Indices of f64:
+export const BOX_NUMBERS = 26;
 export const BOX_POSITION = 0;
 export const BOX_VOXEL_SIZE = 3;
 /** The world's x, y and z axes in the grid's frame, three numbers each. */
@@ -19,8 +19,21 @@ export const BOX_TRANSFORMED = 13;
 /** In voxels of the grid; the high corner is exclusive. */
 export const BOX_LOW = 14;
 export const BOX_HIGH = 17;
+/** The id that hits report: the grid's or the instance's. */
 export const BOX_GRID_ID = 20;
 export const BOX_META_INDEX = 21;
+/** The word of chunk_colors_base at which a sparse grid keeps its true meta. -1 for a dense grid. */
+export const BOX_SPARSE_META = 22;
+/** The voxel corner from which the shaders measure. */
+export const BOX_ANCHOR = 23;
+
+// The table of the paths that rays take through the nodes of a sparse grid, which sparse/paths.ts explains.
+export const SLOPE_BINS = 16;
+export const BINS_PER_CELL = 16;
+/** A line with this offset passes beside the node. */
+export const OUTERMOST_BIN = 2 * BINS_PER_CELL + 1;
+export const OFFSET_BINS = 2 * OUTERMOST_BIN + 1;
+export const PATH_COUNT = 3 * SLOPE_BINS * OFFSET_BINS;
 
 // What a march is for.
 export const PURPOSE_QUERY = 0;
@@ -65,6 +78,8 @@ export const VIEW_DEPTH_FAR = 48;
 export const VIEW_DEPTH_SLOPE = 49;
 /** 1 if the target encodes sRGB by itself. */
 export const VIEW_LINEAR_OUTPUT = 50;
+/** A u32. */
+export const VIEW_LAYERS = 51;
 
 export const DEBUG_STEPS = 1;
 export const DEBUG_MIPS = 2;
@@ -72,7 +87,7 @@ export const DEBUG_CHUNKS = 3;
 
 // The staging window during a march:  | records | staged input | staged output | view | box | cull queues |
 /** An odd number of cache lines, so that the same field of all rays spreads over the cache's sets. */
-export const RECORD_BYTES = 448;
+export const RECORD_BYTES = 576;
 export const RECORDS = WINDOW_START;
 export const STAGED_INPUT = RECORDS + BLOCK_RAYS * RECORD_BYTES;
 export const STAGED_OUTPUT = STAGED_INPUT + BLOCK_RAYS * RAY_NUMBERS * 8;
@@ -80,7 +95,8 @@ export const STAGED_VIEW = STAGED_OUTPUT + BLOCK_RAYS * PACKED_RAY_FLOATS * 4;
 export const STAGED_BOX = STAGED_VIEW + VIEW_FLOATS * 4;
 /** Passes store an entry before they know whether to keep it, so a queue has one to spare. */
 export const QUEUE_BYTES = (BLOCK_RAYS + 1) * 4;
-/** A queue for each depth of the tree of boxes, which is balanced and has far fewer than 2^31 leaves. */
+/** A tree of boxes that grows higher is built anew, and is then about half as high at the most. */
+export const MAX_TREE_HEIGHT = 46;
+/** A queue for the rays that come to each depth of the tree, and one for those that meet a leaf. */
 export const CULL_QUEUES = STAGED_BOX + BOX_NUMBERS * 8;
-const TREE_DEPTHS = 32;
-export const MARCH_END = CULL_QUEUES + TREE_DEPTHS * QUEUE_BYTES;
+export const MARCH_END = CULL_QUEUES + (MAX_TREE_HEIGHT + 2) * QUEUE_BYTES;

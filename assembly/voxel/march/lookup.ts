@@ -19,8 +19,11 @@ import {
   SLOT_INDEX_WORDS,
   UNTEXTURED_COLOR,
 } from '../layout';
+import { coarseSparseColor, isSparseSolid, sparseColor } from '../sparse/lookup';
+import { lenderRank } from '../storage/borrowing';
+import { BOX_META_INDEX, BOX_SPARSE_META } from './layout';
 
-let occupancy: usize = 0;
+export let occupancy: usize = 0;
 let colorOffsets: usize = 0;
 let colors: usize = 0;
 let chunkColorsBase: usize = 0;
@@ -52,9 +55,23 @@ export function wordAt(buffer: usize, index: u32): u32 {
   return load<u32>(buffer + (index << 2));
 }
 
+/** The true meta of a box's grid. A sparse grid's entry of static_meta is an empty one. */
 // @inline
-export function metaAt(index: u32): usize {
-  return staticMeta + index * (META_WORDS * 4);
+export function metaOf(box: usize): usize {
+  const sparseMeta = <i32>load<f64>(box, BOX_SPARSE_META * 8);
+  if (sparseMeta >= 0) return chunkColorsBase + 4 * sparseMeta;
+  return staticMeta + <u32>load<f64>(box, BOX_META_INDEX * 8) * (META_WORDS * 4);
+}
+
+// @inline
+export function isSparse(meta: usize): bool {
+  return wordAt(meta, META_OCC_WORDS_PER_SLOT) === 0;
+}
+
+/** The address of the table of sectors in a sparse grid's slot. */
+// @inline
+export function sectorsOf(meta: usize, slot: u32): usize {
+  return occupancy + 4 * wordAt(chunkColorsBase, wordAt(meta, META_CHUNK_COLORS_BASE_OFFSET) + slot);
 }
 
 // @inline
@@ -106,28 +123,38 @@ function columnOf(meta: usize, mip: u32, x: i32, y: i32): u32 {
 export function isSolid(meta: usize, mip: u32, x: i32, y: i32, z: i32): u32 {
   const shift = ctz<u32>(wordAt(meta, META_VSID));
   const slot = poolIndex(meta, 0, x >> shift, y >> shift, z >> CHUNK_HEIGHT_SHIFT);
+  const resident = holdsChunk(meta, slot, x >> shift, y >> shift, z >> CHUNK_HEIGHT_SHIFT);
+  if (isSparse(meta)) {
+    const vsid = wordAt(meta, META_VSID);
+    const inChunk = vsid - 1;
+    return u32(
+      resident !== 0 &&
+        isSparseSolid(occupancy, sectorsOf(meta, slot), vsid, mip, x & inChunk, y & inChunk, z & (CHUNK_HEIGHT - 1)),
+    );
+  }
   const height = (z & (CHUNK_HEIGHT - 1)) >> mip;
   const index = solidOffset(meta, mip) + columnOf(meta, mip, x, y) * columnWords(mip) + (height >> 5);
   const bit = wordAt(bitmapsOf(meta, slot), index) >> height;
-  return bit & holdsChunk(meta, slot, x >> shift, y >> shift, z >> CHUNK_HEIGHT_SHIFT);
+  return bit & resident;
 }
 
-/** The colour word of the solid cell of `mip` around a voxel. One without a colour borrows the nearest below its z. */
+/** The colour word of the solid cell of `mip` around a voxel of a slot's chunk. So is the next. */
 // @inline
-export function colorWord(meta: usize, slot: u32, mip: u32, x: i32, y: i32, z: i32): u32 {
+export function sparseColorWord(meta: usize, slot: u32, mip: u32, x: i32, y: i32, z: i32): u32 {
+  const vsid = wordAt(meta, META_VSID);
+  if (mip === 0) return sparseColor(occupancy, sectorsOf(meta, slot), vsid, x, y, z);
+  return coarseSparseColor(occupancy, sectorsOf(meta, slot), vsid, mip, x, y, z);
+}
+
+// @inline
+export function denseColorWord(meta: usize, slot: u32, mip: u32, x: i32, y: i32, z: i32): u32 {
   const column = columnOf(meta, mip, x, y);
   const textured = bitmapsOf(meta, slot) + ((wordAt(meta, META_MIP_OCC_REL + mip) + column * columnWords(mip)) << 2);
   const height = (z & (CHUNK_HEIGHT - 1)) >> mip;
-  // Bits up to and including the cell's: the 64 that hold it, and each 64 before, masked rather than looped over.
-  const count =
-    <i32>popcnt<u64>(load<u64>(textured + ((height >> 6) << 3)) << ~(<u64>height)) +
-    (<i32>popcnt<u64>(load<u64>(textured)) & ((63 - height) >> 31)) +
-    (<i32>popcnt<u64>(load<u64>(textured, 8)) & ((127 - height) >> 31)) +
-    (<i32>popcnt<u64>(load<u64>(textured, 16)) & ((191 - height) >> 31));
   const slotOffsets = wordAt(meta, META_COLOR_OFFSETS_OFFSET) + slot * wordAt(meta, META_OFFSETS_WORDS_PER_SLOT);
   const offsetIndex = slotOffsets + wordAt(meta, META_MIP_COFF_REL + mip) + column;
   const first = wordAt(colorOffsets, offsetIndex);
   const base = wordAt(chunkColorsBase, wordAt(meta, META_CHUNK_COLORS_BASE_OFFSET) + slot);
-  const word = wordAt(colors, wordAt(meta, META_COLORS_OFFSET) + base + first + max<i32>(count - 1, 0));
+  const word = wordAt(colors, wordAt(meta, META_COLORS_OFFSET) + base + first + lenderRank(textured, height));
   return select<u32>(<u32>UNTEXTURED_COLOR, word, wordAt(colorOffsets, offsetIndex + 1) === first);
 }

@@ -1,10 +1,9 @@
 // Marches rays through one box, and keeps the nearest hit of each.
 import { cullQueue } from './cull';
-import { clip, enter, gridIdOf, localize } from './entry';
+import { cellEntered, clip, enter, gridIdOf, localize, noteEntered } from './entry';
 import { demote, loadZ, spreadZ } from './lanes';
 import {
   BOX_AXES,
-  BOX_META_INDEX,
   BOX_VOXEL_SIZE,
   PURPOSE_SHADOW,
   PURPOSE_VIEW,
@@ -12,9 +11,11 @@ import {
   STAGED_VIEW,
   VIEW_LOD_DISTANCE,
 } from './layout';
-import { colorWord, metaAt } from './lookup';
+import { CHUNK_ROW, ROW_SIZE_MASK } from './levels';
+import { denseColorWord, isSparse, metaOf, sparseColorWord } from './lookup';
 import { REACH_SLACK } from './rays';
 import {
+  CANDIDATE,
   CELL,
   CHUNK_QUEUE,
   ENTERED,
@@ -53,8 +54,22 @@ function collectHits(queue: usize, end: usize): usize {
   return hits;
 }
 
+/** Leaves the hits of searches as single steps would. A coarse cell is hit at the voxel through which the ray enters. */
+function settleSearches(end: usize): void {
+  for (let entry = HIT_QUEUE; entry < end; entry += 4) {
+    const record = load<usize>(entry);
+    const axisBit = noteEntered(record);
+    let cell = v128.load(record, CANDIDATE);
+    if (load<u32>(record, LEVEL) !== 0) cell = cellEntered(record, axisBit);
+    v128.store(record, cell, CELL);
+    v128.store(record, v128.and(v128.xor(cell, v128.load(record, MIRROR)), v128.load(CHUNK_ROW, ROW_SIZE_MASK)), LOCAL);
+  }
+}
+
 function noteHits(box: usize, meta: usize, end: usize): void {
   const id = gridIdOf(box);
+  const sparse = isSparse(meta);
+  if (sparse) settleSearches(end);
   for (let entry = HIT_QUEUE; entry < end; entry += 4) {
     const record = load<usize>(entry);
     const mirror = v128.load(record, MIRROR);
@@ -70,7 +85,10 @@ function noteHits(box: usize, meta: usize, end: usize): void {
     const x = load<i32>(record, LOCAL);
     const y = load<i32>(record, LOCAL + 4);
     const z = load<i32>(record, LOCAL + 8);
-    store<u32>(record, colorWord(meta, load<u32>(record, SLOT), load<u32>(record, LEVEL), x, y, z), HIT_COLOR);
+    const slot = load<u32>(record, SLOT);
+    const mip = load<u32>(record, LEVEL);
+    const color = sparse ? sparseColorWord(meta, slot, mip, x, y, z) : denseColorWord(meta, slot, mip, x, y, z);
+    store<u32>(record, color, HIT_COLOR);
   }
 }
 
@@ -115,7 +133,7 @@ export function marchBox(depth: u32, count: u32, purpose: i32): void {
   const queued = clip(box, queue, end);
   if (queued === CHUNK_QUEUE) return;
   enter(queued);
-  const meta = metaAt(<u32>load<f64>(box, BOX_META_INDEX * 8));
+  const meta = metaOf(box);
   const forView = purpose === PURPOSE_VIEW;
   const lodDistance = forView ? <i32>load<f32>(STAGED_VIEW, VIEW_LOD_DISTANCE * 4) : 0;
   walk(box, meta, queued, forView, lodDistance > 0 ? lodDistance : i32.MAX_VALUE);

@@ -127,7 +127,7 @@ const PACKED_LIMIT: f64 = 1e30;
  * Writes the loaded rays for the GPU. Each is first brought near the scene, whose low and high corner in the world
  * are at `bounds`. Its origin is then split in two f32, a whole number and the rest.
  */
-export function packRays(count: u32, bounds: usize, out: usize): void {
+export function packRays(count: u32, bounds: usize, layers: u32, out: usize): void {
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
     const packed = out + index * (PACKED_RAY_FLOATS * 4);
@@ -143,6 +143,6 @@ export function packRays(count: u32, bounds: usize, out: usize): void {
     const left = load<f64>(record, RAY_REACH) - travelled;
     store<f32>(packed, <f32>min(travelled, f32.MAX_VALUE), 12);
     store<f32>(packed, <f32>(left >= 0 ? min(left, PACKED_LIMIT) : -1), 28);
-    store<f32>(packed, 0, 44);
+    store<u32>(packed, layers, 44);
   }
 }

@@ -69,6 +69,31 @@ export const SUNLIGHT = 384;
 export const NEAREST = 400;
 export const NEAREST_COSINE = 404;
 
+// Sparse grids only. Masks and corners are mirrored as the walk is.
+/** The first voxel of the node whose children are tried as cells, those still to try, and their mip. */
+export const CELLS_CORNER = 416;
+export const CELLS_LEFT = 432;
+export const CELLS_MIP = 440;
+/** The bits of a child's number that mirroring flips. */
+export const FLIP = 444;
+/** The ray's three lines, as sparse/paths.ts describes them. */
+export const SLOPES = 448;
+export const ROWS = 464;
+export const SECTOR_OFFSETS = 480;
+export const BRICK_OFFSETS = 496;
+export const SECTOR_CORNER = 512;
+export const BRICK_CORNER = 528;
+export const BRICKS_LEFT = 544;
+export const LEAVES_LEFT = 552;
+/** The addresses of the nodes. */
+export const SECTOR = 560;
+export const BRICK = 564;
+/** How many of the node's voxels, in the order of their bits, lie before the one at which the search began. */
+export const BEHIND_IN_SECTOR = 568;
+export const BEHIND_IN_BRICK = 572;
+/** The first voxel of the cell that was tried last. A search has no more use for LOCAL. */
+export const CANDIDATE = LOCAL;
+
 // @inline
 export function recordAt(index: u32): usize {
   return <usize>(RECORDS + index * RECORD_BYTES);

@@ -8,19 +8,32 @@
 //      |   +------ advance
 //      v              ^
 //   climbPyramid -----+
+//
+// In a sparse grid, a search of the whole sector takes the place of the probe.
 import {
-  CHUNK_HEIGHT,
   CHUNK_HEIGHT_SHIFT,
-  MAX_MIPS,
-  MAX_PYRAMID_LEVELS,
   META_CHUNK_OCC_LEVELS,
   META_CHUNK_OCC_MIP_OFF,
   META_MIP_COUNT,
   META_VSID,
 } from '../layout';
 import { cellAt, loadZ, spreadZ, swap } from './lanes';
-import { BOX_HIGH, BOX_LOW } from './layout';
-import { bitmapsOf, columnWords, holdsChunk, poolIndex, pyramidBit, solidOffset, wordAt } from './lookup';
+import {
+  CHUNK_LEVEL,
+  CHUNK_ROW,
+  CORNERS,
+  describeLevels,
+  LEVELS,
+  ONES,
+  ROW_FENCE,
+  ROW_PARENT_MASK,
+  ROW_SHIFT,
+  ROW_SIZE_MASK,
+  ROW_SOLID,
+  ROW_STRIDE_X,
+  ROW_STRIDE_Y,
+} from './levels';
+import { bitmapsOf, holdsChunk, isSparse, poolIndex, pyramidBit, wordAt } from './lookup';
 import {
   ADVANCE_QUEUE,
   BITMAPS,
@@ -42,61 +55,12 @@ import {
   TIME_LIMIT,
   WORD,
 } from './record';
-
-// A row for each size of cell: the mips, then a chunk and the levels of the pyramid.
-const CHUNK_LEVEL = MAX_MIPS;
-const ROW_SHIFT = 6;
-const LEVELS = memory.data((CHUNK_LEVEL + 1 + MAX_PYRAMID_LEVELS) << ROW_SHIFT, 64);
-const CHUNK_ROW = LEVELS + (CHUNK_LEVEL << ROW_SHIFT);
-/** The cell's size less 1, on each axis. */
-const ROW_SIZE_MASK = 0;
-/** The bits of a coordinate that tell cells of the next mip apart; none in the last mip. */
-const ROW_PARENT_MASK = 16;
-// Bytes from a slot's start to the solid bitmap, and from one column to the next in x and in y.
-const ROW_SOLID = 32;
-const ROW_STRIDE_X = 36;
-const ROW_STRIDE_Y = 40;
-/** The bits of a word that lie past the chunk, in mips less than 32 cells high. They end a run like solid ones. */
-const ROW_FENCE = 44;
-
-/** The box's first and last cell. */
-const CORNERS = memory.data(32, 16);
-const ONES = memory.data<i32>([1, 1, 1, 1], 16);
+import { preparePaths } from './sparse/paths';
+import { aimSearches, searchExactly, searchForView } from './sparse/search';
 
 let chunkEnd: usize = 0;
 let probeEnd: usize = 0;
 let advanceEnd: usize = 0;
-
-// @inline
-function corner(numbers: usize): v128 {
-  const z = <i32>load<f64>(numbers, 16);
-  return i32x4(<i32>load<f64>(numbers), <i32>load<f64>(numbers, 8), z, z);
-}
-
-function describeLevels(box: usize, meta: usize): void {
-  const vsid = wordAt(meta, META_VSID);
-  const mipCount = wordAt(meta, META_MIP_COUNT);
-  for (let mip: u32 = 0; mip < mipCount; mip++) {
-    const row = LEVELS + (mip << ROW_SHIFT);
-    const height = <u32>CHUNK_HEIGHT >> mip;
-    v128.store(row, i32x4.splat((1 << mip) - 1), ROW_SIZE_MASK);
-    v128.store(row, i32x4.splat(mip + 1 < mipCount ? -2 << mip : 0), ROW_PARENT_MASK);
-    store<u32>(row, solidOffset(meta, mip) << 2, ROW_SOLID);
-    store<u32>(row, columnWords(mip) << 2, ROW_STRIDE_X);
-    store<u32>(row, (columnWords(mip) << 2) * (vsid >> mip), ROW_STRIDE_Y);
-    store<i32>(row, height < 32 ? -1 << height : 0, ROW_FENCE);
-  }
-  const chunkSize = i32x4(vsid, vsid, CHUNK_HEIGHT, CHUNK_HEIGHT);
-  for (let level = 0; level <= MAX_PYRAMID_LEVELS; level++) {
-    v128.store(
-      CHUNK_ROW + (level << ROW_SHIFT),
-      i32x4.sub(i32x4.shl(chunkSize, level), v128.load(ONES)),
-      ROW_SIZE_MASK,
-    );
-  }
-  v128.store(CORNERS, corner(box + BOX_LOW * 8));
-  v128.store(CORNERS, i32x4.sub(corner(box + BOX_HIGH * 8), v128.load(ONES)), 16);
-}
 
 /** Drops walks that have left the box or their reach, and sorts the rest by their chunk. Returns EMPTY_QUEUE's end. */
 function findChunks(meta: usize): usize {
@@ -192,6 +156,12 @@ function probeForView(lodCells: i32): void {
   probe(true, lodCells);
 }
 
+function searchSectors(meta: usize, forView: bool, lodCells: i32): void {
+  if (forView) advanceEnd = searchForView(meta, PROBE_QUEUE, probeEnd, advanceEnd, lodCells);
+  else advanceEnd = searchExactly(meta, PROBE_QUEUE, probeEnd, advanceEnd);
+  probeEnd = PROBE_QUEUE;
+}
+
 /** How many more cells are empty in the walk's direction along z, as far as the probed word tells. */
 // @inline
 function emptyRun(record: usize, level: u32): u32 {
@@ -249,6 +219,11 @@ function advance(): void {
  */
 export function walk(box: usize, meta: usize, queued: usize, forView: bool, lodCells: i32): void {
   describeLevels(box, meta);
+  const sparse = isSparse(meta);
+  if (sparse) {
+    preparePaths();
+    aimSearches(CHUNK_QUEUE, queued);
+  }
   chunkEnd = queued;
   probeEnd = PROBE_QUEUE;
   advanceEnd = ADVANCE_QUEUE;
@@ -256,7 +231,8 @@ export function walk(box: usize, meta: usize, queued: usize, forView: bool, lodC
     climbPyramid(meta, findChunks(meta));
     // Rays wait at the edge of their chunk until they are the majority, which keeps the passes few and long.
     do {
-      if (forView) probeForView(lodCells);
+      if (sparse) searchSectors(meta, forView, lodCells);
+      else if (forView) probeForView(lodCells);
       else probeExact();
       advance();
     } while (probeEnd - PROBE_QUEUE > chunkEnd - CHUNK_QUEUE);

@@ -23,7 +23,7 @@ fn lightSurface(hit: KinevoxHit, direction: vec3f) -> vec3f {
   if (facing > 0 && view.shadows != 0) {
     let lift = hit.voxelSize * LIFT_PER_VOXEL + hit.t * LIFT_PER_DISTANCE;
     let offset = view.offset + direction * hit.t + hit.worldNormal * lift;
-    if (kinevoxIsBlocked(KinevoxRay(view.origin, offset, view.sunDirection, KINEVOX_FAR, 0))) { facing = 0; }
+    if (kinevoxIsBlockedInLayers(KinevoxRay(view.origin, offset, view.sunDirection, KINEVOX_FAR, 0), view.layers)) { facing = 0; }
   }
   let light = skyLight(hit.worldNormal) * open + view.sunLight * (facing * (1 - SUN_OCCLUSION * (1 - open)));
   let depth = min(hit.t * view.fogDensity, THICKEST_FOG);
@@ -45,7 +45,7 @@ fn drawPixel(position: vec2f) -> Pixel {
     let shift = (vec2f(vec2u(index % side, index / side)) + 0.5) / view.supersample - 0.5 * vec2f(view.width, view.height);
     let offCenter = (floor(position) + shift) * view.pixel;
     let aim = view.forward + view.right * offCenter.x - view.top * offCenter.y;
-    let hit = kinevoxTrace(KinevoxRay(view.origin, view.offset, aim, KINEVOX_FAR, u32(view.lodDistance)));
+    let hit = kinevoxTraceInLayers(KinevoxRay(view.origin, view.offset, aim, KINEVOX_FAR, u32(view.lodDistance)), view.layers);
     let direction = normalize(aim);
     if (hit.t < pixel.distance) {
       pixel.distance = hit.t;

@@ -7,6 +7,7 @@ struct PackedRay {
   offset: vec3f,
   maxDistance: f32,
   direction: vec3f,
+  layers: u32,
 }
 
 @group(1) @binding(0) var<storage, read> rays: array<PackedRay>;
@@ -21,7 +22,7 @@ fn raycast(@builtin(global_invocation_id) id: vec3u) {
   let index = id.x;
   if (index >= count) { return; }
   let ray = rays[index];
-  let hit = kinevoxTrace(KinevoxRay(ray.origin, ray.offset, ray.direction, ray.maxDistance, 0));
+  let hit = kinevoxTraceInLayers(KinevoxRay(ray.origin, ray.offset, ray.direction, ray.maxDistance, 0), ray.layers);
   hits[index] = bitcast<u32>(hit.grid);
   hits[count + index] = select(bitcast<u32>(ray.travelled + hit.t), INFINITY_BITS, hit.grid < 0);
   for (var axis = 0u; axis < 3; axis++) {

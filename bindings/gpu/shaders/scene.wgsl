@@ -1,14 +1,20 @@
 // The bind group of a GpuScene, and lookups of single voxels.
 
-// The words in a page of occupancy and in the tree of boxes, then where each table starts in kinevoxTables.
+// False leaves out the code for a store that the scene does not use.
+override kinevoxHasDense = true;
+override kinevoxHasSparse = true;
+
+// The words in a page of occupancy and the root of the tree of boxes, then where each table starts in kinevoxTables.
 struct KinevoxScene {
   pageWords: u32,
-  treeWords: u32,
+  root: u32,
   colorOffsets: u32,
   chunkColorsBase: u32,
   chunkOccupancy: u32,
   slotChunkIdx: u32,
   staticMeta: u32,
+  sparseMetas: u32,
+  paths: u32,
   tree: u32,
 }
 
@@ -61,9 +67,23 @@ fn kinevoxMetaStart(metaIndex: u32) -> u32 {
   return kinevoxScene.staticMeta + metaIndex * KINEVOX_META_WORDS;
 }
 
-// The meta of the grid at this place in scene.grids.
+// The meta of the grid at this place in scene.grids. That of a sparse grid is an empty one.
 fn kinevoxMeta(metaIndex: u32) -> GridStaticMeta {
-  let at = kinevoxMetaStart(metaIndex);
+  return kinevoxMetaAt(kinevoxMetaStart(metaIndex));
+}
+
+// The meta that describes the slots of a grid of either store.
+fn kinevoxTrueMeta(metaIndex: u32) -> GridStaticMeta {
+  let sparseMeta = kinevoxTables[kinevoxScene.sparseMetas + metaIndex];
+  let isSparse = kinevoxHasSparse && bitcast<i32>(sparseMeta) >= 0;
+  return kinevoxMetaAt(select(kinevoxMetaStart(metaIndex), kinevoxScene.chunkColorsBase + sparseMeta, isSparse));
+}
+
+fn kinevoxIsSparse(grid: GridStaticMeta) -> bool {
+  return kinevoxHasSparse && (!kinevoxHasDense || grid.occ_words_per_slot == 0);
+}
+
+fn kinevoxMetaAt(at: u32) -> GridStaticMeta {
   return GridStaticMeta(
     kinevoxTables[at], kinevoxTables[at + 1], kinevoxTables[at + 2], kinevoxTables[at + 3],
     kinevoxTables[at + 4], kinevoxTables[at + 5], kinevoxTables[at + 6], kinevoxTables[at + 7],
@@ -117,9 +137,13 @@ fn kinevoxBitmapWords(grid: GridStaticMeta, mip: u32) -> u32 {
   return (side * side) << kinevoxColumnShift(mip);
 }
 
+fn kinevoxInChunk(grid: GridStaticMeta, voxel: vec3i) -> vec3u {
+  return bitcast<vec3u>(voxel) & vec3u(vec2u(grid.vsid - 1), 255);
+}
+
 // The column of the cell around a voxel within its chunk, and the cell's z.
 fn kinevoxColumn(grid: GridStaticMeta, mip: u32, voxel: vec3i) -> vec2u {
-  let cell = (bitcast<vec3u>(voxel) & vec3u(vec2u(grid.vsid - 1), 255)) >> vec3u(mip);
+  let cell = kinevoxInChunk(grid, voxel) >> vec3u(mip);
   return vec2u(cell.x + cell.y * (grid.vsid >> mip), cell.z);
 }
 
@@ -131,10 +155,11 @@ fn kinevoxMipStart(grid: GridStaticMeta, metaIndex: u32, slot: u32, mip: u32) ->
 
 // Whether the cell of a mip around a voxel is solid.
 fn kinevoxIsSolid(metaIndex: u32, mip: u32, voxel: vec3i) -> bool {
-  let grid = kinevoxMeta(metaIndex);
+  let grid = kinevoxTrueMeta(metaIndex);
   let chunk = voxel >> kinevoxChunkShift(grid);
   let slot = kinevoxPoolIndex(grid, 0, chunk);
   if (!kinevoxHoldsChunk(grid, slot, chunk)) { return false; }
+  if (kinevoxIsSparse(grid)) { return kinevoxIsSparseSolid(kinevoxSectorsOf(grid, slot), grid.vsid, mip, kinevoxInChunk(grid, voxel)); }
   let place = kinevoxColumn(grid, mip, voxel);
   let solid = kinevoxMipStart(grid, metaIndex, slot, mip) + kinevoxBitmapWords(grid, mip);
   let word = kinevoxOccupancy(solid + (place.x << kinevoxColumnShift(mip)) + (place.y >> 5));
@@ -143,8 +168,9 @@ fn kinevoxIsSolid(metaIndex: u32, mip: u32, voxel: vec3i) -> bool {
 
 // The colour word of the solid cell of a mip around a voxel. One without a colour borrows the nearest below its z.
 fn kinevoxColorWord(metaIndex: u32, mip: u32, voxel: vec3i) -> u32 {
-  let grid = kinevoxMeta(metaIndex);
+  let grid = kinevoxTrueMeta(metaIndex);
   let slot = kinevoxPoolIndex(grid, 0, voxel >> kinevoxChunkShift(grid));
+  if (kinevoxIsSparse(grid)) { return kinevoxSparseColor(kinevoxSectorsOf(grid, slot), grid.vsid, mip, kinevoxInChunk(grid, voxel)); }
   let place = kinevoxColumn(grid, mip, voxel);
   let mipOffsets = kinevoxTables[kinevoxMetaStart(metaIndex) + KINEVOX_META_MIP_COFF_REL + mip];
   let offsets = kinevoxScene.colorOffsets + grid.color_offsets_offset + slot * grid.offsets_words_per_slot + mipOffsets;

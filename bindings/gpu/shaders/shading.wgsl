@@ -30,6 +30,7 @@ struct View {
   depthFar: f32,
   depthSlope: f32,
   linearOutput: f32,
+  layers: u32,
 }
 
 @group(1) @binding(0) var<uniform> view: View;
@@ -97,7 +98,7 @@ fn openness(hit: KinevoxHit) -> f32 {
 }
 
 fn isOnChunkBorder(hit: KinevoxHit) -> bool {
-  let size = vec3i(1) << kinevoxChunkShift(kinevoxMeta(hit.metaIndex));
+  let size = vec3i(1) << kinevoxChunkShift(kinevoxTrueMeta(hit.metaIndex));
   let point = pointInBlock(hit, size);
   let gap = min(point, vec3f(size) - point);
   return any((gap < vec3f(hit.t * view.pixel / hit.voxelSize * BORDER_PIXELS)) & (hit.normal == vec3i(0)));

@@ -12,7 +12,7 @@ struct KinevoxRay {
 }
 
 struct KinevoxHit {
-  // The grid's id. -1 is a miss, and then only t and steps are set.
+  // The id of the grid or the instance. -1 is a miss, and then only t and steps are set.
   grid: i32,
   // The world distance; KINEVOX_FAR for a miss.
   t: f32,
@@ -25,34 +25,39 @@ struct KinevoxHit {
   point: vec3f,
   worldNormal: vec3f,
   voxelSize: f32,
-  // The grid's place in scene.grids.
+  // The place in scene.grids of the grid whose voxel it is.
   metaIndex: u32,
   mip: u32,
-  // Bitmap words read and empty blocks of chunks crossed, in all grids.
+  // Bitmap words and masks read, and empty blocks of chunks crossed, in all grids.
   steps: u32,
 }
 
 // The longest distance, and the largest coordinate of an origin.
 const KINEVOX_FAR = 1e30f;
+const KINEVOX_ALL_LAYERS = 0xffffffffu;
 const KINEVOX_EXPONENT_BITS = 0x7f800000u;
 const KINEVOX_SIGN_BIT = 0x80000000u;
 // A distance is rounded a few times. A hit at the max distance counts; a newer grid must be nearer by more than this.
 const KINEVOX_SLACK = 1e-6f;
 
-// A box is the part of a grid that holds chunks, with the grid's pose. Each follows its leaf in a tree of nodes.
+// A box is the part of a grid that holds voxels, with a pose. Its row has its leaf of the tree, a branch, and the box.
 // Word indices, which box-table.ts explains:
-const KINEVOX_NODE_WORDS = 8u;
+const KINEVOX_NO_NODE = 0xffffffffu;
+const KINEVOX_ROW_WORDS = 48u;
+const KINEVOX_ROW_BRANCH = 8u;
+const KINEVOX_ROW_BOX = 20u;
 const KINEVOX_NODE_HALF_SIDES = 3u;
-const KINEVOX_NODE_SPAN = 6u;
-const KINEVOX_NODE_IS_LEAF = 7u;
-const KINEVOX_BOX_WORDS = 24u;
-const KINEVOX_BOX_ANCHOR_REST = 3u;
+const KINEVOX_NODE_LAYERS = 6u;
+const KINEVOX_NODE_PARENT = 7u;
+const KINEVOX_NODE_LOWER = 8u;
+const KINEVOX_BOX_WORLD_ANCHOR_REST = 3u;
 const KINEVOX_BOX_AXES = 6u;
 const KINEVOX_BOX_VOXEL_SIZE = 15u;
 const KINEVOX_BOX_LOW = 16u;
 const KINEVOX_BOX_HIGH = 19u;
-const KINEVOX_BOX_GRID_ID = 22u;
-const KINEVOX_BOX_META_INDEX = 23u;
+const KINEVOX_BOX_ANCHOR = 22u;
+const KINEVOX_BOX_GRID_ID = 25u;
+const KINEVOX_BOX_META_INDEX = 26u;
 
 fn kinevoxFloats3(at: u32) -> vec3f {
   return bitcast<vec3f>(kinevoxWords3(at));
@@ -84,23 +89,38 @@ fn kinevoxMayMeet(node: u32, ray: KinevoxRay, direction: vec3f, reach: f32) -> b
   return !any((gap > vec3f(reach)) | receding | (abs(cross(fromCenter, direction)) > width));
 }
 
-// The first box from `start` on that the ray may meet; past the tree's end if there is none.
-fn kinevoxNextBox(start: u32, ray: KinevoxRay, direction: vec3f, reach: f32) -> u32 {
+// Even nodes are leaves.
+fn kinevoxNodeAt(node: u32) -> u32 {
+  return kinevoxScene.tree + (node >> 1) * KINEVOX_ROW_WORDS + (node & 1) * KINEVOX_ROW_BRANCH;
+}
+
+// A branch's two children, the nearer first.
+fn kinevoxChildren(branch: u32, direction: vec3f) -> vec2u {
+  let links = kinevoxWords3(kinevoxNodeAt(branch) + KINEVOX_NODE_LOWER);
+  return select(links.xy, links.yx, direction[links.z] < 0);
+}
+
+// The next leaf that the ray may meet, at or after `start`, or only after it if that is passed. It needs no stack: from
+// a passed node the way leads to its farther sibling, or else up.
+fn kinevoxNextLeaf(start: u32, isStartPassed: bool, ray: KinevoxRay, direction: vec3f, reach: f32, layers: u32) -> u32 {
   var node = start;
-  while (node < kinevoxScene.tree + kinevoxScene.treeWords) {
-    if (!kinevoxMayMeet(node, ray, direction, reach)) {
-      node += kinevoxTables[node + KINEVOX_NODE_SPAN];
-    } else if (kinevoxTables[node + KINEVOX_NODE_IS_LEAF] == 0) {
-      node += KINEVOX_NODE_WORDS;
-    } else {
-      break;
-    }
+  var isPassed = isStartPassed;
+  loop {
+    let at = kinevoxNodeAt(node);
+    var descends = false;
+    if (!isPassed && (kinevoxTables[at + KINEVOX_NODE_LAYERS] & layers) != 0) { descends = kinevoxMayMeet(at, ray, direction, reach); }
+    if (descends && (node & 1) == 0) { break; }
+    let branch = select(kinevoxTables[at + KINEVOX_NODE_PARENT], node, descends);
+    if (branch == KINEVOX_NO_NODE) { return KINEVOX_NO_NODE; }
+    let children = kinevoxChildren(branch, direction);
+    isPassed = node == children.y;
+    node = select(select(children.y, branch, isPassed), children.x, descends);
   }
-  return node + KINEVOX_NODE_WORDS;
+  return node;
 }
 
 // The nearest hit or, with `anyWillDo`, the first found. Leaves the colour out.
-fn kinevoxMarch(ray: KinevoxRay, anyWillDo: bool) -> KinevoxHit {
+fn kinevoxMarch(ray: KinevoxRay, layers: u32, anyWillDo: bool) -> KinevoxHit {
   var hit: KinevoxHit;
   hit.grid = -1;
   hit.t = KINEVOX_FAR;
@@ -113,25 +133,28 @@ fn kinevoxMarch(ray: KinevoxRay, anyWillDo: bool) -> KinevoxHit {
   let reachBits = min(bitcast<u32>(ray.maxDistance) & ~KINEVOX_SIGN_BIT, bitcast<u32>(KINEVOX_FAR));
   var reach = bitcast<f32>(reachBits) * (1 + KINEVOX_SLACK);
 
-  var node = kinevoxScene.tree;
-  loop {
-    let box = kinevoxNextBox(node, ray, direction, reach);
-    if (box >= kinevoxScene.tree + kinevoxScene.treeWords) { break; }
-    node = box + KINEVOX_BOX_WORDS;
+  var node = kinevoxScene.root;
+  var isPassed = false;
+  while (node != KINEVOX_NO_NODE) {
+    node = kinevoxNextLeaf(node, isPassed, ray, direction, reach, layers);
+    if (node == KINEVOX_NO_NODE) { break; }
+    let box = kinevoxNodeAt(node) + KINEVOX_ROW_BOX;
+    isPassed = true;
+    node = select(node, KINEVOX_NO_NODE, node == kinevoxScene.root);
     let id = i32(kinevoxTables[box + KINEVOX_BOX_GRID_ID]);
     // The older grid wins a tie.
     let isNewer = hit.grid >= 0 && id > hit.grid;
     if (isNewer && hit.t == 0) { continue; }
     let boxReach = select(reach, hit.t * (1 - KINEVOX_SLACK), isNewer);
     let coarse = ray.origin - kinevoxFloats3(box);
-    let fine = ray.offset - kinevoxFloats3(box + KINEVOX_BOX_ANCHOR_REST);
+    let fine = ray.offset - kinevoxFloats3(box + KINEVOX_BOX_WORLD_ANCHOR_REST);
     let axes = box + KINEVOX_BOX_AXES;
     let toGrid = mat3x3f(kinevoxFloats3(axes), kinevoxFloats3(axes + 3), kinevoxFloats3(axes + 6));
     let voxelSize = bitcast<f32>(kinevoxTables[box + KINEVOX_BOX_VOXEL_SIZE]);
     let low = bitcast<vec3i>(kinevoxWords3(box + KINEVOX_BOX_LOW));
     let high = bitcast<vec3i>(kinevoxWords3(box + KINEVOX_BOX_HIGH));
     let metaIndex = kinevoxTables[box + KINEVOX_BOX_META_INDEX];
-    let anchor = low + ((high - low) >> vec3u(1));
+    let anchor = bitcast<vec3i>(kinevoxWords3(box + KINEVOX_BOX_ANCHOR));
     let walk = kinevoxStartWalk(anchor, toGrid * coarse / voxelSize, toGrid * fine / voxelSize, toGrid * direction);
     let distanceScale = walk.timeScale * directionLength * voxelSize;
     let stop = kinevoxWalkBox(walk, metaIndex, low, high, distanceScale, boxReach, lodCells);
@@ -155,16 +178,25 @@ fn kinevoxMarch(ray: KinevoxRay, anyWillDo: bool) -> KinevoxHit {
   return hit;
 }
 
-// The nearest voxel on a ray. A ray without a direction, or one that is not finite, is a miss.
-fn kinevoxTrace(ray: KinevoxRay) -> KinevoxHit {
-  var hit = kinevoxMarch(ray, false);
+// The nearest voxel on a ray, among the grids and instances that share a bit with `layers`. A ray without a direction,
+// or one that is not finite, is a miss.
+fn kinevoxTraceInLayers(ray: KinevoxRay, layers: u32) -> KinevoxHit {
+  var hit = kinevoxMarch(ray, layers, false);
   if (hit.grid >= 0) { hit.colorWord = kinevoxColorWord(hit.metaIndex, hit.mip, hit.cell); }
   return hit;
 }
 
-// Whether any voxel lies on a ray. Faster than kinevoxTrace.
+fn kinevoxTrace(ray: KinevoxRay) -> KinevoxHit {
+  return kinevoxTraceInLayers(ray, KINEVOX_ALL_LAYERS);
+}
+
+// Whether any voxel lies on a ray. Faster than a trace.
+fn kinevoxIsBlockedInLayers(ray: KinevoxRay, layers: u32) -> bool {
+  return kinevoxMarch(ray, layers, true).grid >= 0;
+}
+
 fn kinevoxIsBlocked(ray: KinevoxRay) -> bool {
-  return kinevoxMarch(ray, true).grid >= 0;
+  return kinevoxIsBlockedInLayers(ray, KINEVOX_ALL_LAYERS);
 }
 
 // A ray without LOD.

@@ -40,6 +40,15 @@ struct KinevoxStop {
   steps: u32,
 }
 
+// Where a walk ends: at the mirrored planes `high`, or at the world distance `reach`, or at a solid cell that lies
+// `lodCells` of its own size from the start. `distanceScale` is the world distance per time.
+struct KinevoxBounds {
+  high: vec3i,
+  distanceScale: f32,
+  reach: f32,
+  lodCells: i32,
+}
+
 // The origin is anchor + coarse + fine, in voxels of the grid.
 fn kinevoxStartWalk(anchor: vec3i, coarse: vec3f, fine: vec3f, direction: vec3f) -> KinevoxWalk {
   let limit = vec3f(KINEVOX_WHOLE_LIMIT);
@@ -87,6 +96,28 @@ fn kinevoxCellAt(walk: KinevoxWalk, cell: vec3i, time: f32, crossed: vec3<bool>,
   return select(reached, planes, crossed);
 }
 
+// When, and through which plane, a walk has come to `low` on every axis. Of tied planes, the last to be crossed counts.
+fn kinevoxEntry(walk: KinevoxWalk, low: vec3i) -> KinevoxStop {
+  var stop: KinevoxStop;
+  let outside = walk.start < low;
+  let times = select(vec3f(-1), kinevoxCrossingTimes(walk, low), outside);
+  stop.time = select(0, kinevoxGreatest(times), any(outside));
+  let tied = times == vec3f(stop.time);
+  stop.entered = vec3<bool>(tied.x, !tied.x & tied.y, !tied.x & !tied.y & any(outside));
+  return stop;
+}
+
+// Takes a walk to the first of three planes.
+fn kinevoxAdvanced(walk: KinevoxWalk, before: KinevoxStop, planes: vec3i) -> KinevoxStop {
+  var stop = before;
+  let times = kinevoxCrossingTimes(walk, planes);
+  stop.time = kinevoxLeast(times);
+  let tied = times == vec3f(stop.time);
+  stop.entered = vec3<bool>(!tied.z & !tied.y, !tied.z & tied.y, tied.z);
+  stop.cell = kinevoxCellAt(walk, stop.cell, stop.time, stop.entered, planes);
+  return stop;
+}
+
 // How many levels of the pyramid are empty above a chunk. A clear bit covers every block of chunks that shares it.
 fn kinevoxEmptyLevels(grid: GridStaticMeta, chunk: vec3i) -> u32 {
   var level = 0u;
@@ -104,31 +135,30 @@ fn kinevoxEmptyRun(word: u32, z: u32, falling: bool) -> u32 {
   return select(0, firstTrailingBit(~((free >> bit) >> 1)), kinevoxSkipping);
 }
 
-// Walks from the box's face, or from the start inside it, to the first solid cell. Every step rises on some axis or
-// goes down a mip, so the loop ends whatever the floats hold. A solid cell that lies `lodCells` of its own size from
-// the start is a hit. `distanceScale` is the world distance per time.
+// Walks from the box's face, or from the start inside it, to the first solid cell.
 fn kinevoxWalkBox(
   walk: KinevoxWalk, metaIndex: u32, lowCorner: vec3i, highCorner: vec3i, distanceScale: f32, reach: f32, lodCells: i32,
 ) -> KinevoxStop {
-  var stop: KinevoxStop;
   let falling = walk.mirror != vec3i(0);
   let low = select(lowCorner, -highCorner, falling);
   let high = select(highCorner, -lowCorner, falling);
   let outside = walk.start < low;
-  if (any(walk.start >= high) || any(outside & !walk.moving)) { return stop; }
-
-  stop.cell = walk.start;
-  if (any(outside)) {
-    let times = select(vec3f(-1), kinevoxCrossingTimes(walk, low), outside);
-    stop.time = kinevoxGreatest(times);
-    if (stop.time > kinevoxLeast(kinevoxCrossingTimes(walk, high))) { return stop; }
-    // Of tied planes, the last to be crossed lets the ray in.
-    let tied = times == vec3f(stop.time);
-    stop.entered = vec3<bool>(tied.x, !tied.x & tied.y, !tied.x & !tied.y);
-    stop.cell = max(low, kinevoxCellAt(walk, walk.start, stop.time, stop.entered, low));
+  var entry = kinevoxEntry(walk, low);
+  if (any(walk.start >= high) || any(outside & !walk.moving) || entry.time > kinevoxLeast(kinevoxCrossingTimes(walk, high))) {
+    return KinevoxStop();
   }
+  entry.cell = select(walk.start, max(low, kinevoxCellAt(walk, walk.start, entry.time, entry.entered, low)), any(outside));
 
-  let grid = kinevoxMeta(metaIndex);
+  let grid = kinevoxTrueMeta(metaIndex);
+  let bounds = KinevoxBounds(high, distanceScale, reach, lodCells);
+  if (kinevoxIsSparse(grid)) { return kinevoxWalkSparse(walk, grid, entry, bounds); }
+  return kinevoxWalkDense(walk, grid, metaIndex, entry, bounds);
+}
+
+// Every step rises on some axis or goes down a mip, so the loop ends whatever the floats hold.
+fn kinevoxWalkDense(walk: KinevoxWalk, grid: GridStaticMeta, metaIndex: u32, entry: KinevoxStop, bounds: KinevoxBounds) -> KinevoxStop {
+  var stop = entry;
+  let falling = walk.mirror != vec3i(0);
   let chunkShift = kinevoxChunkShift(grid);
   let chunkMask = (vec3i(1) << chunkShift) - 1;
   let topMip = select(0, grid.mip_count - 1, kinevoxSkipping);
@@ -137,10 +167,10 @@ fn kinevoxWalkBox(
   var isResident = false;
   // Where the chunk's solid bitmap of stop.mip starts. Kept up as the mip changes, which spares a load in each step.
   var solid = 0u;
-  while (stop.time * distanceScale <= reach) {
+  while (stop.time * bounds.distanceScale <= bounds.reach) {
     let voxel = stop.cell ^ walk.mirror;
     if (inNewChunk) {
-      if (any(stop.cell >= high)) { break; }
+      if (any(stop.cell >= bounds.high)) { break; }
       let slot = kinevoxPoolIndex(grid, 0, voxel >> chunkShift);
       isResident = kinevoxHoldsChunk(grid, slot, voxel >> chunkShift);
       solid = topSolid + slot * grid.occ_words_per_slot;
@@ -155,7 +185,7 @@ fn kinevoxWalkBox(
       let word = kinevoxOccupancy(solid + (place.x << kinevoxColumnShift(stop.mip)) + (place.y >> 5));
       if (((word >> (place.y & 31)) & 1) != 0) {
         let cellsAway = (stop.cell >> vec3u(stop.mip)) - (walk.start >> vec3u(stop.mip));
-        stop.isHit = stop.mip == 0 || any(cellsAway >= vec3i(lodCells));
+        stop.isHit = stop.mip == 0 || any(cellsAway >= vec3i(bounds.lodCells));
         if (stop.isHit) { break; }
         solid -= kinevoxBitmapWords(grid, stop.mip) + kinevoxBitmapWords(grid, stop.mip - 1);
         stop.mip--;
@@ -168,13 +198,9 @@ fn kinevoxWalkBox(
       planes = (stop.cell | ((vec3i(1) << (chunkShift + kinevoxEmptyLevels(grid, voxel >> chunkShift))) - 1)) + 1;
     }
 
-    let times = kinevoxCrossingTimes(walk, planes);
-    stop.time = kinevoxLeast(times);
-    let tied = times == vec3f(stop.time);
-    stop.entered = vec3<bool>(!tied.z & !tied.y, !tied.z & tied.y, tied.z);
-    let next = kinevoxCellAt(walk, stop.cell, stop.time, stop.entered, planes);
-    let changed = next ^ stop.cell;
-    stop.cell = next;
+    let before = stop.cell;
+    stop = kinevoxAdvanced(walk, stop, planes);
+    let changed = stop.cell ^ before;
     inNewChunk = any((changed & ~chunkMask) != vec3i(0));
     if (stop.mip < topMip && ((changed.x | changed.y | changed.z) >> (stop.mip + 1)) != 0) {
       solid += kinevoxBitmapWords(grid, stop.mip) + kinevoxBitmapWords(grid, stop.mip + 1);

@@ -1,11 +1,4 @@
-import {
-  expectFinite,
-  expectInteger,
-  expectNumber,
-  expectObject,
-  expectPositive,
-  mustBe,
-} from '../../core/arguments.js';
+import { expectFinite, expectNumber, expectObject, expectPositive, expectSize, mustBe } from '../../core/arguments.js';
 import { finiteTriple } from '../geometry/arguments.js';
 import type { Triple } from '../types.js';
 import { cross, dot, readDirection, unit, type Vector, weightedSum } from './vector.js';
@@ -92,9 +85,9 @@ export function readCamera(camera: Camera): Lens {
 }
 
 /** @internal */
-export function expectSize(size: PictureSize): void {
-  expectInteger('width', size.width, 1, MAX_PICTURE_SIDE);
-  expectInteger('height', size.height, 1, MAX_PICTURE_SIDE);
+export function expectPictureSize(size: PictureSize): void {
+  expectSize('width', size.width, 1, MAX_PICTURE_SIDE);
+  expectSize('height', size.height, 1, MAX_PICTURE_SIDE);
 }
 
 /**

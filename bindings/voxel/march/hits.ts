@@ -1,5 +1,5 @@
 import { RAY_NUMBERS } from '../../../assembly/voxel/march/layout.js';
-import { expectArray, expectDisjoint, expectInteger, expectObject, outTooSmall } from '../../core/arguments.js';
+import { expectArray, expectDisjoint, expectObject, expectSize, outTooSmall } from '../../core/arguments.js';
 
 /** What rays hit, as one array per field. A miss has `grid` -1, `t` Infinity and zeros elsewhere. */
 export interface Hits {
@@ -44,7 +44,7 @@ export const HIT_WORDS = 9;
  * @throws RangeError if `count` is not a whole number from 0 to 2^28.
  */
 export function createHits(count: number): OwnedHits {
-  expectInteger('count', count, 0, MAX_HITS);
+  expectSize('count', count, 0, MAX_HITS);
   return {
     grid: new Int32Array(count).fill(-1),
     t: new Float32Array(count).fill(Infinity),

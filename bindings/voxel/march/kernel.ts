@@ -14,7 +14,9 @@ export interface MarchKernels {
   ): void;
   loadRaysF32(rays: number, count: number): void;
   loadRaysF64(rays: number, count: number): void;
-  packRays(count: number, bounds: number, out: number): void;
+  packRays(count: number, bounds: number, layers: number, out: number): void;
+  preparePaths(): number;
+  isFalling(depth: number, count: number, axis: number): number;
   queueRays(count: number): number;
   cullRays(
     depth: number,

@@ -1,8 +1,9 @@
 import { BOX_NUMBERS, STAGED_BOX } from '../../../assembly/voxel/march/layout.js';
 import type { Heap } from '../../core/heap.js';
 import type { SceneState } from '../storage/scene-state.js';
-import { type BoxTree, NODE_BOX, NODE_CENTER, NODE_END, NODE_HALF_SIDES, NODE_NUMBERS } from './box-tree.js';
-import { boxTreeOf } from './boxes.js';
+import type { BoxTree } from './boxes/box-tree.js';
+import { AXIS, BOUNDS_NUMBERS, HIGH, isLeaf, LAYERS, LINK_WORDS, LOWER, NO_NODE, UPPER } from './boxes/nodes.js';
+import { boxesOf } from './boxes/scene-boxes.js';
 import { type MarchKernels, marchKernels } from './kernel.js';
 
 /** The marcher, set up on a scene for the length of one call. */
@@ -10,13 +11,15 @@ export class Marcher {
   readonly heap: Heap;
   readonly kernels: MarchKernels;
   readonly #tree: BoxTree;
+  readonly #layers: number;
   #stagedBox = -1;
 
-  constructor(state: SceneState) {
+  constructor(state: SceneState, layers: number) {
     const { buffers } = state;
     this.heap = state.heap;
     this.kernels = marchKernels(state.heap);
-    this.#tree = boxTreeOf(state);
+    this.#tree = boxesOf(state).tree;
+    this.#layers = layers | 0;
     this.kernels.marchBuffers(
       buffers.occupancy.byteOffset,
       buffers.colorOffsets.byteOffset,
@@ -31,30 +34,41 @@ export class Marcher {
   /** Takes the loaded rays through every box that they meet. */
   march(rayCount: number, purpose: number): void {
     const count = this.kernels.queueRays(rayCount);
-    const { nodes } = this.#tree;
+    const { root } = this.#tree;
+    if (root === NO_NODE || !this.#isSeen(root)) return;
     // A lone box has its own test, and nothing to be spared by another before it.
-    if (nodes.length === NODE_NUMBERS) this.#marchBox(0, 0, count, purpose);
-    else if (nodes.length > 0) this.#visit(0, 0, count, purpose);
+    if (isLeaf(root)) this.#marchBox(root >> 1, 0, count, purpose);
+    else this.#visit(root, 0, count, purpose);
+  }
+
+  #isSeen(node: number): boolean {
+    return (this.#tree.links[node * LINK_WORDS + LAYERS] & this.#layers) !== 0;
   }
 
   #visit(node: number, depth: number, count: number, purpose: number): void {
-    const { nodes } = this.#tree;
-    const at = node * NODE_NUMBERS;
-    const center = at + NODE_CENTER;
-    const half = at + NODE_HALF_SIDES;
+    if (!this.#isSeen(node)) return;
+    const { bounds, links } = this.#tree;
+    const low = node * BOUNDS_NUMBERS;
+    const high = low + HIGH;
+    const halfX = (bounds[high] - bounds[low]) / 2;
+    const halfY = (bounds[high + 1] - bounds[low + 1]) / 2;
+    const halfZ = (bounds[high + 2] - bounds[low + 2]) / 2;
     // biome-ignore format: one vector a line
     const kept = this.kernels.cullRays(
       depth, count,
-      nodes[center], nodes[center + 1], nodes[center + 2],
-      nodes[half], nodes[half + 1], nodes[half + 2],
+      bounds[low] + halfX, bounds[low + 1] + halfY, bounds[low + 2] + halfZ,
+      halfX, halfY, halfZ,
     );
     if (kept === 0) return;
-    if (nodes[at + NODE_BOX] >= 0) {
-      this.#marchBox(nodes[at + NODE_BOX], depth + 1, kept, purpose);
-    } else {
-      this.#visit(node + 1, depth + 1, kept, purpose);
-      this.#visit(nodes[at + NODE_NUMBERS + NODE_END], depth + 1, kept, purpose);
+    if (isLeaf(node)) {
+      this.#marchBox(node >> 1, depth + 1, kept, purpose);
+      return;
     }
+    // The nearer child first, whose hits put much of the other out of reach.
+    const at = node * LINK_WORDS;
+    const isFalling = this.kernels.isFalling(depth + 1, kept, links[at + AXIS]);
+    this.#visit(links[at + (isFalling ? UPPER : LOWER)], depth + 1, kept, purpose);
+    this.#visit(links[at + (isFalling ? LOWER : UPPER)], depth + 1, kept, purpose);
   }
 
   #marchBox(box: number, depth: number, count: number, purpose: number): void {

@@ -1,3 +1,4 @@
+import type { LayerOptions } from '../placement/layers.js';
 import type { Camera, PictureSize } from './camera.js';
 import type { Vector } from './vector.js';
 
@@ -32,7 +33,7 @@ export interface Fog {
 export type DebugView = 'steps' | 'mips' | 'chunks';
 
 /** What to draw, for `VoxelScene.render` and `GpuScene.render` alike. */
-export interface PictureOptions {
+export interface PictureOptions extends LayerOptions {
   camera: Camera;
   sun?: Sun;
   sky?: Sky;

@@ -7,6 +7,7 @@ import {
 } from '../../../assembly/voxel/march/layout.js';
 import type { Heap } from '../../core/heap.js';
 import { collectOutput, stageInput, stageOutput } from '../../core/staging.js';
+import { type LayerOptions, readLayers } from '../placement/layers.js';
 import type { SceneState } from '../storage/scene-state.js';
 import { countRays, createHits, expectHits, type Hits } from './hits.js';
 import { marchKernels } from './kernel.js';
@@ -42,11 +43,16 @@ function collectHits({ heap, kernels }: Marcher, hits: Hits, first: number, coun
 }
 
 /** The work of `VoxelScene.raycast`. */
-export function raycast(state: SceneState, rays: Float32Array | Float64Array, out?: Hits): Hits {
+export function raycast(
+  state: SceneState,
+  rays: Float32Array | Float64Array,
+  out?: Hits,
+  options?: LayerOptions,
+): Hits {
   const total = countRays(rays);
   if (out !== undefined) expectHits(out, rays);
+  const marcher = new Marcher(state, readLayers(options));
   const hits = out ?? createHits(total);
-  const marcher = new Marcher(state);
   for (let first = 0; first < total; first += BLOCK_RAYS) {
     const count = Math.min(BLOCK_RAYS, total - first);
     loadRays(marcher.heap, rays, first, count);

@@ -9,6 +9,7 @@ import {
 } from '../../../assembly/voxel/march/layout.js';
 import { expectArray, expectDisjoint, expectObject, mustBe } from '../../core/arguments.js';
 import { collectOutput, stageInput, stageOutput } from '../../core/staging.js';
+import { readLayers } from '../placement/layers.js';
 import type { SceneState } from '../storage/scene-state.js';
 import type { PictureSize } from './camera.js';
 import { expectRoom } from './hits.js';
@@ -43,7 +44,7 @@ export function render(state: SceneState, options: PictureOptions & PictureSize,
   if (out !== undefined) expectPicture(out, options);
   const picture = out ?? createPicture(options);
   const bytes = new Uint8Array(picture.pixels.buffer, picture.pixels.byteOffset, picture.pixels.length);
-  const marcher = new Marcher(state);
+  const marcher = new Marcher(state, readLayers(options));
   const { heap, kernels } = marcher;
   stageInput(heap, view, 0, view.length, STAGED_VIEW);
   const total = picture.width * picture.height;

@@ -9,8 +9,9 @@ import {
   mustBe,
 } from '../../core/arguments.js';
 import { expectColor, finiteNumbers } from '../geometry/arguments.js';
+import { readLayers } from '../placement/layers.js';
 import type { Triple } from '../types.js';
-import { compass, expectSize, type Lens, type PictureSize, readCamera } from './camera.js';
+import { compass, expectPictureSize, type Lens, type PictureSize, readCamera } from './camera.js';
 import type { Fog, PictureOptions, Sky, Sun } from './picture.js';
 import { readDirection, weightedSum } from './vector.js';
 
@@ -107,12 +108,13 @@ function writeProjection(view: Float32Array, projection: ArrayLike<number>): voi
 
 export function describeView(options: PictureOptions, size: PictureSize): Float32Array<ArrayBuffer> {
   expectObject('options', options);
-  expectSize(size);
+  expectPictureSize(size);
   const view = new Float32Array(layout.VIEW_FLOATS);
   const lens = readCamera(options.camera);
   writeLens(view, lens, size);
   view[layout.VIEW_SHADOWS] = readFlag('shadows', options.shadows);
   view[layout.VIEW_OCCLUSION] = readFlag('ambientOcclusion', options.ambientOcclusion);
+  new Uint32Array(view.buffer)[layout.VIEW_LAYERS] = readLayers(options);
   writeSun(view, lens.up, options.sun);
   writeSky(view, options.sky);
   if (options.fog !== undefined) writeFog(view, options.fog);

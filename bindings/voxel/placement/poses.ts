@@ -1,7 +1,14 @@
-// Checks and stores the poses of grids.
+// Checks and stores the poses of grids and instances.
 import { expectArray, expectFinite, expectObject, expectPositive, mustBe } from '../../core/arguments.js';
 import { finiteNumbers, finiteTriple } from '../geometry/arguments.js';
 import type { GridPose, Triple } from '../types.js';
+
+/** Voxels placed in the world: a grid itself, or an instance of it. @internal */
+export interface Placement {
+  readonly id: number;
+  readonly pose: GridPose;
+  readonly layers: number;
+}
 
 /** The parts of a pose to change. Arrays may be typed ones. */
 export interface PoseChange {
@@ -22,6 +29,18 @@ export interface PoseSamples {
 }
 
 const SAMPLE_FLOATS = 4;
+/** More than normalising leaves of error in the squared length. */
+const UNIT_TOLERANCE = 1e-15;
+
+/** @internal */
+export function restingPose(): GridPose {
+  return { position: [0, 0, 0], rotation: [0, 0, 0, 1], voxelSize: 1 };
+}
+
+/** @internal */
+export function copyPose({ position, rotation, voxelSize }: GridPose): GridPose {
+  return { position: [...position], rotation: [...rotation], voxelSize };
+}
 
 function largestComponent(values: ArrayLike<number>, at: number): number {
   return Math.max(Math.abs(values[at]), Math.abs(values[at + 1]), Math.abs(values[at + 2]), Math.abs(values[at + 3]));
@@ -31,11 +50,18 @@ function zeroRotation(name: string): RangeError {
   return new RangeError(`${name} must be a quaternion of a length above 0, got four zeros`);
 }
 
+function squaredLength(rotation: GridPose['rotation']): number {
+  return rotation[0] ** 2 + rotation[1] ** 2 + rotation[2] ** 2 + rotation[3] ** 2;
+}
+
 function storeRotation({ rotation }: GridPose, values: ArrayLike<number>, at: number): void {
+  for (let part = 0; part < 4; part++) rotation[part] = values[at + part];
+  // A pose that is read and set again keeps every bit.
+  if (Math.abs(squaredLength(rotation) - 1) <= UNIT_TOLERANCE) return;
   // Scaled first, so that the squares neither overflow nor vanish.
   const largest = largestComponent(values, at);
-  for (let part = 0; part < 4; part++) rotation[part] = values[at + part] / largest;
-  const length = Math.sqrt(rotation[0] ** 2 + rotation[1] ** 2 + rotation[2] ** 2 + rotation[3] ** 2);
+  for (let part = 0; part < 4; part++) rotation[part] /= largest;
+  const length = Math.sqrt(squaredLength(rotation));
   for (let part = 0; part < 4; part++) rotation[part] /= length;
 }
 

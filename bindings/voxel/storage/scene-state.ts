@@ -67,8 +67,6 @@ export interface SceneState {
   readonly grids: readonly GridState[];
   /** Changes when a grid is added or removed, a buffer changes its length, or the heap is replaced. */
   readonly layoutVersion: number;
-  /** Changes when a pose does, and when a grid is added or removed. */
-  readonly poseVersion: number;
   /** Changes when a material does. */
   readonly materialVersion: number;
   /** The id of the next grid or instance. */

@@ -31,7 +31,6 @@ function documentedMeta({ storage, meta }: Pool): GridStaticMeta {
 /** The grids of a scene, and their places in its buffers. */
 export class SceneStore implements SceneState {
   readonly changedGrids = new Set<GridState>();
-  poseVersion = 0;
   materialVersion = 0;
   nextId = 0;
   /** In the order of `staticMeta`. Removed grids keep their places until that order is next looked at. */
@@ -140,7 +139,6 @@ export class SceneStore implements SceneState {
   #gridsChanged(): void {
     this.#fitLengths();
     this.#gridChanges++;
-    this.poseVersion++;
   }
 
   /** WebGPU binds no empty buffer, so each keeps one entry. */

@@ -10,9 +10,26 @@ export class World {
   scene = new VoxelScene();
   grids = [];
 
+  /** `storage` is that of every grid, or 'mixed' for each in turn. */
+  constructor(storage = 'dense') {
+    this.storage = storage;
+  }
+
+  addGrid(pool) {
+    const inTurn = this.scene.grids.length % 2 ? 'dense' : 'sparse';
+    return this.scene.addGrid({ ...pool, storage: this.storage === 'mixed' ? inTurn : this.storage });
+  }
+
+  /** An instance of a tracked grid. */
+  place(grid, pose) {
+    const instance = this.scene.addInstance(grid, pose);
+    this.grids.push({ ...this.grids.find((entry) => entry.grid === grid), grid: instance });
+    return instance;
+  }
+
   /** `voxels` are [x, y, z, color]. */
   add(pool, voxels, pose = {}) {
-    const grid = this.scene.addGrid(pool);
+    const grid = this.addGrid(pool);
     grid.setPose(pose);
     grid.setVoxels(
       Int32Array.from(voxels.flatMap((voxel) => voxel.slice(0, 3))),
@@ -38,10 +55,11 @@ export class World {
   }
 
   /** The hit of a ray of 8 numbers. */
-  cast(ray) {
+  cast(ray, layers = -1) {
     const [origin, maxDistance, direction] = [ray.slice(0, 3), ray[3], ray.slice(4, 7)];
     let best = MISS;
     for (const entry of this.grids) {
+      if ((entry.grid.layers & layers) === 0) continue;
       const { rotation, voxelSize } = entry.grid.pose;
       const hit = walk(entry, entry.grid.worldToGrid(origin), turnBack(rotation, direction));
       const t = hit?.time * Math.hypot(...direction) * voxelSize;

@@ -1,4 +1,5 @@
-// What both back ends must do. `cast(scene, rays)` resolves to the hits of a Float64Array of rays.
+// What both back ends must do. `cast(scene, rays)` resolves to the hits of a Float64Array of rays, and `storage` is that
+// of the grids.
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { seededRandom, voxelsIn } from '../generate.js';
@@ -8,8 +9,8 @@ import { awkwardRays, randomPose, randomRays, randomWorld, ray, roundPose } from
 const SMALL_POOL = { vsid: 8, poolDims: [2, 2, 2] };
 const hit = (t, cell, normal, color, grid = 0) => ({ grid, t, cell, normal, color });
 
-function worldOf(voxels, pool = SMALL_POOL, pose = {}) {
-  const world = new World();
+function worldOf({ storage }, voxels, pool = SMALL_POOL, pose = {}) {
+  const world = new World(storage);
   world.add(pool, voxels, pose);
   return world;
 }
@@ -20,11 +21,11 @@ async function expectPairs({ cast, tolerance }, { scene }, pairs) {
   expectHits(await cast(scene, Float64Array.from(rays.flat())), expected, rays, { tolerance });
 }
 
-async function expectBruteForce({ cast, tolerance, runs }, makePose, makeRays, allowed = 0) {
+async function expectBruteForce({ cast, tolerance, runs, storage }, makePose, makeRays, allowed = 0) {
   let hitCount = 0;
   const property = fc.asyncProperty(fc.noShrink(fc.nat()), async (seed) => {
     const random = seededRandom(seed);
-    const world = randomWorld(random, makePose);
+    const world = randomWorld(random, makePose, storage);
     const rays = makeRays(random, world, 300);
     const expected = rays.map((each) => world.cast(each));
     hitCount += countHits(expected);
@@ -56,13 +57,17 @@ export const RAY_CASES = {
       [1, 0, 1, 4],
       [1, 1, 1, 5],
     ];
-    await expectPairs(backEnd, worldOf(neighbours), [[diagonal, hit(t, [1, 1, 1], [-1, 0, 0], 5)]]);
-    await expectPairs(backEnd, worldOf([...neighbours, [0, 1, 1, 6]]), [[diagonal, hit(t, [0, 1, 1], [0, -1, 0], 6)]]);
-    await expectPairs(backEnd, worldOf([...neighbours, [0, 0, 1, 7]]), [[diagonal, hit(t, [0, 0, 1], [0, 0, -1], 7)]]);
+    await expectPairs(backEnd, worldOf(backEnd, neighbours), [[diagonal, hit(t, [1, 1, 1], [-1, 0, 0], 5)]]);
+    await expectPairs(backEnd, worldOf(backEnd, [...neighbours, [0, 1, 1, 6]]), [
+      [diagonal, hit(t, [0, 1, 1], [0, -1, 0], 6)],
+    ]);
+    await expectPairs(backEnd, worldOf(backEnd, [...neighbours, [0, 0, 1, 7]]), [
+      [diagonal, hit(t, [0, 0, 1], [0, 0, -1], 7)],
+    ]);
   },
 
   'a ray starts in the cell that holds its origin': (backEnd) =>
-    expectPairs(backEnd, worldOf([[0, 0, 0, 0]]), [
+    expectPairs(backEnd, worldOf(backEnd, [[0, 0, 0, 0]]), [
       [ray([0.5, 0.5, 0.5], [1, 2, 3]), hit(0, [0, 0, 0], [0, 0, 0], 0)],
       [ray([-0, -0, -0], [-1, -0, 0], 0), hit(0, [0, 0, 0], [0, 0, 0], 0)],
       [ray([1, 0.5, 0.5], [-1, 0, 0], -0), hit(0, [0, 0, 0], [1, 0, 0], 0)],
@@ -73,7 +78,7 @@ export const RAY_CASES = {
     ]),
 
   'the max distance is a world distance, and is included': (backEnd) =>
-    expectPairs(backEnd, worldOf([[3, 4, 0, 9]], SMALL_POOL, { voxelSize: 3 }), [
+    expectPairs(backEnd, worldOf(backEnd, [[3, 4, 0, 9]], SMALL_POOL, { voxelSize: 3 }), [
       [ray([0, 13, 1], [49, 0, 0], 9), hit(9, [3, 4, 0], [-1, 0, 0], 9)],
       [ray([0, 13, 1], [49, 0, 0], 8.999), MISS],
       [ray([0, 1, 1], [0.3, 0.4, 0], 15.0001), hit(15, [3, 4, 0], [-1, 0, 0], 9)],
@@ -91,12 +96,12 @@ export const RAY_CASES = {
       [bad, MISS],
       [good.with(7, NaN), inside],
     ]);
-    return expectPairs(backEnd, worldOf([[0, 0, 0, 1]]), pairs);
+    return expectPairs(backEnd, worldOf(backEnd, [[0, 0, 0, 1]]), pairs);
   },
 
   'an origin far outside gives the hit of a near one on the same line': async (backEnd) => {
     const random = seededRandom(5);
-    const world = randomWorld(random);
+    const world = randomWorld(random, undefined, backEnd.storage);
     const pairs = awkwardRays(random, world, 120).flatMap((each) => {
       const direction = each.slice(4, 7);
       const back = (times) =>
@@ -117,7 +122,7 @@ export const RAY_CASES = {
   'origins up to the largest number end, with the right voxel along an axis': (backEnd) =>
     expectPairs(
       backEnd,
-      worldOf([
+      worldOf(backEnd, [
         [2, 3, 4, 7],
         [5, 3, 4, 8],
       ]),
@@ -135,6 +140,7 @@ export const RAY_CASES = {
     expectPairs(
       backEnd,
       worldOf(
+        backEnd,
         [
           [1, 1, 1, 1],
           [22, 2, 1, 2],
@@ -149,7 +155,7 @@ export const RAY_CASES = {
     ),
 
   'the older grid wins a tie': (backEnd) => {
-    const world = worldOf([[2, 2, 2, 1]]);
+    const world = worldOf(backEnd, [[2, 2, 2, 1]]);
     world.add({ vsid: 32, poolDims: [1, 1, 1] }, [
       [2, 2, 2, 2],
       [2, 2, 9, 3],
@@ -162,7 +168,7 @@ export const RAY_CASES = {
   },
 
   'a quarter turn keeps rays along an axis on their voxel boundary': (backEnd) =>
-    expectPairs(backEnd, worldOf([[5, 0, 0, 1]], SMALL_POOL, { rotation: [0, 0, 1, 1] }), [
+    expectPairs(backEnd, worldOf(backEnd, [[5, 0, 0, 1]], SMALL_POOL, { rotation: [0, 0, 1, 1] }), [
       [ray([0, -100, 0], [0, 1, 0]), hit(105, [5, 0, 0], [-1, 0, 0], 1)],
       [ray([0, 100, 0], [0, -1, 0]), hit(94, [5, 0, 0], [1, 0, 0], 1)],
       [ray([-1, 100, 0], [0, -1, 0]), MISS],
@@ -171,6 +177,7 @@ export const RAY_CASES = {
   'chunks at the two ends of the coordinates are found without walking between them': async (backEnd) => {
     const [first, last] = [-(2 ** 30), 2 ** 30 - 1];
     const world = worldOf(
+      backEnd,
       [
         [first, first, 0, 1],
         [last, first, 0, 2],
@@ -191,7 +198,7 @@ export const RAY_CASES = {
   },
 
   'rays follow edits, poses, and grids that come and go': async (backEnd) => {
-    const world = new World();
+    const world = new World(backEnd.storage);
     const along = ray([-50, 0.5, 0.5], [1, 0, 0]);
     const expectHit = (expected) => expectPairs(backEnd, world, [[along, expected]]);
     await expectHit(MISS);
@@ -215,7 +222,7 @@ export const RAY_CASES = {
       [-9, 9],
       [9, -9],
     ]) {
-      const world = new World();
+      const world = new World(backEnd.storage);
       for (const [id, side] of sides.entries())
         world.add({ vsid: 4, poolDims: [8, 1, 1] }, [
           [0, 0, 0, id],
@@ -228,9 +235,9 @@ export const RAY_CASES = {
     }
   },
 
-  'rays through a crowd of turned grids agree with brute force': async ({ cast, tolerance, allowed }) => {
+  'rays through a crowd of turned grids agree with brute force': async ({ cast, tolerance, allowed, storage }) => {
     const random = seededRandom(9);
-    const world = new World();
+    const world = new World(storage);
     for (let id = 0; id < 37; id++) {
       const voxels = voxelsIn([0, 0, 0], [3, 3, 3]).map((voxel) => [...voxel, id]);
       world.add({ vsid: 4, poolDims: [1, 1, 1] }, voxels, randomPose(random));
@@ -242,7 +249,7 @@ export const RAY_CASES = {
   },
 
   'hundreds of grids are all searched': (backEnd) => {
-    const world = new World();
+    const world = new World(backEnd.storage);
     const pairs = Array.from({ length: 600 }, (_, id) => {
       world.add({ vsid: 1, poolDims: [1, 1, 1] }, [[0, 0, 0, id]], { position: [2 * id, 0, 0] });
       return [ray([2 * id - 0.5, 0.5, 0.5], [1, 0, 0]), hit(0.5, [0, 0, 0], [-1, 0, 0], id, id)];

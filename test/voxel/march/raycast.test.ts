@@ -10,7 +10,9 @@ import { RAY_CASES } from './ray-cases.js';
 import { randomRays, randomWorld } from './worlds.js';
 
 const backEnd = { cast: (scene, rays) => scene.raycast(rays), runs: 8, allowed: 0 };
-for (const [name, run] of Object.entries(RAY_CASES)) test(name, () => run(backEnd));
+describe.each(['dense', 'sparse'])('%s grids', (storage) => {
+  for (const [name, run] of Object.entries(RAY_CASES)) test(name, () => run({ ...backEnd, storage }));
+});
 
 describe('arrays', () => {
   const random = seededRandom(1);

@@ -49,14 +49,14 @@ export function roundPose(random) {
 }
 
 /** One to three grids of clumps, and at times one of whole columns, whose voxels borrow their colours. */
-export function randomWorld(random, makePose = () => ({})) {
-  const world = new World();
+export function randomWorld(random, makePose = () => ({}), storage = 'dense') {
+  const world = new World(storage);
   for (let count = integerIn(random, 1, 3); count > 0; count--) {
     const pool = randomPool(random);
     world.add(pool, clumps(random, pool), makePose(random));
   }
   if (random() < 0.4) {
-    const grid = world.scene.addGrid({ vsid: 4, poolDims: [2, 1, 1] });
+    const grid = world.addGrid({ vsid: 4, poolDims: [2, 1, 1] });
     grid.setPose(makePose(random));
     for (const x of [-1, 2]) grid.refreshChunk([x, 0, -1], chunkOf(randomCells(random, 4, { bareTops: true })));
     world.track(grid);
