@@ -7,19 +7,44 @@ export function widthOf(kind: Kind): number {
   return kind === 'linear' ? 1 : kind === 'vec4' ? 4 : 3;
 }
 
-const PROPERTIES: Record<Kind, readonly string[]> = {
-  linear: ['dissolve', 'dissolveArrow', 'interactable', 'time', 'attenuation', 'offset', 'startY', 'height'],
-  vec3: ['offsetPosition', 'definitePosition', 'position', 'localPosition', 'scale'],
-  vec4: ['color'],
-  rotation: ['offsetWorldRotation', 'localRotation', 'rotation'],
-};
+interface HeckProperty {
+  /** As v3 spells it. */
+  name: string;
+  kind: Kind;
+  /** Where it is not both a value of a track and a path of an object. */
+  only?: 'track' | 'path';
+  /** What follows the underscore in v2, where that is another name. */
+  v2Name?: string;
+  /** Keeps its underscore in v3's AnimateTrack too. */
+  isFog?: boolean;
+}
+
+export const HECK_PROPERTIES: readonly HeckProperty[] = [
+  { name: 'offsetPosition', kind: 'vec3', v2Name: 'position' },
+  { name: 'offsetWorldRotation', kind: 'rotation', v2Name: 'rotation' },
+  { name: 'localRotation', kind: 'rotation' },
+  { name: 'scale', kind: 'vec3' },
+  { name: 'dissolve', kind: 'linear' },
+  { name: 'dissolveArrow', kind: 'linear' },
+  { name: 'interactable', kind: 'linear' },
+  { name: 'color', kind: 'vec4' },
+  { name: 'definitePosition', kind: 'vec3', only: 'path' },
+  { name: 'time', kind: 'linear', only: 'track' },
+  { name: 'position', kind: 'vec3', only: 'track' },
+  { name: 'localPosition', kind: 'vec3', only: 'track' },
+  { name: 'rotation', kind: 'rotation', only: 'track' },
+  { name: 'attenuation', kind: 'linear', only: 'track', isFog: true },
+  { name: 'offset', kind: 'linear', only: 'track', isFog: true },
+  { name: 'startY', kind: 'linear', only: 'track', isFog: true },
+  { name: 'height', kind: 'linear', only: 'track', isFog: true },
+];
 
 let kindsByProperty: Map<string, Kind> | undefined;
 
 /** The kind of one of Heck's properties, by its v3 name or with the underscore of v2. */
 export function kindOfProperty(property: string): Kind | undefined {
   kindsByProperty ??= new Map(
-    KINDS.flatMap((kind) => PROPERTIES[kind].flatMap((name) => [[name, kind] as const, [`_${name}`, kind] as const])),
+    HECK_PROPERTIES.flatMap(({ name, kind }) => [[name, kind] as const, [`_${name}`, kind] as const]),
   );
   return kindsByProperty.get(property);
 }

@@ -30,14 +30,20 @@ export function refuseLongList(path: JsonPath): void {
   }
 }
 
+const underscoredKeys = /* @__PURE__ */ new Map<string, string>();
+
+/** Always the same string for a key of ours, since an engine looks a new one up slowly. */
+export function underscored(key: string): string {
+  if (!underscoredKeys.has(key)) underscoredKeys.set(key, `_${key}`);
+  return underscoredKeys.get(key) as string;
+}
+
 /** A parsed difficulty. Its walks pass over whatever is not of the shape they look for. */
 export class Difficulty {
   readonly version: Version;
   readonly root: Site;
   /** Empty in v4, which Heck does not read. */
   readonly custom: Site;
-  /** An engine looks a key up quickly only if it has seen that very string before. */
-  readonly #underscored = new Map<string, string>();
 
   /**
    * @param onMisshapen Hears of each value that is passed over, with the shape it should have had.
@@ -55,13 +61,7 @@ export class Difficulty {
 
   /** The spelling of a v3 key in this file. Without `v2Key`, v2 puts an underscore in front. */
   key(v3Key: string, v2Key?: string): string {
-    if (this.version !== 2) return v3Key;
-    let key = v2Key ?? this.#underscored.get(v3Key);
-    if (key === undefined) {
-      key = `_${v3Key}`;
-      this.#underscored.set(v3Key, key);
-    }
-    return key;
+    return this.version === 2 ? (v2Key ?? underscored(v3Key)) : v3Key;
   }
 
   /** The object under `key`, or an empty one. */

@@ -1,22 +1,35 @@
 // Finds every use of a point definition in a difficulty.
 import type { Difficulty, EventSite, NamedDefinition, ObjectSite, Site } from './difficulty.js';
 import { COMPONENT_FIELDS, type Kind, type Place, propertyKeys } from './properties.js';
+import { InnerSite } from './sites.js';
 import { isObject, type JsonPath, objectOr } from './values.js';
 
 /** One property of one object or event. */
-export interface PointUse {
-  place: 'object' | Place | 'component' | 'vivify';
-  /** Of `points`. */
-  path: JsonPath;
-  kind: Kind;
+export class PointUse {
   /** As written: points, a name, null or nonsense. A Vivify value is points only if it is an array. */
-  points: unknown;
-  /** The v3 names of what it sets. For Vivify, the `id` of the property or the name of the setting. */
-  properties: readonly string[];
+  readonly points: unknown;
   /** The event's easing, as written. */
-  easing?: unknown;
-  /** For Vivify: the material's asset, the animator's id, `global`, `renderSettings` or `qualitySettings`. */
-  target?: string;
+  easing: unknown;
+
+  /**
+   * @param properties The v3 names of what it sets. For Vivify, the `id` of the property or the name of the setting.
+   * @param target For Vivify: the material's asset, the animator's id, `global`, `renderSettings` or `qualitySettings`.
+   */
+  constructor(
+    readonly place: 'object' | Place | 'component' | 'vivify',
+    readonly owner: Site,
+    readonly key: string,
+    readonly kind: Kind,
+    readonly properties: readonly string[],
+    readonly target?: string,
+  ) {
+    this.points = owner.data[key];
+  }
+
+  /** Of `points`. */
+  get path(): JsonPath {
+    return [...this.owner.path, this.key];
+  }
 }
 
 const SHADER_KINDS: Readonly<Record<string, Kind>> = {
@@ -80,30 +93,28 @@ function findEventUses(difficulty: Difficulty, { type, fields }: EventSite): Poi
   }
 }
 
-function propertyUses(difficulty: Difficulty, { data, path }: Site, place: 'object' | Place): PointUse[] {
+function propertyUses(difficulty: Difficulty, site: Site, place: 'object' | Place): PointUse[] {
   const uses: PointUse[] = [];
-  for (const [key, { kind, properties }] of propertyKeys(difficulty.version, place === 'track' ? place : 'path')) {
-    if (data[key] !== undefined) uses.push({ place, path: [...path, key], kind, points: data[key], properties });
+  for (const { key, kind, properties } of propertyKeys(
+    difficulty.version,
+    place === 'track' ? place : 'path',
+  ).values()) {
+    if (site.data[key] !== undefined) uses.push(new PointUse(place, site, key, kind, properties));
   }
   return uses;
 }
 
-function componentUses({ data, path }: Site): PointUse[] {
-  const uses: PointUse[] = [];
-  for (const [component, fields] of Object.entries(COMPONENT_FIELDS)) {
-    for (const field of fields) {
-      const points = objectOr(data[component])[field];
-      if (points === undefined) continue;
-      uses.push({ place: 'component', path: [...path, component, field], kind: 'linear', points, properties: [field] });
-    }
-  }
-  return uses;
+function componentUses(fields: Site): PointUse[] {
+  return Object.entries(COMPONENT_FIELDS).flatMap(([component, names]) => {
+    const site = new InnerSite(objectOr(fields.data[component]), fields, component);
+    const written = names.filter((name) => site.data[name] !== undefined);
+    return written.map((name) => new PointUse('component', site, name, 'linear', [name]));
+  });
 }
 
-function vivifyUse({ data, path }: Site, key: string, kind: Kind, target: unknown, id: unknown): PointUse {
+function vivifyUse(site: Site, key: string, kind: Kind, target: unknown, id: unknown): PointUse {
   const name = (value: unknown) => (typeof value === 'string' ? value : '');
-  const points = data[key];
-  return { place: 'vivify', path: [...path, key], kind, points, properties: [name(id)], target: name(target) };
+  return new PointUse('vivify', site, key, kind, [name(id)], name(target));
 }
 
 function vivifyUses(difficulty: Difficulty, fields: Site, target: unknown, kinds: typeof SHADER_KINDS): PointUse[] {
@@ -121,7 +132,7 @@ function settingUses(fields: Site): PointUse[] {
   return ['renderSettings', 'qualitySettings'].flatMap((target) => {
     const data = fields.data[target];
     if (!isObject(data)) return [];
-    const site = { data, path: [...fields.path, target] };
+    const site = new InnerSite(data, fields, target);
     return Object.keys(data)
       .filter((name) => typeof data[name] !== 'string')
       .sort()

@@ -18,7 +18,7 @@ const DISCARDS = 'discards the event';
 
 interface Animation {
   timing: Timing;
-  uses: (PointUse & { curve: number })[];
+  uses: (Pick<PointUse, 'properties' | 'target'> & { curve: number })[];
 }
 
 /** AnimateTrack and AssignPathAnimation. */
@@ -52,8 +52,8 @@ function checkKeys(reader: Reader, { type, fields }: EventSite, place: Place): b
   const known = propertyKeys(difficulty.version, place);
   const [ownFields, otherFields] = difficulty.version === 2 ? [V2_FIELDS, V3_FIELDS] : [V3_FIELDS, V2_FIELDS];
   let isAccepted = true;
-  for (const key of Object.keys(fields.data).sort()) {
-    if (known.has(key) || ownFields.includes(key)) continue;
+  const unknownKeys = Object.keys(fields.data).filter((key) => !known.has(key) && !ownFields.includes(key));
+  for (const key of unknownKeys.sort()) {
     const path = [...fields.path, key];
     const fault = `${type} has no property ${describe(key)} in v${difficulty.version}`;
     const suggestion = report.suggest(key, ownFields) ?? reader.suggestProperty(key, place);
@@ -116,7 +116,11 @@ export const readVivifyEvent: EventReader = (context, event, beat) => {
   // A plain value is set at once. Text, such as the path of a texture, is no number to evaluate.
   for (const use of uses) {
     if (use.kind !== 'linear' || (typeof use.points !== 'number' && typeof use.points !== 'boolean')) continue;
-    animation.uses.push({ ...use, curve: reader.curves.constant(Number(use.points)) });
+    animation.uses.push({
+      properties: use.properties,
+      target: use.target,
+      curve: reader.curves.constant(Number(use.points)),
+    });
   }
   return () => {
     for (const { curve, target = '', properties } of animation.uses) {
@@ -132,7 +136,10 @@ function readAnimation(context: EventContext, event: EventSite, beat: number, us
   const timing = readTiming(context, event, beat);
   const curves = uses.map((use) => context.reader.curves.read(use, DISCARDS));
   if (timing === undefined || curves.includes(undefined)) return undefined;
-  return { timing, uses: uses.map((use, i) => ({ ...use, curve: curves[i] as number })) };
+  return {
+    timing,
+    uses: uses.map(({ properties, target }, i) => ({ properties, target, curve: curves[i] as number })),
+  };
 }
 
 function readTiming({ reader, tempo, timeline }: EventContext, event: EventSite, beat: number): Timing | undefined {
@@ -149,12 +156,13 @@ function readTiming({ reader, tempo, timeline }: EventContext, event: EventSite,
   return { start, duration, cycles, easing };
 }
 
-function readEasing({ difficulty, report }: Reader, { data, path }: Site): number {
+function readEasing({ difficulty, report }: Reader, site: Site): number {
+  const { data } = site;
   const key = difficulty.key('easing');
   const easing = data[key] == null ? EASE_LINEAR : easingNumber(data[key]);
   if (easing === undefined) {
     const message = `Expected one of the 32 easings, got ${describe(data[key])}; the game ${DISCARDS}`;
-    report.error('unknown-easing', [...path, key], message, report.suggest(data[key], EASING_NAMES));
+    report.error('unknown-easing', [...site.path, key], message, report.suggest(data[key], EASING_NAMES));
   }
   return easing ?? EASE_LINEAR;
 }

@@ -22,7 +22,9 @@ export interface Finding {
 /** For each base of a map, the first text that adds a suffix to it. */
 export type FirstSuffixes = Map<string, string>;
 
-type Note = (code: string, message: string, suggestion?: string) => void;
+type Note = (key: number, code: string, message: string, suggestion?: string) => void;
+
+const NO_FINDINGS: readonly Finding[] = [];
 
 const KINDS_BY_FLAG = /* @__PURE__ */ new Map<string, Kind>([
   ['splineCatmullRom', 'vec3'],
@@ -65,44 +67,46 @@ export function checkPoints(
   definition: Definition,
   report: Report,
   firstSuffixes: FirstSuffixes,
-): Finding[] {
-  const findings = new Map<string, Finding>();
+): readonly Finding[] {
+  let findings: Map<string, Finding> | undefined;
   const isSimple = !Array.isArray(points[0]);
-  const noteAt =
-    (key: number): Note =>
-    (code, message, suggestion) => {
-      if (!findings.has(message))
-        findings.set(message, { code, subpath: isSimple ? '' : `[${key}]`, message, suggestion });
-    };
-  for (const [index, key] of (isSimple ? [points] : (points as unknown[][])).entries()) {
-    const note = noteAt(index);
-    checkItems(key, definition.kind, note, report);
-    const expression = definition.expressions?.get(index);
+  const note: Note = (key, code, message, suggestion) => {
+    findings ??= new Map();
+    if (!findings.has(message))
+      findings.set(message, { code, subpath: isSimple ? '' : `[${key}]`, message, suggestion });
+  };
+  const { kind, times, expressions } = definition;
+  for (let key = 0; key < times.length; key++) {
+    const items = isSimple ? points : (points[key] as unknown[]);
+    checkItems(items, key, kind, note, report);
+    const expression = expressions?.get(key);
     if (expression === undefined) continue;
-    checkSuffixes(expression, firstSuffixes, note);
-    if (definition.kind === 'rotation') checkRotationBases(expression, note);
+    checkSuffixes(expression, key, firstSuffixes, note);
+    if (kind === 'rotation') checkRotationBases(expression, key, note);
   }
-  checkTimes(definition, noteAt);
-  if (definition.kind === 'rotation') checkHalfTurns(definition, noteAt);
-  return [...findings.values()];
+  checkTimes(definition, note);
+  if (kind === 'rotation') checkHalfTurns(definition, note);
+  return findings === undefined ? NO_FINDINGS : [...findings.values()];
 }
 
-function checkItems(key: readonly unknown[], kind: Kind, note: Note, report: Report): void {
+function checkItems(items: readonly unknown[], key: number, kind: Kind, note: Note, report: Report): void {
   let hasEasing = false;
-  for (const item of key) {
+  for (let i = 0; i < items.length; i++) {
+    const item = items[i];
+    if (typeof item === 'number') continue;
     if (item === null || typeof item === 'boolean') {
-      note('not-a-number', `The game reads ${item} in a key as ${Number(item)}`, String(Number(item)));
+      note(key, 'not-a-number', `The game reads ${item} in a key as ${Number(item)}`, String(Number(item)));
     } else if (Array.isArray(item)) {
       if (kind === 'vec4' && divides(item))
-        note('division-drops-alpha', 'In the game, opDiv sets the fourth value to 0');
+        note(key, 'division-drops-alpha', 'In the game, opDiv sets the fourth value to 0');
     } else if (typeof item !== 'string' || isBase(item)) continue;
     else if (easingNumber(item) !== undefined) {
-      if (hasEasing) note('ignored-flag', `The game ignores ${item}, because the key has an easing before it`);
+      if (hasEasing) note(key, 'ignored-flag', `The game ignores ${item}, because the key has an easing before it`);
       hasEasing = true;
     } else if (!KINDS_BY_FLAG.has(item)) {
-      note('unknown-flag', `The game ignores the unknown flag ${describe(item)}`, report.suggest(item, FLAGS));
+      note(key, 'unknown-flag', `The game ignores the unknown flag ${describe(item)}`, report.suggest(item, FLAGS));
     } else if (KINDS_BY_FLAG.get(item) !== kind) {
-      note('ignored-flag', `The game ignores ${item} on a ${kind}: it acts on a ${KINDS_BY_FLAG.get(item)} only`);
+      note(key, 'ignored-flag', `The game ignores ${item} on a ${kind}: it acts on a ${KINDS_BY_FLAG.get(item)} only`);
     }
   }
 }
@@ -111,13 +115,14 @@ function divides(modifier: readonly unknown[]): boolean {
   return modifier.some((item) => item === 'opDiv' || (Array.isArray(item) && divides(item)));
 }
 
-function checkSuffixes(expression: Expression, firstSuffixes: FirstSuffixes, note: Note): void {
+function checkSuffixes(expression: Expression, key: number, firstSuffixes: FirstSuffixes, note: Note): void {
   for (const base of basesOf(expression)) {
     for (let step = base; step.source !== undefined; step = step.source) {
       const first = firstSuffixes.get(step.source.text) ?? step.text;
       firstSuffixes.set(step.source.text, first);
       if (first === step.text) continue;
       note(
+        key,
         'shared-suffix',
         `The game keeps one suffix per base and map, so it reads ${describe(step.text)} and ${describe(first)} alike`,
       );
@@ -125,39 +130,43 @@ function checkSuffixes(expression: Expression, firstSuffixes: FirstSuffixes, not
   }
 }
 
-function checkRotationBases({ terms, modifiers }: Expression, note: Note): void {
+function checkRotationBases({ terms, modifiers }: Expression, key: number, note: Note): void {
   const third = terms.flatMap((term) => Array(typeof term === 'number' ? 1 : Math.min(term.width, 3)).fill(term))[2];
   if (modifiers.length > 0 && typeof third !== 'number') {
     note(
+      key,
       'rotation-base-with-modifier',
       'The game throws on a rotation key that has a modifier and takes its third angle from a base; put the base inside the modifier',
     );
   }
 }
 
-function checkTimes({ times }: Definition, noteAt: (key: number) => Note): void {
+function checkTimes({ times }: Definition, note: Note): void {
   // A lone key holds at every time.
   if (times.length === 1) return;
   const late = times.findIndex((time) => time > 1);
-  if (late >= 0) noteAt(late)('time-above-one', 'A key lies after time 1, where the animation ends');
+  if (late >= 0) note(late, 'time-above-one', 'A key lies after time 1, where the animation ends');
   const early = times.findIndex((time) => time < 0);
-  if (early >= 0) noteAt(early)('time-below-zero', 'A key lies before time 0, where the animation starts');
+  if (early >= 0) note(early, 'time-below-zero', 'A key lies before time 0, where the animation starts');
   const unsorted = times.findIndex((time, key) => time < times[key - 1]);
   if (unsorted >= 0)
-    noteAt(unsorted)(
+    note(
+      unsorted,
       'unsorted-times',
       'A key is earlier than the one before; the game does not sort keys, and skips some',
     );
 }
 
-function checkHalfTurns({ times, values, expressions }: Definition, noteAt: (key: number) => Note): void {
+function checkHalfTurns({ times, values, expressions }: Definition, note: Note): void {
   const rotationAt = (key: number) => eulerToQuaternion(values.slice(3 * key, 3 * key + 3));
+  if (times.length === 1) return;
   for (let key = 1, before = rotationAt(0); key < times.length; key++) {
     const rotation = rotationAt(key);
     const isKnown = !expressions?.has(key) && !expressions?.has(key - 1);
     const isJump = times[key] === times[key - 1];
     if (isKnown && !isJump && Math.abs(dot(before, rotation)) < HALF_TURN_DOT) {
-      noteAt(key)(
+      note(
+        key,
         'half-turn',
         'A key is half a turn from the one before, so rounding picks the direction; add a key between them',
       );

@@ -10,18 +10,13 @@ import { definitionTable, type PointUse } from '../format/uses.js';
 import { formatPath, listOr } from '../format/values.js';
 import { checkPoints, explainRefusal, type Finding, type FirstSuffixes } from './check-points.js';
 import type { Report } from './report.js';
-import { areSamePoints, hashPoints } from './same-points.js';
+import { areSameDefinitions, areSamePoints, hashDefinition } from './same-points.js';
 
 interface Parsed {
   /** NONE if the points were refused; the one finding then says why. */
   curve: number;
   findings: readonly Finding[];
   hasRepeatedTimes: boolean;
-}
-
-/** What tells definitions apart. Only those with bases need their JSON for it, so that the rest of it can be let go. */
-function identityOf({ kind, times, modes, values, expressions }: Definition, points: unknown): unknown[] {
-  return expressions === undefined ? [kind, times, modes, values] : [kind, points];
 }
 
 /** Parses and checks definitions, and numbers the distinct ones. */
@@ -32,7 +27,7 @@ export class CurveTable {
   readonly #named: Map<string, NamedDefinition>;
   readonly #byHash = new Map<number, number>();
   readonly #pointsWithBases = new Map<number, unknown>();
-  readonly #byName = new Map<string, Parsed>();
+  readonly #byName = new Map<NamedDefinition, Partial<Record<Kind, Parsed>>>();
   readonly #firstSuffixes: FirstSuffixes = new Map();
 
   constructor(difficulty: Difficulty, report: Report) {
@@ -49,19 +44,20 @@ export class CurveTable {
    * The curve of one use: NONE for null and for an unknown name, and undefined for points that the game refuses.
    * @param loss What the game does then, to end the message.
    */
-  read({ points, kind, path }: Pick<PointUse, 'points' | 'kind' | 'path'>, loss: string): number | undefined {
+  read(use: Pick<PointUse, 'points' | 'kind' | 'path'>, loss: string): number | undefined {
+    const { points, kind } = use;
     if (points === null) return NONE;
     const report = this.#report;
     const named = typeof points === 'string' ? this.#named.get(points) : undefined;
     report.counts.uses++;
     if (typeof points === 'string' && named === undefined) {
       const message = `No point definition is named ${describe(points)}; the game takes it for null, which unsets the property`;
-      report.error('unknown-definition', path, message, report.suggest(points, this.#named));
+      report.error('unknown-definition', use.path, message, report.suggest(points, this.#named));
       return NONE;
     }
     const { curve, findings, hasRepeatedTimes } = named ? this.#parseNamed(named, kind) : this.#parse(points, kind);
     for (const { code, subpath, message, suggestion } of findings) {
-      const place = formatPath(named?.path ?? path) + subpath;
+      const place = formatPath(named?.path ?? use.path) + subpath;
       if (curve === NONE) report.error(code, place, `${message}; the game ${loss}`, suggestion);
       else report.warn(code, place, message, suggestion);
     }
@@ -78,12 +74,13 @@ export class CurveTable {
     return this.#parse([value], 'linear').curve;
   }
 
-  #parseNamed({ name, points }: NamedDefinition, kind: Kind): Parsed {
-    const known = this.#byName.get(`${kind} ${name}`);
-    if (known !== undefined) return known;
-    const parsed = this.#parse(points, kind);
+  #parseNamed(named: NamedDefinition, kind: Kind): Parsed {
+    const byKind = this.#byName.get(named) ?? {};
+    if (byKind[kind] !== undefined) return byKind[kind];
+    const parsed = this.#parse(named.points, kind);
     // Its warnings point into the definition, so once is enough. A refusal costs each use something.
-    this.#byName.set(`${kind} ${name}`, parsed.curve === NONE ? parsed : { ...parsed, findings: [] });
+    byKind[kind] = parsed.curve === NONE ? parsed : { ...parsed, findings: [] };
+    this.#byName.set(named, byKind);
     return parsed;
   }
 
@@ -108,14 +105,11 @@ export class CurveTable {
 
   /** The number of an equal definition, or else a new one. */
   #intern(definition: Definition, points: unknown): number {
-    const identity = identityOf(definition, points);
-    const hash = hashPoints(identity);
+    const hash = hashDefinition(definition, points);
     const known = this.#byHash.get(hash);
-    if (
-      known !== undefined &&
-      areSamePoints(identity, identityOf(this.definitions[known], this.#pointsWithBases.get(known)))
-    ) {
-      return known;
+    if (known !== undefined && areSameDefinitions(definition, this.definitions[known])) {
+      // Only those with bases need their JSON to be told apart, so the rest of it can be let go.
+      if (definition.expressions === undefined || areSamePoints(points, this.#pointsWithBases.get(known))) return known;
     }
     const curve = this.definitions.push(definition) - 1;
     // A collision costs one curve too many, and nothing else.

@@ -31,7 +31,9 @@ export function readEvents(reader: Reader, tempo: Tempo): Timeline {
 
   const turns: { beat: number; play: () => void }[] = [];
   let beatBefore = -Infinity;
-  reader.each(events, (event, beat) => {
+  const tiedBeats = findTies(events, difficulty.key('b', '_time'));
+  reader.each(events, (event, written) => {
+    const beat = tiedBeats.get(Math.fround(written)) ?? written;
     report.counts.eventsOutOfOrder += Number(beat < beatBefore);
     beatBefore = beat;
     timeline.end = Math.max(timeline.end, tempo.clockAt(beat));
@@ -39,8 +41,7 @@ export function readEvents(reader: Reader, tempo: Tempo): Timeline {
     const play = readerOf(reader, event)?.({ reader, tempo, timeline }, event, beat);
     if (play !== undefined) turns.push({ beat, play });
   });
-  // The game holds beats in 32 bits, so two that differ only beyond those are a tie.
-  for (const { beat, play } of turns.sort((a, b) => Math.fround(a.beat) - Math.fround(b.beat))) {
+  for (const { beat, play } of turns.sort((a, b) => a.beat - b.beat)) {
     report.beat = beat;
     play();
   }
@@ -48,9 +49,20 @@ export function readEvents(reader: Reader, tempo: Tempo): Timeline {
   return timeline;
 }
 
+/** The game holds beats in 32 bits, so those that differ only beyond that are one. Gives the least for each. */
+function findTies(events: readonly EventSite[], beatKey: string): Map<number, number> {
+  const least = new Map<number, number>();
+  for (const { data } of events) {
+    const beat = data[beatKey];
+    if (typeof beat === 'number') least.set(Math.fround(beat), Math.min(beat, least.get(Math.fround(beat)) ?? beat));
+  }
+  return least;
+}
+
 /** Other mods have events of their own, so an unknown type is reported only if it is close to a known one. */
-function readerOf({ difficulty, report }: Reader, { type, path }: EventSite): EventReader | undefined {
-  const typePath = () => [...path, difficulty.key('t', '_type')];
+function readerOf({ difficulty, report }: Reader, event: EventSite): EventReader | undefined {
+  const { type } = event;
+  const typePath = () => [...event.path, difficulty.key('t', '_type')];
   if (typeof type !== 'string') {
     report.badValue(typePath(), 'the name of an event', type);
     return undefined;

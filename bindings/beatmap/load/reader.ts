@@ -1,7 +1,7 @@
 import { describe } from '../../core/arguments.js';
 import { warningAbout } from '../diagnostic.js';
 import { readJsonArgument } from '../files/json.js';
-import { Difficulty, type ObjectSite, refuseLongList, type Site } from '../format/difficulty.js';
+import { Difficulty, type ObjectSite, refuseLongList, type Site, underscored } from '../format/difficulty.js';
 import { type Place, propertyKeys } from '../format/properties.js';
 import { CurveTable } from './curve-table.js';
 import { Fields } from './fields.js';
@@ -93,7 +93,7 @@ export class Reader {
   checkSpelling(site: Site, v3Keys: readonly string[]): void {
     const { version } = this.difficulty;
     for (const v3Key of v3Keys) {
-      const wrongKey = version === 2 ? v3Key : `_${v3Key}`;
+      const wrongKey = version === 2 ? v3Key : underscored(v3Key);
       if (site.data[wrongKey] == null) continue;
       const message = `The game ignores ${describe(wrongKey)} in v${version}`;
       this.report.warn('unknown-property', [...site.path, wrongKey], message, this.difficulty.key(v3Key));

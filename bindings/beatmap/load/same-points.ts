@@ -1,5 +1,5 @@
-// Finds equal points among millions, without the memory that their JSON texts would take. Both functions take nested
-// arrays of numbers and strings.
+// Finds equal points among millions, without the memory that their JSON texts would take.
+import type { Definition } from '../../points/definition.js';
 
 /** Points that nest deeper than this count as different from all others. */
 const MAX_DEPTH = 8;
@@ -13,24 +13,40 @@ function mix(hash: number, word: number): number {
   return mixed ^ (mixed >>> 15);
 }
 
-function mixIn(seed: number, value: unknown, depth: number): number {
+function mixNumbers(seed: number, numbers: readonly number[]): number {
   let hash = seed;
-  if (typeof value === 'number') {
-    floats[0] = value;
+  for (let i = 0; i < numbers.length; i++) {
+    floats[0] = numbers[i];
     hash = mix(mix(hash, words[0]), words[1]);
-  } else if (typeof value === 'string') {
-    for (let i = 0; i < value.length; i++) hash = mix(hash, value.charCodeAt(i));
-  } else if (Array.isArray(value) && depth < MAX_DEPTH) {
-    for (let i = 0; i < value.length; i++) hash = mixIn(hash, value[i], depth + 1);
   }
-  return mix(hash, depth + 1);
+  return hash;
 }
 
-/** It has 30 bits, which engines store without boxing. */
-export function hashPoints(points: unknown): number {
-  return mixIn(0, points, 0) >>> 2;
+/** It has 30 bits, which engines store without boxing. `points` count only where they have a base. */
+export function hashDefinition({ kind, times, modes, values, expressions }: Definition, points: unknown): number {
+  let hash = mixNumbers(mixNumbers(mixNumbers(kind.length, times), modes), values);
+  const text = expressions === undefined ? '' : String(points);
+  for (let i = 0; i < text.length; i++) hash = mix(hash, text.charCodeAt(i));
+  return hash >>> 2;
 }
 
+function areSameNumbers(a: readonly number[], b: readonly number[]): boolean {
+  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
+  return a.length === b.length;
+}
+
+/** But for the keys that read a base, which `areSamePoints` compares. */
+export function areSameDefinitions(a: Definition, b: Definition): boolean {
+  const isSameSort = a.kind === b.kind && a.expressions?.size === b.expressions?.size;
+  return (
+    isSameSort &&
+    areSameNumbers(a.times, b.times) &&
+    areSameNumbers(a.modes, b.modes) &&
+    areSameNumbers(a.values, b.values)
+  );
+}
+
+/** For nested arrays of numbers and strings. */
 export function areSamePoints(a: unknown, b: unknown, depth = 0): boolean {
   if (!Array.isArray(a) || !Array.isArray(b)) return Object.is(a, b);
   return depth < MAX_DEPTH && a.length === b.length && a.every((item, i) => areSamePoints(item, b[i], depth + 1));
