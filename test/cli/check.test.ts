@@ -60,6 +60,30 @@ test('shortens long lists unless asked, keeps text as text, and fails on warning
   expect([status, stdout.match(/beat \d+:/g).length]).toEqual([1, 16]);
 });
 
+test('checks a difficulty against Info.dat, and the files beside it', () => {
+  const info = { ...INFO_V4, audio: { bpm: 120, audioDataFilename: 'AudioData.dat' } };
+  const { run } = mapFolder({
+    'my-map/Info.dat': `// mine\n${JSON.stringify(info).replace('Noodle', 'Nodle')}`,
+    'my-map/ExpertStandard.dat': '{"version":"4.1.0"}',
+  });
+  const { status, stdout } = run('check my-map');
+  expect(status).toBe(1);
+  expect(stdout.split('\n')).toEqual(
+    [
+      /^Info.dat: 0 errors, 1 warning/,
+      /warning comment: .* line 1, column 1/,
+      /^HardStandard.dat \(v3/,
+      /error missing-file: .*AudioData.dat/,
+      /warning missing-requirement: .*Noodle Extensions/,
+      /beat 4: customData.customEvents\[0\].d.offsetPosition/,
+      /^ExpertStandard.dat \(v4/,
+      /error missing-file/,
+      /^$/,
+    ].map((line) => expect.stringMatching(line)),
+  );
+  expect(JSON.parse(run('check my-map --json').stdout)).toMatchObject({ warnings: 2, info: { warnings: 1 } });
+});
+
 test('goes on after a file that it cannot load', () => {
   const { run } = mapFolder({
     'my-map/HardStandard.dat': '{"a":\n1;}',

@@ -18,6 +18,16 @@ test('writes one difficulty, and reports keys, bytes and error', () => {
   expect(readFileSync(path('my-map/HardStandard.dat'), 'utf8')).toBe(HARD);
 });
 
+test('minifies and rounds on request, v4 too', () => {
+  const v4 = '{ "version": "4.1.0", "colorNotes": [{ "b": 1.50 },] } // mine';
+  const { outputOf, path } = mapFolder({ 'my-map/ExpertStandard.dat': v4 });
+  outputOf('optimize my-map --minify --round -o small.zip');
+  expect(Object.fromEntries(zipContent(path('small.zip')))).toMatchObject({
+    'HardStandard.dat': JSON.stringify(JSON.parse(SMALL)),
+    'ExpertStandard.dat': '{"version":"4.1.0","colorNotes":[{"b":1.5}]}',
+  });
+});
+
 test('prints a difficulty of a zip, with the report apart', () => {
   const { stdout, stderr } = mapFolder().run('optimize my-map.zip -d hard -o - --json');
   expect(stdout).toBe(SMALL);

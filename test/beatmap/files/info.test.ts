@@ -1,6 +1,7 @@
 import { readMapInfo } from 'kinevox/beatmap';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { thrownBy } from '../../support/errors.js';
+import { onlyInstance, v3Map } from '../maps.js';
 import { ENCODINGS } from './encodings.js';
 import { INFO_V2, INFO_V4 } from './packages.js';
 
@@ -49,4 +50,58 @@ test.each([
 
 test('refuses wrong arguments', () => {
   for (const wrong of [undefined, 3, new Float32Array(1)]) expect(() => readMapInfo(wrong)).toThrow(TypeError);
+});
+
+describe('colours', () => {
+  const [GREEN, GREY] = [
+    { r: 0, g: 1, b: 0 },
+    { r: 0.5, g: 0.5, b: 0.5, a: 0.25 },
+  ];
+  const v2 = (entry, useOverride) => ({
+    ...INFO_V2,
+    _colorSchemes: [
+      {},
+      { useOverride, colorScheme: { saberAColor: GREY, saberBColor: GREY, environmentColor1: GREY } },
+    ],
+    _difficultyBeatmapSets: [{ _difficultyBeatmaps: [{ _beatmapFilename: 'A.dat', ...entry }] }],
+  });
+  const v4 = (switches, beatmapColorSchemeIdx = 0) => ({
+    ...withEntry({ beatmapColorSchemeIdx }),
+    colorSchemes: [{ ...switches, obstaclesColor: '#FF000033', environmentColorWBoost: '0033ff' }],
+  });
+  const [green, grey] = [
+    [0, 1, 0, 1],
+    [0.5, 0.5, 0.5, 0.25],
+  ];
+  const [wall, environmentWBoost] = [
+    [1, 0, 0, 0.2],
+    [0, 0.2, 1, 1],
+  ];
+
+  test.each([
+    [v2({ _customData: { _colorLeft: GREEN, _obstacleColor: GREY } }), { left: green, wall: grey }],
+    [
+      v2({ _beatmapColorSchemeIdx: 1, _customData: { _colorLeft: GREEN } }, true),
+      { left: green, right: grey, environment1: grey },
+    ],
+    [v2({ _beatmapColorSchemeIdx: 1 }, false), undefined],
+    [v2({ _beatmapColorSchemeIdx: 2 }, true), undefined],
+    [v4({ overrideNotes: true, overrideLights: false }), { wall }],
+    [v4({ overrideLights: true }), { environmentWBoost }],
+    [v4({ useOverride: true }), { wall, environmentWBoost }],
+    [v4({ useOverride: true }, -1), undefined],
+  ])('come from custom data, else from a scheme that is switched on (%#)', (info, colors) => {
+    expect(readMapInfo(info).difficulties[0].colors).toEqual(colors);
+  });
+
+  test('reach the notes', () => {
+    const [difficulty] = readMapInfo(v2({ _customData: { _colorLeft: GREEN } })).difficulties;
+    expect(onlyInstance(v3Map(), 10, difficulty).color).toEqual(green);
+  });
+
+  test('that are none get a warning', () => {
+    const { difficulties, diagnostics } = readMapInfo(v2({ _customData: { _colorLeft: [0, 1, 0] } }));
+    expect(difficulties[0].colors).toBeUndefined();
+    expect(diagnostics).toMatchObject([{ code: 'bad-value', path: expect.stringMatching(/_customData._colorLeft$/) }]);
+  });
 });

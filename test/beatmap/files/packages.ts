@@ -2,6 +2,18 @@ import { zipSync } from 'fflate';
 
 const MODS = { _requirements: ['Noodle Extensions'], _suggestions: ['Chroma'] };
 
+/** 120 BPM for 8 beats, then 60 BPM, in a song of 20 seconds. */
+export const AUDIO_DATA = {
+  version: '4.0.0',
+  songSampleCount: 882_000,
+  songFrequency: 44_100,
+  bpmData: [
+    { si: 0, ei: 176_400, sb: 0, eb: 8 },
+    { si: 176_400, ei: 882_000, sb: 8, eb: 24 },
+  ],
+  lufsData: [],
+};
+
 export const INFO_V2 = {
   _version: '2.1.0',
   _songName: 'Sample',

@@ -1,4 +1,4 @@
-import { optimizeBeatmap } from 'kinevox/beatmap';
+import { loadBeatmap, optimizeBeatmap } from 'kinevox/beatmap';
 import { describe, expect, test } from 'vitest';
 import { Difficulty } from '../../../bindings/beatmap/format/difficulty.js';
 import { allUses, definitionTable } from '../../../bindings/beatmap/format/uses.js';
@@ -30,13 +30,26 @@ describe.skipIf(!hasCorpus)('real maps', () => {
     expect(isSubsequence(output, input)).toBe(true);
     expect(withoutKeys(after) === withoutKeys(before)).toBe(true);
 
-    const usesAfter = usesIn(after);
-    const pairs = usesIn(before).map(({ kind, points }, i) => JSON.stringify([points, usesAfter[i].points, kind]));
-    for (const pair of new Set(pairs)) {
-      const [was, is, kind] = JSON.parse(pair);
-      if (JSON.stringify(was) === JSON.stringify(is)) continue;
-      const stated = kind === 'rotation' ? maxAngleError : maxError;
-      expect(measuredGap(was, is, kind, 4), pair).toBeLessThanOrEqual(stated + 1e-9);
-    }
+    expectWithin(before, after, { maxError, maxAngleError });
+  });
+
+  test.each(listCorpus('maps', '.dat'))('%s is minified and rounded within the tolerance', (name) => {
+    const before = Buffer.from(readCorpus('maps', name)).toString();
+    const { output, ...totals } = optimizeBeatmap(before, { minify: true, round: true });
+    expect(Math.max(totals.maxError, totals.maxAngleError)).toBeLessThanOrEqual(0.001);
+    const codesOf = (text) => loadBeatmap(text).diagnostics.map(({ code }) => code);
+    expect(codesOf(output)).toEqual(codesOf(before));
+    expectWithin(before, output, totals);
   });
 });
+
+function expectWithin(before, after, { maxError, maxAngleError }) {
+  const usesAfter = usesIn(after);
+  const pairs = usesIn(before).map(({ kind, points }, i) => JSON.stringify([points, usesAfter[i].points, kind]));
+  for (const pair of new Set(pairs)) {
+    const [was, is, kind] = JSON.parse(pair);
+    if (!Array.isArray(was) || JSON.stringify(was) === JSON.stringify(is)) continue;
+    const stated = kind === 'rotation' ? maxAngleError : maxError;
+    expect(measuredGap(was, is, kind, 4), pair).toBeLessThanOrEqual(stated + 1e-9);
+  }
+}

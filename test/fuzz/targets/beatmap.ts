@@ -1,6 +1,7 @@
 import { INSTANCE_FLOATS, loadBeatmap } from 'kinevox/beatmap';
 import { animate, event, SONG, v2Event, v2Map, v3Map } from '../../beatmap/maps.js';
 import { randomMap } from '../../beatmap/random-map.js';
+import { V4_MAP } from '../../beatmap/v4-maps.js';
 import type { FuzzTarget } from '../target.js';
 
 const BEATS = [-Infinity, 0, 1.5, 6, 10, 11.25, Infinity];
@@ -76,9 +77,13 @@ const V3 = v3Map(
 
 export default {
   format: 'json',
-  seeds: () => [V2, V3, randomMap(1, 6)].map((map) => new TextEncoder().encode(JSON.stringify(map))),
+  seeds: () => {
+    const texts = [V2, V3, V4_MAP, randomMap(1, 6)].map((map) => JSON.stringify(map));
+    const edited = `// mine\n${texts[0].replaceAll(']}', '], /* end */}')}`;
+    return [...texts, edited].map((text) => new TextEncoder().encode(text));
+  },
   run(input, arena) {
-    const beatmap = loadBeatmap(input, { ...SONG, arena });
+    const beatmap = loadBeatmap(input, { ...SONG, requirements: ['Mapping Extensions'], arena });
     const out = arena.f32(beatmap.maxLiveObjects * INSTANCE_FLOATS);
     beatmap.setBase('baseNote0Color', [1, 0.5, 0, 1]);
     beatmap.advance(0.1);

@@ -11,9 +11,16 @@ const TOLERANCE = 0.01;
 
 export default {
   format: 'json',
-  seeds: () => [...[HARD, EXPERT, V2].map((text) => Buffer.from(text)), Buffer.from(`\ufeff${V2}`, 'utf16le')],
+  seeds: () => [
+    ...[HARD, EXPERT, V2, V2.replaceAll(']]', '], /* end */ ]')].map((text) => Buffer.from(text)),
+    Buffer.from(`\ufeff${V2}`, 'utf16le'),
+  ],
   run(input) {
-    const result = optimizeBeatmap(input, { tolerance: TOLERANCE });
+    const result = optimizeBeatmap(input, {
+      tolerance: TOLERANCE,
+      minify: input.length % 2 > 0,
+      round: input.length % 3 > 0,
+    });
     assert(result.maxError <= TOLERANCE && result.maxAngleError <= TOLERANCE);
     // A KinevoxError would pass for bad input, but the output must always parse.
     assert.doesNotThrow(() => assert.equal(optimizeBeatmap(result.output).keysBefore, result.keysAfter));
