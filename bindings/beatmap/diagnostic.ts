@@ -1,5 +1,3 @@
-import type { JsonExtra } from './files/jsonc.js';
-
 /** Something in a map that the game drops, ignores or reads otherwise than it looks. */
 export interface Diagnostic {
   /** `error`: the game refuses it and loses animation. `warning`: the game plays on, but probably not as meant. */
@@ -17,6 +15,14 @@ export interface Diagnostic {
   /** From 1, for what is in the text but has no path: a comment or a trailing comma. */
   line?: number;
   column?: number;
+}
+
+/** The first place, from 1, where a text has something that strict JSON lacks. */
+export interface JsonExtra {
+  what: 'comment' | 'trailing comma';
+  line: number;
+  column: number;
+  count: number;
 }
 
 export function warningAbout({ what, line, column, count }: JsonExtra, file = 'The file'): Diagnostic {

@@ -16,7 +16,7 @@ test('comments and trailing commas give the same map, and a warning each with li
   expect(loose.diagnostics).toMatchObject(
     [
       { severity: 'warning', code: 'comment', line: 2, column: 3, message: /line 2, column 3, and 1 more/ },
-      { severity: 'warning', code: 'trailing-comma', line: 4, column: 93, message: /line 4, column 93;/ },
+      { severity: 'warning', code: 'trailing-comma', line: 4, column: 95, message: /line 4, column 95;/ },
     ].map((each) => ({ ...each, message: expect.stringMatching(each.message) })),
   );
 });

@@ -1,21 +1,15 @@
 // JSON as people edit it, with comments and trailing commas, read by jsonc-parser without building its values.
-import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
+import type { JSONVisitor } from 'jsonc-parser';
 import { describe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
+import type { JsonExtra } from '../diagnostic.js';
 import type { JsonPath } from '../format/values.js';
+import { loadJsoncParser } from './jsonc.deferred.js';
 
 /** Real maps nest about ten deep. Anything that recurses over a parsed value is safe at this depth. */
 export const MAX_JSON_DEPTH = 500;
 /** The largest real maps have under a million objects. */
 export const MAX_LIST_LENGTH = 4_000_000;
-
-/** The first place, from 1, where a text has something that strict JSON lacks. */
-export interface JsonExtra {
-  what: 'comment' | 'trailing comma';
-  line: number;
-  column: number;
-  count: number;
-}
 
 export interface JsonListener {
   onExtra?(extra: JsonExtra): void;
@@ -40,6 +34,8 @@ const EXPECTED: Readonly<Record<string, string>> = {
 };
 const ANY_TOKEN = 'a number, a string in double quotes, true, false, null or punctuation';
 
+let parser: ReturnType<typeof loadJsoncParser> | undefined;
+
 function errorAt(line: number, character: number, code: string, reason: string): KinevoxError {
   const place = { line: line + 1, column: character + 1 };
   const message = `Invalid JSON at line ${place.line}, column ${place.column}: ${reason}`;
@@ -51,6 +47,8 @@ function errorAt(line: number, character: number, code: string, reason: string):
  * @throws KinevoxError `invalid-json` or `json-too-deep`.
  */
 export function visitJson(text: string, visitor: JSONVisitor): void {
+  parser ??= loadJsoncParser();
+  const { printParseErrorCode, visit } = parser;
   let depth = 0;
   const entering =
     (onBegin: JSONVisitor['onArrayBegin']): JSONVisitor['onArrayBegin'] =>

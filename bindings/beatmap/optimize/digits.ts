@@ -16,7 +16,7 @@ export function roundWithin(value: number, reach: number): number {
   return value;
 }
 
-/** The number with the fewest digits that the game, which reads 32-bit floats, takes for `value`. */
+/** The roundest number that the game, which reads 32-bit floats, takes for `value`. */
 export function shortestFloat(value: number): number | undefined {
   // A whole number may be read as an integer, and a long one is not even exact here.
   if (Number.isInteger(value)) return Number.isSafeInteger(value) ? value : undefined;

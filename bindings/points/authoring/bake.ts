@@ -1,4 +1,4 @@
-import { expectChoice, expectFinite, expectInteger, expectObject } from '../../core/arguments.js';
+import { expectChoice, expectFinite, expectObject, expectSize } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
 import { BaseStore } from '../base-store.js';
 import { parseDefinition } from '../parse.js';
@@ -69,7 +69,7 @@ export function bakeAnimation(
   expectObject('settings', settings);
   const { bakeSampleFrequency = 32, optimizeSettings = {} } = settings;
   expectObject('optimizeSettings', optimizeSettings);
-  expectInteger('bakeSampleFrequency', bakeSampleFrequency, 2, MAX_BAKED_SAMPLES);
+  expectSize('bakeSampleFrequency', bakeSampleFrequency, 2, MAX_BAKED_SAMPLES);
 
   const pointsOf = (part: Part) => animation[part] ?? Array(3).fill(part === 'scale' ? 1 : 0);
   const definitions = forParts((part) => {
@@ -84,7 +84,7 @@ export function bakeAnimation(
   const steps = bakeSampleFrequency - 1;
   const first = Math.floor(min * steps + STEP_ROUNDING);
   const count = Math.ceil(max * steps - STEP_ROUNDING) - first + 1;
-  expectInteger('the number of samples', count, 1, MAX_BAKED_SAMPLES);
+  expectSize('the number of samples', count, 1, MAX_BAKED_SAMPLES);
 
   const bases = new BaseStore();
   const baked = forParts((): ComplexPointsVec3 => []);

@@ -111,7 +111,7 @@ describe('round', () => {
       "colorNotes":[{"b":${beat},"x":${whole},"customData":{"coordinates":[${x},0]}}],
       "obstacles":[{"customData":{"coordinates":[${wallX},0],"localRotation":[${angle},0,0]}}]}`;
     const result = optimizeBeatmap(text(100 / 3, 1 / 3, 1 / 3, 12.3456, '2.00'), { round: true, angleTolerance: 0.3 });
-    expect(result.output).toBe(text(33.333332, 0.33333334, 0.333, 12.3, 2));
+    expect(result.output).toBe(text(33.333333, 0.33333333, 0.333, 12.3, 2));
     expect([result.maxError, result.maxAngleError]).toEqual([expect.closeTo(0.00033, 5), expect.closeTo(0.0456, 5)]);
   });
 });

@@ -1,0 +1,6 @@
+import { printParseErrorCode, visit } from 'jsonc-parser';
+
+/** Most files are plain JSON, and never need it. */
+export function loadJsoncParser() {
+  return { printParseErrorCode, visit };
+}
