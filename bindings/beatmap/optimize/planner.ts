@@ -68,15 +68,13 @@ function readingsOf(candidate: Candidate, { tolerance, angleTolerance }: Limits)
   }
 }
 
-function planPoints(candidate: Candidate, readings: Reading[], round: boolean): PointsChange {
-  const { points } = candidate;
+function planPoints({ points }: Candidate, readings: Reading[], round: boolean): PointsChange {
   const isSimple = !Array.isArray(points[0]);
-  const isRounded = round && !candidate.isLife;
-  const share = isRounded ? REMOVAL_SHARE : 1;
+  const share = round ? REMOVAL_SHARE : 1;
   const { kept, errors } = chooseKeys(readings.map((each) => ({ ...each, tolerance: each.tolerance * share })));
   const removal = { kept: isSimple || kept.length === points.length ? undefined : kept, errors };
   const keys = (isSimple ? [points] : kept.map((key) => points[key])) as unknown[][];
-  if (!isRounded || !keys.every(hasNumbersFirst)) return removal;
+  if (!round || !keys.every(hasNumbersFirst)) return removal;
 
   const rounding = roundKeys(
     readings.map(({ definition, tolerance }, i) => ({

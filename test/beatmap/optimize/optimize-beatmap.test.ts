@@ -78,6 +78,7 @@ test('values that act as switches do not move at all', () => {
   const shader = (type, points) => event('Blit', `"properties":[{"type":"${type}","value":${points}}]`);
   const events = [
     event('AnimateTrack', `"interactable":${NEARLY_ONE}`),
+    event('AnimateTrack', `"time":${NEARLY_ONE}`),
     event('AnimateTrack', `"dissolve":"named","interactable":"named"`),
     event('AnimateTrack', `"interactable":${LINE}`),
     shader('Keyword', NEARLY_ONE),
