@@ -19,13 +19,23 @@ const TIMES_SLOT = IDS_SLOT + 4 * RUN;
 const OUT_SLOT = TIMES_SLOT + 4 * RUN;
 /** Up to this many samples, copying an array costs less than asking where it lies, which V8 answers in C++. */
 const FEW_SAMPLES = 64;
+/** Up to this many, a loop over the inputs costs less than two calls of `set`. */
+const LOOPED_SAMPLES = 4;
 
 function sampleFew(set: CurveSet, ids: Uint32Array, times: Float32Array, out: Float32Array): void {
   const address = set.currentAddress();
   const { heap } = set.image;
   const count = ids.length;
-  heap.u32.set(ids, IDS_SLOT / 4);
-  heap.f32.set(times, TIMES_SLOT / 4);
+  const { u32, f32 } = heap;
+  if (count > LOOPED_SAMPLES) {
+    u32.set(ids, IDS_SLOT / 4);
+    f32.set(times, TIMES_SLOT / 4);
+  } else {
+    for (let i = 0; i < count; i++) {
+      u32[IDS_SLOT / 4 + i] = ids[i];
+      f32[TIMES_SLOT / 4 + i] = times[i];
+    }
+  }
   const isGood = kernel(heap).sampleGoodIds(address, IDS_SLOT, TIMES_SLOT, OUT_SLOT, count, set.count);
   if (!isGood) throw idOutOfRange(ids, set.count);
   set.windowViews[count] ??= new Float32Array(heap.buffer, OUT_SLOT, count * SAMPLE_FLOATS);

@@ -1,5 +1,5 @@
 import { type Arena, regionOf } from '../../core/arena.js';
-import { expectChoice, expectObject, mustBe } from '../../core/arguments.js';
+import { expectChoice, expectObject, expectSize, mustBe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
 import { BaseStore } from '../../points/base-store.js';
 import { CurveSetBuilder } from '../../points/compile/builder.js';
@@ -31,9 +31,7 @@ function isSameTrack(a: TrackSource, b: TrackSource): boolean {
 
 /** Returns for each track the first that reads the same arrays in the same way, as the characters of a crowd do. */
 function checkTracks(tracks: readonly TrackSource[]): Uint32Array {
-  if (tracks.length > MAX_CURVES) {
-    throw new KinevoxError('too-large', `At most ${MAX_CURVES} tracks are allowed, got ${tracks.length}`);
-  }
+  expectSize('tracks.length', tracks.length, 0, MAX_CURVES);
   const originals = new Uint32Array(tracks.length);
   const idsByValues = new Map<Float32Array, number>();
   let keys = 0;

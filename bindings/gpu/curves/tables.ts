@@ -1,3 +1,4 @@
+import { sizeError } from '../../core/errors.js';
 import type { ByteRange } from '../../points/compile/live-curves.js';
 import type { CurveSet } from '../../points/curve-set.js';
 import { BUFFER_COPY_DST, BUFFER_STORAGE, STAGE_COMPUTE, STAGE_FRAGMENT, STAGE_VERTEX } from '../flags.js';
@@ -20,7 +21,7 @@ function expectRoom({ limits }: GPUDevice, bytes: number): void {
   if (exceeded.length === 0) return;
   const allowed = exceeded.map((name) => `${name} is ${limits[name]}`).join(' and ');
   const message = `The curves take ${bytes} bytes, but the device's ${allowed}. Request more, or split the curves`;
-  throw Object.assign(new RangeError(message), { code: 'curves-too-large' });
+  throw sizeError('curves-too-large', message);
 }
 
 /** The copy of a set's tables on a device. Each copy catches up on its own, so a set may have many. */

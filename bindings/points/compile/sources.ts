@@ -1,5 +1,5 @@
 import { type Arena, regionOf } from '../../core/arena.js';
-import { expectChoice, expectInteger, expectObject, mustBe } from '../../core/arguments.js';
+import { expectChoice, expectObject, expectSize, mustBe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
 import { BaseStore } from '../base-store.js';
 import type { Definition } from '../definition.js';
@@ -26,7 +26,7 @@ export interface CompileOptions extends PointContext {
 /** Checks what the caller gave, and compiles it. Curves of one kind that share their points share their pieces. */
 export function compileSet(curves: readonly CurveSource[], options: CompileOptions): CurveSetBuilder {
   if (!Array.isArray(curves)) throw new TypeError(mustBe('curves', 'an array', curves));
-  expectInteger('curves.length', curves.length, 0, MAX_CURVES);
+  expectSize('curves.length', curves.length, 0, MAX_CURVES);
   expectContext(options);
   if (options.arena !== undefined) regionOf(options.arena);
   const bases = new BaseStore(options.bases);
