@@ -1,5 +1,6 @@
 import { BeatmapView } from './beatmap/view.js';
 import { startBenchmarkView } from './benchmark/view.js';
+import { CrowdView } from './crowd/view.js';
 import { startCurveView } from './curve/view.js';
 import { type GpuView, keepDevice } from './shell/device.js';
 import { element, foldPanelsIfCramped, messageOf, showMessage } from './shell/dom.js';
@@ -20,7 +21,7 @@ element('dismiss').onclick = () => showMessage('');
 
 const world = new WorldView();
 const beatmap = new BeatmapView();
-const gpuViews: Record<string, GpuView | undefined> = { world, beatmap };
+const gpuViews: Record<string, GpuView | undefined> = { world, beatmap, crowd: new CrowdView() };
 
 receiveFiles(async (files) => {
   const has = (kind: string, name = /./) => files.some((file) => file.kind === kind && name.test(file.name));
