@@ -98,7 +98,7 @@ export function gpuPoser(device: GPUDevice, { rig, crowd }: Festival): Poser {
       0,
     ),
     get time() {
-      return times.format(timer ? 'ms' : 'ms to submit');
+      return times.format(timer ? 'ms' : 'ms (CPU)');
     },
     pose(encoder) {
       const start = performance.now();

@@ -83,6 +83,15 @@ test('a track of 2,000 keys is searched through its inner nodes', () => {
   );
 });
 
+test('a spline that swings far past its keys keeps its error within 1e-5 of that swing', () => {
+  const swing = track('linear', [5000, 9000], [0, 0.3, 1, 1, -0.2, 0], 'CUBICSPLINE');
+  const times = Float32Array.from({ length: 400 }, (_, i) => 5000 + 10.01 * i);
+  const out = compileTracks([swing]).sample(new Uint32Array(400), times);
+  const expected = Array.from(times, (time) => sampleTrack(swing, time)[0]);
+  const errors = expected.map((value, i) => Math.abs(out[4 * i] - value));
+  expect(Math.max(...errors)).toBeLessThan(1e-5 * Math.max(...expected));
+});
+
 test('a single key holds at all times, and a NaN time gives NaN in the lanes in use', () => {
   for (const time of [-Infinity, 0, 5, Infinity]) {
     expect(at(track('vec3', [5], [1, 2, 3]), time)).toEqual([1, 2, 3, 0]);
