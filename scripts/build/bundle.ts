@@ -22,9 +22,7 @@ const COMMON = {
   packages: 'external',
   // Inlines the named constants, which bundling would leave as variables.
   minifySyntax: true,
-  // Less to parse at import. Names stay, for stack traces, and lines stay short enough to be printed in one.
-  minifyWhitespace: true,
-  lineLimit: 160,
+  // Whitespace is not minified, which would drop the marks that let a user's bundler leave a kernel or a shader out.
   plugins: [deferLibraries],
   sourcemap: true,
   sourcesContent: false,
