@@ -7,6 +7,7 @@ export { marchBox } from './march/march';
 export { addSunlight, aimSamples, lightSamples, storePixels } from './march/picture';
 export { loadRaysF32, loadRaysF64, packRays, storeHits } from './march/rays';
 export { preparePaths } from './march/sparse/paths';
+export { fillColorRuns, fillRuns, findColorRuns, findRuns } from './saving/runs';
 export { beginCommit, endCommit, placeRecords } from './sparse/commit';
 export { beginSparseEdit, editStacks } from './sparse/edit';
 export { buildStrip, countStrip, readStrip } from './sparse/strips';

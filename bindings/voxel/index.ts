@@ -6,9 +6,12 @@ export { type Camera, type FrameOptions, frameBox, type PictureSize, pixelRay } 
 export { createHits, type Hits, type OwnedHits } from './march/hits.js';
 export type { DebugView, Fog, Picture, PictureOptions, Sky, Sun } from './march/picture.js';
 export type { Vector } from './march/vector.js';
+export type { Material } from './materials/material.js';
 export { GridInstance } from './placement/instance.js';
 export type { LayerOptions } from './placement/layers.js';
 export type { PoseChange, PoseSamples } from './placement/poses.js';
+export type { WorldBounds } from './placement/world-bounds.js';
+export * from './saving/index.js';
 export { VoxelScene } from './scene.js';
 export { GRID_STATIC_META_BYTES, readGridStaticMeta, writeGridStaticMeta } from './storage/meta.js';
 export { type PoolSize, poolSize } from './storage/pool-size.js';

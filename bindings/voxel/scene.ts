@@ -2,6 +2,7 @@ import { mustBe } from '../core/arguments.js';
 import { addModel } from './files/add-model.js';
 import type { VoxelModel } from './files/model.js';
 import type { ModelOptions } from './files/plan.js';
+import { finiteTriple } from './geometry/arguments.js';
 import { Grid, poolOf } from './grid.js';
 import { boxesOf } from './march/boxes/scene-boxes.js';
 import type { PictureSize } from './march/camera.js';
@@ -9,8 +10,9 @@ import type { Hits, OwnedHits } from './march/hits.js';
 import type { Picture, PictureOptions } from './march/picture.js';
 import { raycast } from './march/raycast.js';
 import { render } from './march/render.js';
+import { readDirection } from './march/vector.js';
 import { GridInstance, InstanceState, instanceStateOf } from './placement/instance.js';
-import { FIRST_LAYER, type LayerOptions } from './placement/layers.js';
+import { FIRST_LAYER, type LayerOptions, readLayers } from './placement/layers.js';
 import {
   changePose,
   changePoses,
@@ -19,10 +21,12 @@ import {
   type PoseSamples,
   restingPose,
 } from './placement/poses.js';
+import { findWorldBounds, type WorldBounds } from './placement/world-bounds.js';
+import { loadScene, saveScene } from './saving/scene-file.js';
 import type { Pool } from './storage/pool.js';
 import { registerScene } from './storage/scene-state.js';
 import { SceneStore } from './storage/scene-store.js';
-import type { PoolOptions, SceneBuffers } from './types.js';
+import type { PoolOptions, SceneBuffers, Triple } from './types.js';
 
 /**
  * Grids of voxels, kept in buffers that go to WebGPU as they are. It is garbage-collected like any object.
@@ -39,8 +43,31 @@ export class VoxelScene {
   readonly #boxes = boxesOf(this.#store);
   readonly #touch = (placement: Placement) => this.#boxes.touch(placement);
 
+  #up: Triple | undefined;
+
   constructor() {
     registerScene(this, this.#store);
+  }
+
+  /**
+   * The scene that `save` wrote, in this release or an earlier one.
+   *
+   * @throws KinevoxError `unknown-format`, `truncated`, `damaged` or `newer-version`, with the `offset` of the fault.
+   */
+  static load(bytes: Uint8Array): VoxelScene {
+    const scene = new VoxelScene();
+    loadScene(scene, bytes);
+    return scene;
+  }
+
+  /** Which way is up, for whoever opens the saved scene. The first model sets it, and nothing else depends on it. */
+  get up(): Triple | undefined {
+    return this.#up && [...this.#up];
+  }
+
+  set up(up: ArrayLike<number> | undefined) {
+    if (up !== undefined) readDirection('up', up);
+    this.#up = up && finiteTriple('up', up);
   }
 
   /** Views of WASM memory. Read this afresh after a change: a scene that outgrows its memory moves to a larger one. */
@@ -87,7 +114,9 @@ export class VoxelScene {
    * @throws RangeError with code `scene-too-large`, and adds nothing, if the scene cannot hold the model.
    */
   addModel(model: VoxelModel, options: ModelOptions = {}): Grid {
-    return addModel(this, model, options);
+    const grid = addModel(this, model, options);
+    this.up ??= model.up;
+    return grid;
   }
 
   /**
@@ -173,6 +202,19 @@ export class VoxelScene {
    */
   render(options: PictureOptions & PictureSize, out?: Picture): Picture {
     return render(this.#store, options, out);
+  }
+
+  /**
+   * The world box around all voxels, or undefined if there are none. A turned grid counts with the corners of its own
+   * box. It visits every surface, so keep the result.
+   */
+  findBounds(options?: LayerOptions): WorldBounds | undefined {
+    return findWorldBounds([...this.#grids.values(), ...this.#instances.values()], readLayers(options));
+  }
+
+  /** The resident chunks, and all ids, poses, layers, instances and materials, as compressed bytes for `load`. */
+  save(): Uint8Array<ArrayBuffer> {
+    return saveScene(this);
   }
 
   #ownPool(name: string, grid: Grid): Pool {

@@ -7,18 +7,25 @@ interface Cluster {
   axis: number;
   /** Members that start here or later lie beyond the gap. */
   resume: number;
+  /** The members on the side that has fewer. */
+  lesser: number;
 }
 
 const AXES = [0, 1, 2];
 
+/** Among equal gaps the middle one wins, or a row of objects would leave all but a few in one last cluster. */
+const isBetterCut = (gap: number, lesser: number, best: Cluster) =>
+  gap > best.gap || (gap === best.gap && lesser > best.lesser);
+
 function findWidestGap(boxes: VoxelBounds[], byAxis: number[][]): Cluster {
-  let widest = { byAxis, gap: 0, axis: 0, resume: 0 };
+  let widest = { byAxis, gap: 0, axis: 0, resume: 0, lesser: 0 };
   for (const axis of AXES) {
     let reached = boxes[byAxis[axis][0]].max[axis];
-    for (const member of byAxis[axis]) {
+    for (const [rank, member] of byAxis[axis].entries()) {
       const { min, max } = boxes[member];
       const gap = min[axis] - reached - 1;
-      if (gap > widest.gap) widest = { byAxis, gap, axis, resume: min[axis] };
+      const lesser = Math.min(rank, byAxis[axis].length - rank);
+      if (isBetterCut(gap, lesser, widest)) widest = { byAxis, gap, axis, resume: min[axis], lesser };
       reached = Math.max(reached, max[axis]);
     }
   }
@@ -35,7 +42,9 @@ export function findClusters<Item extends { bounds: VoxelBounds }>(items: Item[]
   const sorted = AXES.map((axis) => [...boxes.keys()].sort((a, b) => boxes[a].min[axis] - boxes[b].min[axis]));
   const clusters = [findWidestGap(boxes, sorted)];
   while (clusters.length < most) {
-    const widest = clusters.reduce((best, cluster) => (cluster.gap > best.gap ? cluster : best));
+    const widest = clusters.reduce((best, cluster) =>
+      isBetterCut(cluster.gap, cluster.lesser, best) ? cluster : best,
+    );
     if (widest.gap < gap) break;
     const halves = [false, true].map((beyond) => {
       const isMember = (member: number) => boxes[member].min[widest.axis] >= widest.resume === beyond;

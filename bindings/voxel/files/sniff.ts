@@ -4,10 +4,14 @@ import { fault } from './faults.js';
 
 export const VOX_MAGIC = 'VOX ';
 export const VOXLAP_MAGIC = '\x00\x20\x07\x09';
+export const SCENE_MAGIC = '\x89KVS';
+export const CHUNK_MAGIC = '\x89KVC';
 
 const SIGNATURES = [
   [VOX_MAGIC, 'a MagicaVoxel .vox file'],
   [VOXLAP_MAGIC, 'a Voxlap .vxl map'],
+  [SCENE_MAGIC, 'a saved scene, which VoxelScene.load reads'],
+  [CHUNK_MAGIC, 'an encoded chunk, which decodeChunk reads'],
   ['Voxel Animation', 'a Command & Conquer .vxl file'],
   ['Kvxl', 'a Slab6 .kv6 sprite'],
   ['version https://git-lfs', 'a Git LFS pointer'],

@@ -1,6 +1,17 @@
 import { readVox } from 'kinevox/voxel';
 import { useModel } from '../../voxel/files/use-model.js';
-import { chunk, group, ints, layer, model, palette, shape, transform, writeVox } from '../../voxel/files/vox-writer.js';
+import {
+  chunk,
+  dictionary,
+  group,
+  ints,
+  layer,
+  model,
+  palette,
+  shape,
+  transform,
+  writeVox,
+} from '../../voxel/files/vox-writer.js';
 import type { FuzzTarget } from '../target.js';
 
 const models = [
@@ -37,6 +48,9 @@ const graph = [
   group(5, [3]),
   shape(6, [[0], [1, { _f: 2 }]]),
   layer(1, { _hidden: 1 }),
+  chunk('META', dictionary({ _anim_range: '0 30' })),
+  chunk('MATL', ints(1), dictionary({ _type: '_blend', _alpha: 0.5, _emit: 1, _flux: 2 })),
+  chunk('MATT', ints(2, 2, 0x3f000000, 0)),
 ];
 
 export default {

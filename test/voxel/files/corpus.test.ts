@@ -1,35 +1,7 @@
-import { readVoxelModel, VoxelScene } from 'kinevox/voxel';
+import { readVoxelModel, VoxelScene, writeVox } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
 import { hasCorpus, readCorpus } from '../../support/corpus.js';
-
-function mix(value) {
-  let hash = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
-  return hash ^ (hash >>> 16);
-}
-
-/** Count, box and checksums of the voxels whose colour is `wanted`, as expected.json defines them. */
-function summarize(sources, wanted = () => true) {
-  const min = [Infinity, Infinity, Infinity];
-  const max = [-Infinity, -Infinity, -Infinity];
-  let [count, black, posSum, colorSum] = [0, 0, 0, 0];
-  for (const source of sources) {
-    source.forEachVoxel((x, y, z, color) => {
-      if (!wanted(color)) return;
-      const position = mix(mix(mix(x ^ 0x9e3779b9) ^ y) ^ z);
-      count++;
-      if (color === 0) black++;
-      posSum = (posSum + position) | 0;
-      colorSum = (colorSum + mix(position ^ color)) | 0;
-      [x, y, z].forEach((value, axis) => {
-        min[axis] = Math.min(min[axis], value);
-        max[axis] = Math.max(max[axis], value);
-      });
-    });
-  }
-  const hex = (sum) => (sum >>> 0).toString(16).padStart(8, '0');
-  return { count, black, min, max, posSum: hex(posSum), colorSum: hex(colorSum) };
-}
+import { summarize } from './checksum.js';
 
 describe.skipIf(!hasCorpus)('real files', () => {
   const files = hasCorpus ? Object.entries(JSON.parse(readCorpus('models', 'expected.json')).files) : [];
@@ -40,6 +12,13 @@ describe.skipIf(!hasCorpus)('real files', () => {
     expect(summarize([model], (color) => color !== undefined)).toEqual(coloured);
     const scene = new VoxelScene();
     expect(summarize(model.split({ gap: 8 }).map((part) => scene.addModel(part)))).toMatchObject(solid);
+  });
+
+  test.each(files.filter(([name]) => name.endsWith('.vox')))('%s is exported whole', (name, { world }) => {
+    const model = readVoxelModel(readCorpus('models', name));
+    const exported = readVoxelModel(writeVox(new VoxelScene().addModel(model, { storage: 'sparse' })));
+    expect(summarize([exported])).toEqual(world);
+    expect([...exported.materials.keys()].sort()).toEqual([...model.materials.keys()].sort());
   });
 
   test('the deer has four different frames', () => {

@@ -1,0 +1,101 @@
+// Takes a chunk's arrays through the kernels of assembly/voxel/saving, a piece at a time.
+import { CHUNK_HEIGHT, COLUMN_WORDS } from '../../../assembly/voxel/layout.js';
+import wasm from '../../../build/voxel.wasm';
+import { stagingHeap } from '../../core/heap.js';
+import { defineKernel } from '../../core/kernel.js';
+import { collectOutput, stageInput, WINDOW_START } from '../../core/staging.js';
+import { joinBytes } from '../files/join-bytes.js';
+
+interface RunKernels {
+  findRuns(bitmap: number, columns: number, counts: number, ends: number): number;
+  fillRuns(counts: number, columns: number, ends: number, available: number, bitmap: number): number;
+  findColorRuns(colors: number, count: number, words: number, lengths: number): number;
+  fillColorRuns(words: number, lengths: number, runs: number, colors: number): number;
+}
+
+const runKernels = /* @__PURE__ */ defineKernel<RunKernels>('voxel', wasm);
+
+// The window holds a piece as the chunk has it, then a byte for each column or colour run, then ends or colour words.
+const PIECE_COLUMNS = 256;
+const PIECE_COLORS = 16384;
+const LONGEST_COLOR_RUN = 256;
+const BYTES_AT = WINDOW_START + 4 * PIECE_COLORS;
+const RUNS_AT = BYTES_AT + PIECE_COLORS;
+
+export interface Runs {
+  /** One for each column. */
+  counts: Uint8Array;
+  /** The first and the last z of each run. */
+  ends: Uint8Array;
+}
+
+export interface ColorRuns {
+  /** Four bytes for each run. */
+  words: Uint8Array;
+  /** Each less 1. */
+  lengths: Uint8Array;
+}
+
+export function findRuns(bitmap: Uint32Array): Runs {
+  const heap = stagingHeap();
+  const counts = new Uint8Array(bitmap.length / COLUMN_WORDS);
+  const ends: Uint8Array[] = [];
+  for (let first = 0; first < counts.length; first += PIECE_COLUMNS) {
+    const columns = Math.min(PIECE_COLUMNS, counts.length - first);
+    const bitmapAt = stageInput(heap, bitmap, first * COLUMN_WORDS, columns * COLUMN_WORDS, WINDOW_START);
+    const length = runKernels(heap).findRuns(bitmapAt, columns, BYTES_AT, RUNS_AT);
+    collectOutput(heap, counts, first, columns, BYTES_AT);
+    ends.push(heap.u8.slice(RUNS_AT, RUNS_AT + length));
+  }
+  return { counts, ends: joinBytes(ends) };
+}
+
+/** Undefined if the runs contradict themselves. */
+export function fillRuns({ counts, ends }: Runs): Uint32Array<ArrayBuffer> | undefined {
+  const heap = stagingHeap();
+  const bitmap = new Uint32Array(counts.length * COLUMN_WORDS);
+  let used = 0;
+  for (let first = 0; first < counts.length; first += PIECE_COLUMNS) {
+    const columns = Math.min(PIECE_COLUMNS, counts.length - first);
+    const available = Math.min(columns * CHUNK_HEIGHT, ends.length - used);
+    const countsAt = stageInput(heap, counts, first, columns, BYTES_AT);
+    const endsAt = stageInput(heap, ends, used, available, RUNS_AT);
+    const length = runKernels(heap).fillRuns(countsAt, columns, endsAt, available, WINDOW_START);
+    if (length < 0) return undefined;
+    collectOutput(heap, bitmap, first * COLUMN_WORDS, columns * COLUMN_WORDS, WINDOW_START);
+    used += length;
+  }
+  return used === ends.length ? bitmap : undefined;
+}
+
+export function findColorRuns(colors: Uint32Array): ColorRuns {
+  const heap = stagingHeap();
+  const [words, lengths]: Uint8Array[][] = [[], []];
+  for (let first = 0; first < colors.length; first += PIECE_COLORS) {
+    const count = Math.min(PIECE_COLORS, colors.length - first);
+    const colorsAt = stageInput(heap, colors, first, count, WINDOW_START);
+    const runs = runKernels(heap).findColorRuns(colorsAt, count, RUNS_AT, BYTES_AT);
+    words.push(heap.u8.slice(RUNS_AT, RUNS_AT + 4 * runs));
+    lengths.push(heap.u8.slice(BYTES_AT, BYTES_AT + runs));
+  }
+  return { words: joinBytes(words), lengths: joinBytes(lengths) };
+}
+
+/** Undefined unless the runs come to `count` colours. */
+export function fillColorRuns({ words, lengths }: ColorRuns, count: number): Uint32Array<ArrayBuffer> | undefined {
+  if (count > lengths.length * LONGEST_COLOR_RUN) return undefined;
+  const heap = stagingHeap();
+  const colors = new Uint32Array(count);
+  const pieceRuns = PIECE_COLORS / LONGEST_COLOR_RUN;
+  let filled = 0;
+  for (let first = 0; first < lengths.length; first += pieceRuns) {
+    const runs = Math.min(pieceRuns, lengths.length - first);
+    const wordsAt = stageInput(heap, words, 4 * first, 4 * runs, RUNS_AT);
+    const lengthsAt = stageInput(heap, lengths, first, runs, BYTES_AT);
+    const length = runKernels(heap).fillColorRuns(wordsAt, lengthsAt, runs, WINDOW_START);
+    if (filled + length > count) return undefined;
+    collectOutput(heap, colors, filled, length, WINDOW_START);
+    filled += length;
+  }
+  return filled === count ? colors : undefined;
+}
