@@ -2,12 +2,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { decode } from 'fast-png';
+import { readVoxelModel, VoxelScene } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
 import { kinevox, ROOT, scratchFolder } from '../support/cli.js';
 import { corpusPath, hasCorpus } from '../support/corpus.js';
 import { gpuTest } from '../support/gpu.js';
 import { sampleFiles } from '../voxel/files/sample-files.js';
 import { flatScene, model, palette, writeVox } from '../voxel/files/vox-writer.js';
+import { sampleScene } from '../voxel/saving/sample-scene.js';
 
 const SIZE = ['--size', '96x72'];
 
@@ -97,6 +99,41 @@ gpuTest('WASM draws the picture when the device is lost, unless WebGPU was asked
   expect(decode(readFileSync(join(cwd, 'lost.png'))).data).toEqual(
     render('corner.vox', ['--backend', 'wasm'], cwd).data,
   );
+});
+
+test('a saved scene is drawn as the model that it was made of, and inspected', () => {
+  const scene = new VoxelScene();
+  scene.addModel(readVoxelModel(sampleFiles()['map.vxl']), { storage: 'sparse' });
+  const cwd = scratchFolder({ ...sampleFiles(), 'map.kvs': scene.save(), 'all.kvs': sampleScene().save() });
+  const [saved, original] = ['map.kvs', 'map.vxl'].map((name) => render(name, ['--backend', 'wasm'], cwd));
+  expect(shareThatDiffers(saved, original)).toBe(0);
+  expect(JSON.parse(kinevox(['inspect', 'all.kvs', '--json'], { cwd }).stdout)).toMatchObject({
+    format: 'kvs',
+    instanceCount: 2,
+    bounds: { min: [-8, expect.any(Number), expect.any(Number)] },
+    grids: [
+      { id: 1, storage: 'dense' },
+      { id: 3, storage: 'sparse', materials: 1 },
+    ],
+  });
+  expect(kinevox(['inspect', 'all.kvs'], { cwd }).stdout).toMatch(/\.kvs, z points down\nInstances +2\n/);
+});
+
+test.each(['sparse', 'dense'])('300 specks on a diagonal are drawn from %s grids', (storage) => {
+  const specks = Array.from({ length: 300 }, (_, at) => [0, { _t: `${200 * at} ${200 * at} ${200 * at}` }]);
+  const file = writeVox([model([1, 1, 1], [[0, 0, 0, 1]]), palette([0xff0000]), ...flatScene(specks)]);
+  const flags = `--backend wasm --storage ${storage} --position 59800,59797,59801 --target 59800.5,59800.5,59800.5`;
+  expect(middleOf(render('specks.vox', flags.split(' '), scratchFolder({ 'specks.vox': file })), 0).x).toBeCloseTo(
+    48,
+    -1,
+  );
+  expect(
+    Math.max(
+      ...readVoxelModel(file)
+        .split()
+        .map(({ voxelCount }) => voxelCount),
+    ),
+  ).toBeLessThan(4);
 });
 
 describe('a failure is one line, and writes nothing', () => {

@@ -62,7 +62,7 @@ test('a port in use, a missing file and a folder each give one line', async () =
   expect(failures.map(({ status, stderr }) => [status, stderr])).toEqual([
     [1, `kinevox: port ${port} is in use; choose another with --port\n`],
     [1, 'kinevox: gone.vox: no such file or directory\n'],
-    [1, 'kinevox: .: not a file; give a .vox, .vxl, .dat or .zip file\n'],
+    [1, 'kinevox: .: not a file; give a .vox, .vxl, .kvs, .dat or .zip file\n'],
   ]);
 });
 

@@ -25,7 +25,7 @@ function parseVector(text: string): number[] {
 
 export function addRenderCommand(program: Command): void {
   const orbit = (flag: string, help: string) => new Option(flag, help).argParser(parseFinite).conflicts('position');
-  addModelArguments(program.command('render').description('draw a .vox model or a .vxl map as a PNG'))
+  addModelArguments(program.command('render').description('draw a .vox model, a .vxl map or a saved scene as a PNG'))
     .requiredOption('-o, --output <file>', 'the PNG to write, or - for standard output')
     .addOption(
       new Option('--size <WxH>', 'in pixels').argParser(parseSize).default({ width: 1024, height: 768 }, '1024x768'),

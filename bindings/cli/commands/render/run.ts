@@ -1,10 +1,10 @@
-import { type Camera, type DebugView, frameBox, type PictureSize, type VoxelModel } from '../../../voxel/index.js';
+import { type Camera, type DebugView, frameBox, type PictureSize } from '../../../voxel/index.js';
 import { aboutFile } from '../../failure.js';
 import { inputName } from '../../io/input.js';
 import { writeOutput } from '../../io/output.js';
 import { printable } from '../../io/text.js';
 import type { ModelFlags } from '../../sources/models/arguments.js';
-import { loadModel } from '../../sources/models/open.js';
+import { type OpenedScene, openScene } from '../../sources/models/open.js';
 import { type Backend, draw } from './draw.js';
 
 export interface RenderFlags extends ModelFlags {
@@ -25,22 +25,22 @@ export interface RenderFlags extends ModelFlags {
   backend: Backend;
 }
 
-function cameraFor(
-  { bounds, up }: VoxelModel,
-  { size, azimuth, elevation, fov, position, target }: RenderFlags,
-): Camera {
-  if (bounds === undefined) throw new Error('There is nothing to draw: the model has no visible voxel');
-  const box = { min: bounds.min, max: bounds.max.map((last) => last + 1) };
+function cameraFor({ scene, model }: OpenedScene, flags: RenderFlags): Camera {
+  const { size, azimuth, elevation, fov, position, target } = flags;
+  const cells = model?.bounds;
+  const box = cells ? { min: cells.min, max: cells.max.map((last) => last + 1) } : scene.findBounds();
+  if (box === undefined) throw new Error('There is nothing to draw: the model has no visible voxel');
+  const { up } = scene;
   const framed = frameBox(box, { up, fov, azimuth, elevation, aspect: size.width / size.height });
   return { ...framed, position: position ?? framed.position, target: target ?? framed.target };
 }
 
 export async function runRender(file: string, flags: RenderFlags): Promise<void> {
   const { output, size, supersample, shadows, ambientOcclusion, debug } = flags;
-  const { model, scene } = await loadModel(file, flags.frame);
+  const opened = await openScene(file, flags);
   const options = {
     ...size,
-    camera: await aboutFile(inputName(file), () => cameraFor(model, flags)),
+    camera: await aboutFile(inputName(file), () => cameraFor(opened, flags)),
     sun: { direction: flags.sun },
     fog: flags.fog === undefined ? undefined : { distance: flags.fog },
     lodDistance: flags.lod,
@@ -51,7 +51,7 @@ export async function runRender(file: string, flags: RenderFlags): Promise<void>
   };
   let drawnBy = '';
   await writeOutput(output, async () => {
-    const drawing = await draw(scene, options, flags.backend);
+    const drawing = await draw(opened.scene, options, flags.backend);
     drawnBy = drawing.drawnBy;
     return drawing.png;
   });

@@ -5,7 +5,7 @@ export function addViewCommand(program: Command): void {
   program
     .command('view')
     .description('serve the browser viewer on 127.0.0.1, or write it to a folder')
-    .argument('[file]', 'a .vox, .vxl, difficulty (.dat) or zipped map to show first; - is standard input')
+    .argument('[file]', 'a .vox, .vxl, saved scene, difficulty (.dat) or zipped map to show first; - is standard input')
     .option('--port <number>', 'the port to listen on (default: a free one)', integerParser(0, 65535))
     .addOption(new Option('-o, --output <folder>', 'write a static site instead of serving').conflicts('port'))
     .addHelpText('after', '\nExamples:\n  kinevox view castle.vox\n  kinevox view -o site')

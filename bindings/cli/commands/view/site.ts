@@ -29,6 +29,7 @@ function nameFor(bytes: Uint8Array): string {
   const start = String.fromCharCode(...bytes.subarray(0, 64)).replace(/[\0\xbb\xbf\xef\xfe\xff]/g, '');
   if (start.startsWith('PK')) return 'input.zip';
   if (/^\s*(\{\s*["/}]|\/[/*])/.test(start)) return 'input.dat';
+  if (start.startsWith('\x89KVS')) return 'input.kvs';
   return start.startsWith('VOX ') ? 'input.vox' : 'input.vxl';
 }
 
@@ -38,7 +39,7 @@ async function openUserFile(path: string): Promise<[name: string, source: string
     if (bytes.length === 0) throw new Error('it is empty');
     return [nameFor(bytes), bytes];
   }
-  if (!(await stat(path)).isFile()) throw new Error('not a file; give a .vox, .vxl, .dat or .zip file');
+  if (!(await stat(path)).isFile()) throw new Error('not a file; give a .vox, .vxl, .kvs, .dat or .zip file');
   await protectInput(path);
   return [basename(path), path];
 }

@@ -1,14 +1,20 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { Storage } from '../../../voxel/index.js';
 import { integerParser } from '../../flags.js';
 
 export const MAX_MODEL_BYTES = 2 ** 31 - 1;
 
 export interface ModelFlags {
   frame: number;
+  storage?: Storage;
 }
 
 export function addModelArguments(command: Command): Command {
   return command
-    .argument('<file>', 'a MagicaVoxel .vox file, or an Ace of Spades or Voxlap .vxl map; - is standard input')
-    .option('--frame <n>', 'the frame of an animation', integerParser(0, 2 ** 31 - 1), 0);
+    .argument(
+      '<file>',
+      'a MagicaVoxel .vox file, an Ace of Spades or Voxlap .vxl map, or a saved scene; - is standard input',
+    )
+    .option('--frame <n>', 'the frame of an animation', integerParser(0, 2 ** 31 - 1), 0)
+    .addOption(new Option('--storage <kind>', "of a model's grids (default: sparse)").choices(['sparse', 'dense']));
 }

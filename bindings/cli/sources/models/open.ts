@@ -1,27 +1,47 @@
-import { readVoxelModel, type VoxelModel, VoxelScene } from '../../../voxel/index.js';
+import { isSavedScene, readVoxelModel, type VoxelModel, VoxelScene } from '../../../voxel/index.js';
 import { aboutFile, UsageError, warn } from '../../failure.js';
 import { inputName, readInput } from '../../io/input.js';
-import { MAX_MODEL_BYTES } from './arguments.js';
+import { MAX_MODEL_BYTES, type ModelFlags } from './arguments.js';
 
-export interface LoadedModel {
-  /** The chosen frame. */
-  model: VoxelModel;
-  frameCount: number;
-  /** Its clusters, each a grid of `scene`. */
-  parts: VoxelModel[];
+export interface OpenedScene {
   scene: VoxelScene;
+  frameCount: number;
+  /** The chosen frame. Absent for a saved scene. */
+  model?: VoxelModel;
+  /** The model's clusters, each a grid of `scene`. */
+  parts?: VoxelModel[];
 }
 
-export function loadModel(path: string, frame: number): Promise<LoadedModel> {
+const MAX_PARTS = 1024;
+
+function expectFrame(frame: number, frameCount: number): void {
+  if (frame >= frameCount) throw new UsageError(`--frame must be from 0 to ${frameCount - 1}, got ${frame}`);
+}
+
+export function openScene(path: string, { frame, storage }: ModelFlags): Promise<OpenedScene> {
   return aboutFile(inputName(path), async () => {
-    const animation = readVoxelModel(await readInput(path, MAX_MODEL_BYTES));
+    const bytes = await readInput(path, MAX_MODEL_BYTES);
+    if (isSavedScene(bytes)) {
+      expectFrame(frame, 1);
+      if (storage !== undefined) throw new UsageError('a saved scene keeps its own storage; leave out --storage');
+      return { scene: VoxelScene.load(bytes), frameCount: 1 };
+    }
+    const animation = readVoxelModel(bytes);
     const { frameCount, warnings } = animation;
     for (const warning of warnings) warn(`${inputName(path)}: ${warning}`);
-    if (frame >= frameCount) throw new UsageError(`--frame must be from 0 to ${frameCount - 1}, got ${frame}`);
+    expectFrame(frame, frameCount);
     const model = animation.frame(frame);
-    const parts = model.split();
+    const parts = model.split({ maxParts: MAX_PARTS });
     const scene = new VoxelScene();
-    for (const part of parts) scene.addModel(part);
-    return { model, frameCount, parts, scene };
+    try {
+      for (const part of parts) scene.addModel(part, { storage: storage ?? 'sparse' });
+    } catch (error) {
+      // The library's advice is for programmers.
+      if ((error as { code?: string }).code !== 'scene-too-large') throw error;
+      throw new Error(
+        `the model is too large, or spread too widely, for a scene: ${(error as Error).message.split(': ')[0]}`,
+      );
+    }
+    return { scene, frameCount, model, parts };
   });
 }
