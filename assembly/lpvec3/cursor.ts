@@ -26,6 +26,16 @@ export function take(bytes: usize): usize {
   return at;
 }
 
+/** Reads a count of items that take at least `itemBytes` each. It is 0 after a fault, so it is safe to loop over. */
+export function readCount(itemBytes: u32): u32 {
+  return checkedCount(readVarInt(), itemBytes);
+}
+
+export function checkedCount(count: u32, itemBytes: u32): u32 {
+  if (u64(cursor) + u64(count) * itemBytes > u64(limit)) fail(FAULT_CUT);
+  return fault ? 0 : count;
+}
+
 export function readVarInt(): u32 {
   let value: u32 = 0;
   for (let shift = 0; shift < 7 * MAX_VARINT_BYTES; shift += 7) {

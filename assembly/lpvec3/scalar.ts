@@ -37,7 +37,8 @@ export function readVector(out: usize, floatBytes: usize, stride: usize): void {
   }
 }
 
-function sanitize(value: f64): f64 {
+/** The 'game' rules for one component. */
+export function sanitize(value: f64): f64 {
   return isNaN(value) ? 0 : max(-MAX_SCALE, min(value, MAX_SCALE));
 }
 

@@ -1,4 +1,8 @@
-export { setUpWriter, writeDelimiter } from './frame';
-export { resumeInflated, scan } from './scan';
-export { writeInteractions, writeSpawns } from './write-details';
-export { writeVelocities } from './write-velocities';
+export { packColumns } from './reading/pack';
+export { resume, resumeInflated, scan } from './reading/scan';
+export { offerEdits, splice } from './rewriting/splice';
+export { listEntities } from './tracking/moves';
+export { adoptSelf, createWorld, reindex } from './tracking/world';
+export { writeInteractions, writeSpawns } from './writing/details';
+export { setUpWriter, writeDelimiter } from './writing/frame';
+export { writeVelocities } from './writing/velocities';

@@ -1,17 +1,18 @@
 // What the packet kernels and their bindings share. Plain constants, so that both languages import this file.
-import { WINDOW_START } from '../core/layout.js';
+import { HEAP_START, WINDOW_START } from '../core/layout.js';
 
-/** The game's limit on a packet after inflating. A frame's own limit is that its length takes 3 bytes at most. */
+/** A server's limit on a packet after inflating, and ours on one whose fields we read. */
 export const MAX_PACKET_BYTES = 8388608;
 export const MAX_LENGTH_BYTES = 3;
+export const MAX_FRAME_BYTES = 2097151;
 export const RECORD_HEADER_BYTES = 8;
 
 /**
- * A frame is judged by this much of its content, and the rest is skipped as it arrives. So no cut of the stream
- * changes the result, and a reader never keeps more than this and a header.
+ * A frame is judged by this much of its content at most, and the rest is skipped as it arrives. So no cut of the stream
+ * changes the result, and a reader keeps no more than this and a header, but for a packet that it needs whole.
  */
 export const HEAD_BYTES = 1024;
-/** More than the longest packet whose fields are read. */
+/** More than the longest packet that gives a row. */
 export const INFLATED_HEAD_BYTES = 128;
 
 export const STATE_HANDSHAKE = 0;
@@ -19,16 +20,20 @@ export const STATE_LOGIN = 1;
 export const STATE_CONFIGURATION = 2;
 export const STATE_PLAY = 3;
 
-// What a packet is to the reader. The first three are the values of the `kind` column.
+export const FRAMING_FRAMES = 0;
+/** A replay's: a time and a length, then the packet. */
+export const FRAMING_RECORDS = 1;
+/** The input is one packet of CELL_BARE_BYTES. */
+export const FRAMING_NONE = 2;
+
+export const JOB_READ = 0;
+export const JOB_TRACK = 1;
+export const JOB_REWRITE = 2;
+
+// The values of the `kind` column.
 export const KIND_VELOCITY = 0;
 export const KIND_SPAWN = 1;
 export const KIND_INTERACT = 2;
-export const KIND_SET_COMPRESSION = 3;
-/** Has no fields, and leads to the next state. */
-export const KIND_END_OF_STATE = 4;
-/** Leads to the next state, and has fields that do not matter here. */
-export const KIND_GREETING = 5;
-export const KIND_OTHER = 6;
 
 export const ACTION_ATTACK = 1;
 export const ACTION_USE_AT = 2;
@@ -45,46 +50,77 @@ export const FAULT_LONG_FRAME = 6;
 export const FAULT_LONG_PACKET = 7;
 export const FAULT_BELOW_THRESHOLD = 8;
 export const FAULT_BAD_COMPRESSION = 9;
+export const FAULT_MANY_ENTITIES = 10;
 /** The head of the next frame has not all arrived. */
-export const STATUS_STARVED = 10;
-/** The columns must be emptied. */
-export const STATUS_FULL = 11;
-/** The binding must inflate a frame's head. */
-export const STATUS_DEFLATED = 12;
+export const STATUS_STARVED = 11;
+/** The next frame is needed to its end, which has not arrived. */
+export const STATUS_WANTS_WHOLE = 12;
+/** The world needs more room before the next frame. */
+export const STATUS_CROWDED = 13;
+/** The columns must be emptied. `resume` goes on. */
+export const STATUS_FULL = 14;
+/** The binding must inflate a frame or its head. `resumeInflated` goes on. */
+export const STATUS_DEFLATED = 15;
+/** The frame that was read is the last in the clear. */
+export const STATUS_CIPHER = 16;
+/** The frame that was read is a handshake for CELL_HANDSHAKE_PROTOCOL. */
+export const STATUS_HANDSHAKE = 17;
 
-// While reading, the staging window holds:  | cells | inflated head | rows | details | staged input |
+// While reading, the staging window holds:  | context | results | inflated head | rows | details | staged input |
 
-// Addresses of i32 cells. The binding sets these, and the kernel keeps the first two up to date.
-export const CELL_STATE = WINDOW_START;
-export const CELL_THRESHOLD = WINDOW_START + 4;
-export const CELL_SERVERBOUND = WINDOW_START + 8;
-/** Whether the input is a replay's records in place of frames. */
-export const CELL_RECORDS = WINDOW_START + 12;
+// The context is all that the kernel knows of a reader, in i32 cells. It comes in with one copy before each scan.
+export const CONTEXT = WINDOW_START;
+// The kernel keeps these up to date.
+export const CELL_STATE = CONTEXT;
+export const CELL_THRESHOLD = CONTEXT + 4;
+export const CELL_SELF_ID = CONTEXT + 8;
+export const CELL_KNOWS_SELF = CONTEXT + 12;
+/** Counts packets that cannot occur in the state in which they were read, until the play state is entered. */
+export const CELL_STRAYS = CONTEXT + 16;
+export const CHANGING_CELLS = 5;
+// These are settings.
+export const CELL_SERVERBOUND = CONTEXT + 20;
+export const CELL_FRAMING = CONTEXT + 24;
+export const CELL_BARE_BYTES = CONTEXT + 28;
+export const CELL_JOB = CONTEXT + 32;
 /** Whether this direction's packets are as they were before LpVec3. */
-export const CELL_OLD_LAYOUT = WINDOW_START + 16;
-/** Ids in the play state, or -1. */
-export const CELL_VELOCITY_ID = WINDOW_START + 20;
-export const CELL_SPAWN_ID = WINDOW_START + 24;
-export const CELL_INTERACT_ID = WINDOW_START + 28;
-export const CELL_END_OF_PLAY_ID = WINDOW_START + 32;
-/** The number, within its batch, of the first row in the window. */
-export const CELL_FIRST_ROW = WINDOW_START + 36;
-// The kernel sets these.
-export const CELL_ROWS = WINDOW_START + 40;
-export const CELL_DETAILS = WINDOW_START + 44;
-/** The address of the first frame that is not both read and whole. */
-export const CELL_FRAME_START = WINDOW_START + 48;
-/** The address after the last frame whose length was read. It may lie past the input. */
-export const CELL_FRAME_END = WINDOW_START + 52;
-export const CELL_ZLIB_START = WINDOW_START + 56;
-export const CELL_ZLIB_END = WINDOW_START + 60;
-/** The declared size and the kind of the packet at which the scan stopped. */
-export const CELL_PACKET_BYTES = WINDOW_START + 64;
-export const CELL_KIND = WINDOW_START + 68;
-/** Whether the bytes from CELL_ZLIB_START to CELL_ZLIB_END are a whole, finished stream. */
-export const CELL_HAS_CHECKSUM = WINDOW_START + 72;
+export const CELL_OLD_LAYOUT = CONTEXT + 36;
+/** The protocol whose movement packets these are. */
+export const CELL_MOVEMENT_LAYOUT = CONTEXT + 40;
+/** The address of a tracking reader's entities. */
+export const CELL_WORLD = CONTEXT + 44;
+/** By the first byte of a packet id of the play state. */
+export const ROLES = CONTEXT + 48;
+/** id * 256 + role for each id from 128 on, then a 0. */
+export const LONG_IDS = ROLES + 256;
+export const CONTEXT_END = LONG_IDS + 80;
 
-export const INFLATED_HEAD = WINDOW_START + 128;
+// The kernel sets these.
+export const CELL_ROWS = CONTEXT_END;
+export const CELL_DETAILS = CONTEXT_END + 4;
+export const CELL_MOVES = CONTEXT_END + 8;
+/** The address of the first frame that is not both read and whole. */
+export const CELL_FRAME_START = CONTEXT_END + 12;
+/** The address after the last frame whose length was read. It may lie far past the input. */
+export const CELL_FRAME_END = CONTEXT_END + 16;
+/** The declared size and the role of the packet at which the scan stopped. */
+export const CELL_PACKET_BYTES = CONTEXT_END + 20;
+export const CELL_ROLE = CONTEXT_END + 24;
+export const CELL_ZLIB_START = CONTEXT_END + 28;
+export const CELL_ZLIB_END = CONTEXT_END + 32;
+/** Whether the bytes from CELL_ZLIB_START to CELL_ZLIB_END are a whole, finished stream. */
+export const CELL_HAS_CHECKSUM = CONTEXT_END + 36;
+export const CELL_INFLATED_START = CONTEXT_END + 40;
+export const CELL_INFLATED_END = CONTEXT_END + 44;
+export const CELL_HANDSHAKE_PROTOCOL = CONTEXT_END + 48;
+
+export const INFLATED_HEAD = CONTEXT_END + 128;
+
+// A table is columns of equally many slots, one after another. Packed, it has just enough of these steps of slots.
+export const SLOT_STEP = 16;
+export const TABLE_ROWS = 0;
+export const TABLE_DETAILS = 1;
+export const TABLE_MOVES = 2;
 
 export const MAX_ROWS = 2048;
 /** SIMD passes run a few rows past the last. The spare rows also keep the columns in different cache sets. */
@@ -95,10 +131,11 @@ export const ROW_FRAME_END = ROW_FRAME_START + 8 * ROW_SLOTS;
 export const ROW_ENTITY_ID = ROW_FRAME_END + 8 * ROW_SLOTS;
 export const ROW_TIME = ROW_ENTITY_ID + 4 * ROW_SLOTS;
 export const ROW_KIND = ROW_TIME + 4 * ROW_SLOTS;
+export const ROWS_END = ROW_KIND + ROW_SLOTS;
 
 // Spawn Entity and Interact packets also get an entry here.
 export const MAX_DETAILS = 256;
-export const DETAIL_VECTOR = ROW_KIND + ROW_SLOTS;
+export const DETAIL_VECTOR = ROWS_END;
 export const DETAIL_POSITION = DETAIL_VECTOR + 24 * MAX_DETAILS;
 export const DETAIL_UUID = DETAIL_POSITION + 24 * MAX_DETAILS;
 export const DETAIL_ROW = DETAIL_UUID + 16 * MAX_DETAILS;
@@ -111,7 +148,17 @@ export const DETAIL_HEAD_YAW = DETAIL_YAW + MAX_DETAILS;
 export const DETAIL_ACTION = DETAIL_HEAD_YAW + MAX_DETAILS;
 export const DETAIL_HAND = DETAIL_ACTION + MAX_DETAILS;
 export const DETAIL_SNEAKING = DETAIL_HAND + MAX_DETAILS;
+export const DETAILS_END = DETAIL_SNEAKING + MAX_DETAILS;
 
-export const STAGED_INPUT = DETAIL_SNEAKING + MAX_DETAILS;
+export const STAGED_INPUT = DETAILS_END;
 /** A whole read of a Node socket, after what was kept from the one before. */
 export const PIECE_BYTES = 65536;
+
+// Tracking and rewriting need packets whole, so they run on heaps that start with a workspace. Ordinary traffic
+// touches only the first pages of each part:  | moves or edits | inflated packets | staged input |
+export const WORK_COLUMNS = HEAP_START;
+export const WORK_INFLATED = WORK_COLUMNS + 131072;
+/** A rewriter keeps its inflated packets until they are spliced. With this many bytes, its columns count as full. */
+export const MAX_KEPT_INFLATED = 65536;
+export const WORK_INPUT = WORK_INFLATED + MAX_KEPT_INFLATED + MAX_PACKET_BYTES + 4096;
+export const WORK_END = WORK_INPUT + MAX_PACKET_BYTES + 2 * PIECE_BYTES;

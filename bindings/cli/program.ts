@@ -4,7 +4,7 @@ import { addCheckCommand } from './commands/check/command.js';
 import { addInspectCommand } from './commands/inspect/command.js';
 import { addLpVec3Command } from './commands/lpvec3/command.js';
 import { addOptimizeCommand } from './commands/optimize/command.js';
-import { addPacketsCommand } from './commands/packets.js';
+import { addPacketsCommand } from './commands/packets/command.js';
 import { addPlotCommand } from './commands/plot/command.js';
 import { addRenderCommand } from './commands/render/command.js';
 import { addSampleCommand } from './commands/sample/command.js';

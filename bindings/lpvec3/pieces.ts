@@ -34,9 +34,12 @@ export function encodeInPieces(
     if (misfit >= 0) throw outTooSmall(out.length, length, { index: misfit });
     return filledPart(out, length);
   }
-  if (pieces.length === 1) return pieces[0];
-  const joined = new Uint8Array(length);
-  length = 0;
+  return pieces.length === 1 ? pieces[0] : concatenate(pieces);
+}
+
+export function concatenate(pieces: Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const joined = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  let length = 0;
   for (const piece of pieces) {
     joined.set(piece, length);
     length += piece.length;

@@ -1,9 +1,9 @@
-import { Unzlib, unzlibSync } from 'fflate/browser';
+import { Inflate, Unzip, Unzlib, unzlibSync } from 'fflate/browser';
 
 /**
  * fflate takes longer to import than all of this entry point, and `push` cannot await it. So the build replaces this
- * file by one that has the two exports inside the function, where they cost nothing until a frame needs them.
+ * file by one that has these exports inside the function, where they cost nothing until a frame needs them.
  */
 export function loadFflate() {
-  return { Unzlib, unzlibSync };
+  return { Inflate, Unzip, Unzlib, unzlibSync };
 }

@@ -1,16 +1,29 @@
 export * from '../core/index.js';
-export { type EntityBatch, type Interactions, PacketKind, type ReplayBatch, type Spawns } from './batch.js';
-export { PacketError } from './faults.js';
-export { getProtocol, type Protocol, type ProtocolTable } from './protocol.js';
+export type { MovementTable } from './protocols/movement.js';
+export { getProtocol, type Protocol, type ProtocolTable } from './protocols/protocol.js';
 export { type ProtodefLpVec3, protodefLpVec3 } from './protodef.js';
-export { type ConnectionState, PacketReader, type PacketReaderOptions } from './reader.js';
-export { type ReplayOptions, readReplay } from './replay.js';
-export { createPacketStream, readPackets } from './streams.js';
-export type { PacketWriteOptions } from './write-frames.js';
+export {
+  type EntityBatch,
+  type Interactions,
+  PacketKind,
+  type ReplayBatch,
+  type Spawns,
+  type TrackedBatch,
+  type TrackedReplayBatch,
+} from './reading/batch.js';
+export type { Cipher, ConnectionOptions, ConnectionState } from './reading/connection.js';
+export { PacketError } from './reading/faults.js';
+export { PacketReader, type PacketReaderOptions } from './reading/reader.js';
+export { createPacketStream, readPackets } from './reading/streams.js';
+export { type ReplayInfo, type ReplayOptions, readReplay } from './replays/replay.js';
+export { PacketRewriter, type PacketRewriterOptions } from './rewriting/rewriter.js';
+export type { Edits } from './rewriting/workspace.js';
+export { type Entities, MoveCause, type Moves, type ReplayMoves } from './tracking/moves.js';
+export type { PacketWriteOptions } from './writing/write-frames.js';
 export {
   type InteractColumns,
   type SpawnColumns,
   writeInteractPackets,
   writeSpawnPackets,
   writeVelocityPackets,
-} from './writers.js';
+} from './writing/writers.js';

@@ -5,8 +5,16 @@ import { defineKernel } from '../core/kernel.js';
 type Writer = (out: number, count: number, floatBytes: number, ...columns: number[]) => number;
 
 export interface Exports {
-  scan(at: number, end: number, streamOffset: number): number;
+  scan(at: number, end: number, streamOffset: number, rowsBefore: number): number;
+  resume(): number;
   resumeInflated(length: number): number;
+  packColumns(table: number, slots: number): void;
+  createWorld(address: number, capacity: number, seed: number): void;
+  reindex(address: number, capacity: number): void;
+  adoptSelf(): void;
+  listEntities(first: number): number;
+  offerEdits(): void;
+  splice(stop: number): number;
   setUpWriter(id: number, compressionThreshold: number, isOldLayout: boolean): void;
   writeDelimiter(out: number): number;
   writeVelocities: Writer;

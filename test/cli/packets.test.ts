@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withProgress } from '../../bindings/cli/minecraft/progress.js';
+import { ProgressBar } from '../../bindings/cli/commands/packets/progress.js';
 import { interactPacket, PIG, recording, spawnPacket, stream, velocityPacket, zipped } from '../packets/reference.js';
 import { kinevox, scratchFolder } from '../support/cli.js';
 
@@ -83,7 +83,7 @@ test.each([
   ['cut.tmcpr', 2, 'needs --protocol'],
   ['raw.bin -p 1.8', 2, '777 (26.3)'],
   ['match.mcpr --direction serverbound', 2, 'A replay is clientbound'],
-  ['match.mcpr -o match.mcpr', 2, 'would replace the input'],
+  ['match.mcpr -o match.mcpr', 2, 'is the input'],
   ['text.mcpr -p 774', 1, 'Cannot read the zip'],
   ['-', 2, 'cannot be read from a pipe'],
 ])('packets %s fails in one line', (line, status, message) => {
@@ -92,12 +92,11 @@ test.each([
   expect(result.stderr).toContain(message);
 });
 
-test('the progress bar shows the part that is read, and clears its line', async () => {
+test('the progress bar shows the part that is read, and clears its line', () => {
   const written = [];
-  const chunks = [new Uint8Array(1000), new Uint8Array(1000)];
-  const passed = [];
-  for await (const chunk of withProgress(chunks, 2000, { write: (text) => written.push(text) })) passed.push(chunk);
-  expect(passed).toEqual(chunks);
+  const bar = new ProgressBar({ write: (text) => written.push(text) });
+  bar.show(1000, 2000);
+  bar.clear();
   expect(written[0]).toBe(`\r\x1b[K[${'#'.repeat(15)}${'-'.repeat(15)}] 50%  1.0 kB of 2.0 kB`);
   expect(written.at(-1)).toBe('\r\x1b[K');
 });

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { zlibSync } from 'fflate';
 import { PacketReader } from 'kinevox/packets';
 import { expect, test, vi } from 'vitest';
-import { inflateHead } from '../../bindings/packets/inflate.js';
+import { inflateFrame } from '../../bindings/packets/reading/inflate.js';
 import { varInt } from '../lpvec3/reference.js';
 import { noise } from './arbitraries.js';
 import { frame } from './reference.js';
 
-vi.mock('../../bindings/packets/inflate.js', { spy: true });
+vi.mock('../../bindings/packets/reading/inflate.js', { spy: true });
 
 test('a compressed packet is inflated only if its id matters, in every kind of block', () => {
   const body = fc.tuple(fc.nat(6000), fc.integer({ min: 1, max: 256 }), fc.nat()).map((shape) => noise(...shape));
@@ -20,11 +20,11 @@ test('a compressed packet is inflated only if its id matters, in every kind of b
       const protocol = { startConfiguration, velocityFormat: 'lpvec3' };
       return new PacketReader({ protocol, compressionThreshold: 0 }).push(framed);
     };
-    inflateHead.mockClear();
+    inflateFrame.mockClear();
     expect(pushWatching(id ^ 128).framedBytes).toBe(framed.length);
-    expect(inflateHead).not.toHaveBeenCalled();
+    expect(inflateFrame).not.toHaveBeenCalled();
     expect(() => pushWatching(id)).toThrow('The frame at byte 0');
-    expect(inflateHead).toHaveBeenCalledOnce();
+    expect(inflateFrame).toHaveBeenCalledOnce();
   };
   fc.assert(fc.property(fc.oneof(fc.nat(127), fc.nat(16383)), body, zlibOptions, check), { numRuns: 400 });
 });

@@ -62,7 +62,7 @@ test('a recording cut anywhere yields what precedes the cut, then says where it 
 });
 
 test('a record of impossible length is refused at once, with the rows before it', async () => {
-  for (const length of ['00800001', 'ffffffff']) {
+  for (const length of ['80000000', 'ffffffff', `00800001${'63'.repeat(1024)}`]) {
     const bytes = Buffer.concat([small.bytes, Buffer.from(`00000000${length}`, 'hex')]);
     const { rows, error } = await readUntilFault(zipped(bytes, { protocol: 774 }));
     expect(error).toMatchObject({ code: 'packet-too-long', offset: small.bytes.length });

@@ -1,0 +1,104 @@
+// The loop over a piece of input: a walk takes the common frames, and leaves the others to be read one by one.
+// The cells of layout.ts carry settings and results.
+import {
+  CELL_DETAILS,
+  CELL_FRAME_END,
+  CELL_FRAME_START,
+  CELL_FRAMING,
+  CELL_JOB,
+  CELL_MOVES,
+  CELL_ROLE,
+  CELL_ROWS,
+  CELL_SERVERBOUND,
+  CELL_STATE,
+  CELL_THRESHOLD,
+  FRAMING_FRAMES,
+  JOB_TRACK,
+  MAX_DETAILS,
+  MAX_KEPT_INFLATED,
+  MAX_ROWS,
+  STATE_PLAY,
+  STATUS_CROWDED,
+  STATUS_FULL,
+  STATUS_OK,
+} from '../layout.js';
+import { beginEdits, keptInflated } from '../rewriting/edits';
+import { startForwarding } from '../rewriting/splice';
+import { ROLE_SKIP } from '../roles.js';
+import { MAX_MOVES } from '../tracking/layout.js';
+import { abandonList, continueList, itemsLeft } from '../tracking/lists';
+import { walkMoves } from '../tracking/walk';
+import { isCrowded } from '../tracking/world';
+import { readInflated } from './deflated';
+import { isOldLayout } from './fields';
+import { readNext } from './frames';
+import { inputEnd, setInput } from './input';
+import { firstRow, setFirstRow } from './packet';
+import { beginRows, finishRows, walkFrames } from './walk';
+
+// @inline
+function walk<Prefix>(at: usize): usize {
+  if (load<i32>(CELL_JOB) === JOB_TRACK && !load<i32>(CELL_SERVERBOUND)) return walkMoves<Prefix>(at, inputEnd);
+  return isOldLayout() ? walkFrames<Prefix, i16>(at, inputEnd) : walkFrames<Prefix, u8>(at, inputEnd);
+}
+
+// @inline
+function isFull(): bool {
+  if (load<i32>(CELL_ROWS) === MAX_ROWS || load<i32>(CELL_DETAILS) === MAX_DETAILS) return true;
+  return load<i32>(CELL_MOVES) === MAX_MOVES || keptInflated > usize(MAX_KEPT_INFLATED);
+}
+
+/** A packet that holds a list gives its moves afterwards, so that the columns can be emptied in between. */
+// @inline
+function finishPacket(status: i32): i32 {
+  return status === STATUS_OK && itemsLeft > 0 && !continueList() ? STATUS_FULL : status;
+}
+
+function scanFrom(at: usize, status: i32): i32 {
+  while (status === STATUS_OK && at <= inputEnd) {
+    if (load<i32>(CELL_FRAMING) === FRAMING_FRAMES && load<i32>(CELL_STATE) === STATE_PLAY) {
+      at = load<i32>(CELL_THRESHOLD) < 0 ? walk<u8>(at) : walk<u16>(at);
+    }
+    store<usize>(CELL_FRAME_START, at);
+    store<i32>(CELL_ROLE, ROLE_SKIP);
+    if (isFull()) status = STATUS_FULL;
+    else if (load<i32>(CELL_JOB) === JOB_TRACK && isCrowded()) status = STATUS_CROWDED;
+    else status = finishPacket(readNext(at));
+    at = load<usize>(CELL_FRAME_END);
+  }
+  finishRows();
+  return status;
+}
+
+// @inline
+function emptyColumns(rowsBefore: usize): void {
+  setFirstRow(rowsBefore);
+  beginRows();
+  beginEdits();
+  store<u32>(CELL_DETAILS, 0);
+  store<u32>(CELL_MOVES, 0);
+}
+
+/**
+ * Reads frames from `at` on into empty columns. `streamOffset` is that of `at`, and the batch has `rowsBefore` already.
+ * STATUS_OK means that the last frame is read, but ends past the input.
+ */
+export function scan(at: usize, end: usize, streamOffset: f64, rowsBefore: usize): i32 {
+  setInput(at, end, streamOffset);
+  startForwarding(at);
+  abandonList();
+  emptyColumns(rowsBefore);
+  return scanFrom(at, STATUS_OK);
+}
+
+/** Goes on after STATUS_FULL. */
+export function resume(): i32 {
+  emptyColumns(firstRow + load<usize>(CELL_ROWS));
+  if (itemsLeft === 0) return scanFrom(load<usize>(CELL_FRAME_START), STATUS_OK);
+  return scanFrom(load<usize>(CELL_FRAME_END), finishPacket(STATUS_OK));
+}
+
+/** Goes on after STATUS_DEFLATED, for which the binding got `length` bytes. */
+export function resumeInflated(length: usize): i32 {
+  return scanFrom(load<usize>(CELL_FRAME_END), finishPacket(readInflated(length)));
+}

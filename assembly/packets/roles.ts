@@ -1,0 +1,37 @@
+// What a packet is to a reader. Plain constants, so that both languages import this file. The walks count on the
+// order of the first seven.
+export const ROLE_SKIP = 0;
+export const ROLE_VELOCITY = 1;
+export const ROLE_MOVE = 2;
+export const ROLE_MOVE_AND_ROTATE = 3;
+export const ROLE_ROTATE = 4;
+export const ROLE_HEAD = 5;
+export const ROLE_SYNC = 6;
+export const ROLE_TELEPORT = 7;
+export const ROLE_MINECART = 8;
+export const ROLE_ORB = 9;
+export const ROLE_REMOVE = 10;
+export const ROLE_OWN_POSITION = 11;
+export const ROLE_EXPLOSION = 12;
+export const ROLE_RESPAWN = 13;
+export const ROLE_VEHICLE = 14;
+export const ROLE_PLAYER_POSITION = 15;
+export const ROLE_PLAYER_POSITION_AND_LOOK = 16;
+export const ROLE_PLAYER_LOOK = 17;
+export const ROLE_PLAYER_GROUND = 18;
+export const ROLE_ATTACK = 19;
+/** The last of the roles, from ROLE_MOVE on, that concern only movement. */
+export const ROLE_LOGIN = 20;
+export const ROLE_SPAWN = 21;
+export const ROLE_INTERACT = 22;
+export const ROLE_SET_COMPRESSION = 23;
+/** Has no fields, and leads to the next state. */
+export const ROLE_END_OF_STATE = 24;
+export const ROLE_HANDSHAKE = 25;
+/** The first of the roles whose fields do not matter. */
+export const ROLE_LOGIN_SUCCESS = 26;
+export const ROLE_ENCRYPTION = 27;
+/** Watched until the first row: one with a body shows that the stream is being misread. */
+export const ROLE_DELIMITER = 28;
+/** In the table, for a first byte that is only the start of an id. */
+export const ROLE_LONG_ID = 29;

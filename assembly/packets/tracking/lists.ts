@@ -1,0 +1,159 @@
+// Packets that give a row for each item of a list. A packet is checked to its end first. Its rows come afterwards, and
+// can pause whenever the columns are full.
+import { checkedCount, cursor, fail, fault, readCount, readVarInt, seek, take } from '../../lpvec3/cursor';
+import { CELL_MOVES, FAULT_BAD_FIELD } from '../layout.js';
+import { endsAt } from '../reading/input';
+import { decodeDoubles, STEPS_BYTES, shortsAt, VECTOR_BYTES } from '../reading/wire';
+import { advance, rebase, setOnGround, turnAndLand, turnCoarsely } from './entity';
+import {
+  CAUSE_MINECART,
+  CAUSE_MOVE,
+  CAUSE_REMOVE,
+  CAUSE_SYNC,
+  ENTITY_POSITION,
+  ENTITY_VELOCITY,
+  MAX_MOVES,
+  WORLD_HAS_SELF,
+} from './layout.js';
+import { addMove } from './moves';
+import {
+  entityAt,
+  entityCount,
+  entityFor,
+  findEntity,
+  isSelf,
+  ownPlayer,
+  passerBy,
+  removeEntity,
+  world,
+} from './world';
+
+const LIST_REMOVED_IDS = 0;
+const LIST_ALL_ENTITIES = 1;
+const LIST_DELTAS = 2;
+const LIST_POINTS = 3;
+const LIST_MINECART_STEPS = 4;
+
+/** A position, a velocity, two angles and a weight. */
+const MINECART_STEP_BYTES = 2 * VECTOR_BYTES + 6;
+const STEPPED_PATH = 1;
+
+export let itemsLeft: u32 = 0;
+let list = LIST_REMOVED_IDS;
+let subject: usize = 0;
+
+function beginList(kind: i32, count: u32, start: usize, end: usize): void {
+  if (fault) return;
+  list = kind;
+  itemsLeft = count;
+  seek(start, end);
+}
+
+// @inline
+export function abandonList(): void {
+  itemsLeft = 0;
+}
+
+export function removeAllEntities(): void {
+  beginList(LIST_ALL_ENTITIES, entityCount(), 0, 0);
+}
+
+/** Passes over `count` items that each have a VarInt among `before` and `after` bytes. Returns where they start. */
+function skipItems(count: u32, before: usize, after: usize): usize {
+  const start = cursor;
+  for (; count > 0 && !fault; count--) {
+    take(before);
+    readVarInt();
+    take(after);
+  }
+  return start;
+}
+
+export function readRemove(end: usize): void {
+  const count = readCount(1);
+  const ids = skipItems(count, 0, 0);
+  if (endsAt(end)) beginList(LIST_REMOVED_IDS, count, ids, end);
+}
+
+export function readMinecartSteps(end: usize): void {
+  const id = readVarInt();
+  const count = readCount(MINECART_STEP_BYTES);
+  const steps = take(count * MINECART_STEP_BYTES);
+  if (!endsAt(end) || count === 0) return;
+  subject = entityFor(id, false);
+  beginList(LIST_MINECART_STEPS, count, steps, end);
+}
+
+/** A move whose first field is the ground flag and a count of steps. With no steps, one delta follows all the same. */
+export function readSteppedMove(id: i32, rotates: bool, end: usize): void {
+  const properties = readVarInt();
+  const count = checkedCount(properties >> 1, STEPS_BYTES + 1);
+  const steps = count === 0 ? take(STEPS_BYTES) : skipItems(count, 0, STEPS_BYTES);
+  const angles = take(rotates ? 2 : 0);
+  if (!endsAt(end)) return;
+  subject = entityFor(id, false);
+  setOnGround(subject, properties & 1);
+  if (rotates) turnCoarsely(subject, angles);
+  if (count === 0) addDelta(steps);
+  else beginList(LIST_DELTAS, count, steps, end);
+}
+
+/** A sync whose first field is the kind of its path. Any kind but one is a single point. */
+export function readPath(id: i32, end: usize): void {
+  const isStepped = readVarInt() === STEPPED_PATH;
+  const count = isStepped ? readCount(VECTOR_BYTES + 1) : 0;
+  if (isStepped && count === 0) fail(FAULT_BAD_FIELD);
+  const points = isStepped ? skipItems(count, VECTOR_BYTES, 0) : take(VECTOR_BYTES);
+  const look = take(9);
+  if (!endsAt(end)) return;
+  subject = entityFor(id, false);
+  turnAndLand(subject, look);
+  if (isStepped) beginList(LIST_POINTS, count, points, end);
+  else addPoint(points);
+}
+
+function addDelta(at: usize): void {
+  advance(subject, shortsAt(at), i32x4.splat(-1));
+  addMove(subject, CAUSE_MOVE);
+}
+
+function addPoint(at: usize): void {
+  decodeDoubles(at, subject + ENTITY_POSITION);
+  rebase(subject);
+  addMove(subject, CAUSE_SYNC);
+}
+
+function addMinecartStep(at: usize): void {
+  decodeDoubles(at, subject + ENTITY_POSITION);
+  decodeDoubles(at + VECTOR_BYTES, subject + ENTITY_VELOCITY);
+  turnCoarsely(subject, at + 2 * VECTOR_BYTES);
+  addMove(subject, CAUSE_MINECART);
+}
+
+function remove(entity: usize): void {
+  addMove(entity, CAUSE_REMOVE);
+  removeEntity(entity);
+}
+
+function removeById(id: i32): void {
+  const entity = findEntity(id);
+  if (entity !== 0) remove(entity);
+  else addMove(isSelf(id) ? ownPlayer() : passerBy(id), CAUSE_REMOVE);
+  if (isSelf(id)) store<i32>(world(), 0, WORLD_HAS_SELF);
+}
+
+/** Returns whether the list is finished. */
+export function continueList(): bool {
+  for (; itemsLeft > 0 && load<i32>(CELL_MOVES) < MAX_MOVES; itemsLeft--) {
+    if (list === LIST_REMOVED_IDS) removeById(readVarInt());
+    else if (list === LIST_ALL_ENTITIES) remove(entityAt(itemsLeft - 1));
+    else if (list === LIST_MINECART_STEPS) addMinecartStep(take(MINECART_STEP_BYTES));
+    else {
+      // A step's ticks come before a delta, and after a point.
+      if (list === LIST_POINTS) addPoint(take(VECTOR_BYTES));
+      readVarInt();
+      if (list === LIST_DELTAS) addDelta(take(STEPS_BYTES));
+    }
+  }
+  return itemsLeft === 0;
+}

@@ -1,0 +1,155 @@
+// Opens what `kinevox packets` is given: a zipped replay, a bare one, or a raw stream.
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import {
+  type ConnectionOptions,
+  type EntityBatch,
+  getProtocol,
+  KinevoxError,
+  type Moves,
+  PacketReader,
+  type ReplayBatch,
+  type ReplayInfo,
+  type ReplayMoves,
+  readPackets,
+  readReplay,
+} from '../../../packets/index.js';
+import { UsageError, warn } from '../../failure.js';
+import { findFile, type Input, protectInput } from '../../io/input.js';
+import { FileBlob } from './file-blob.js';
+
+const RECORDING_NAME = 'recording.tmcpr';
+const METADATA_NAME = 'metaData.json';
+/** What ReplayMod keeps beside a recording. */
+const COMPANIONS = [METADATA_NAME, `${RECORDING_NAME}.crc32`, 'markers.json', 'mods.json'];
+
+/** A batch of a raw stream has no times. */
+export type Batch = Omit<EntityBatch, 'moves'> &
+  Partial<Pick<ReplayBatch, 'timeMs'>> & { moves?: Moves & Partial<ReplayMoves> };
+
+export interface CaptureFlags extends Omit<ConnectionOptions, 'protocol' | 'decrypt'> {
+  protocol?: string;
+  track?: boolean;
+}
+
+/** The fields follow the reading of `batches`. */
+export interface Capture {
+  isReplay: boolean;
+  protocol: string | undefined;
+  selfId: number | undefined;
+  /** Whether it is a zip without its directory. */
+  isCut: boolean;
+  batches: AsyncIterable<Batch>;
+}
+
+export type Progress = (done: number, total: number | undefined) => void;
+
+/** While ReplayMod records, and after a crash, the files lie in the subfolder `changed`. */
+export async function recordingIn(name: string): Promise<string> {
+  if (name === '-' || !(await findFile(name))?.isDirectory()) return name;
+  const unsaved = join(name, 'changed', RECORDING_NAME);
+  return (await findFile(unsaved)) ? unsaved : join(name, RECORDING_NAME);
+}
+
+async function metadataBeside(path: string | undefined): Promise<Uint8Array | undefined> {
+  if (path === undefined) return undefined;
+  await Promise.all(COMPANIONS.map((name) => protectInput(join(dirname(path), name))));
+  return readFile(join(dirname(path), METADATA_NAME)).catch(() => undefined);
+}
+
+async function peek(input: Input): Promise<{ head: Uint8Array; chunks: AsyncIterable<Uint8Array> }> {
+  const rest = input.chunks()[Symbol.asyncIterator]();
+  const head: Uint8Array = (await rest.next()).value ?? new Uint8Array(0);
+  async function* chunks() {
+    yield head;
+    yield* { [Symbol.asyncIterator]: () => rest };
+  }
+  return { head, chunks: chunks() };
+}
+
+async function openReplay(
+  input: Input,
+  chunks: AsyncIterable<Uint8Array>,
+  isZip: boolean,
+  flags: CaptureFlags,
+  progress: Progress,
+): Promise<Capture> {
+  if (flags.direction === 'serverbound' || flags.compressionThreshold !== undefined) {
+    throw new UsageError('A replay is clientbound and has no compression: leave out those flags');
+  }
+  if (isZip && input.file === undefined) throw new UsageError('An .mcpr cannot be read from a pipe; name the file');
+  const { protocol, state, track } = flags;
+  const metadata = isZip ? undefined : await metadataBeside(input.path);
+  const source = isZip && input.file ? new FileBlob(input.file.handle, 0, input.file.size) : chunks;
+  let hasWarned = false;
+
+  function onProgress(info: ReplayInfo): void {
+    if (!hasWarned && info.fileProtocol !== undefined && info.fileProtocol !== info.protocol) {
+      warn(`warning: the file says that its protocol is ${info.fileProtocol}, but it is read as ${info.protocol}`);
+      hasWarned = true;
+    }
+    capture.protocol ??= String(info.protocol);
+    capture.selfId = info.selfId;
+    capture.isCut = isZip && info.totalBytes === undefined;
+    progress(info.bytesRead, isZip ? info.totalBytes : input.file?.size);
+  }
+
+  async function* batches() {
+    try {
+      yield* readReplay(source, { protocol, state, track, metadata, onProgress });
+    } catch (error) {
+      if (!(error instanceof KinevoxError && error.code === 'protocol-missing')) throw error;
+      throw new UsageError(`This replay has no ${METADATA_NAME} that names its protocol, so it needs --protocol`);
+    }
+  }
+  const capture: Capture = { isReplay: true, protocol, selfId: undefined, isCut: false, batches: batches() };
+  return capture;
+}
+
+function openStream(input: Input, chunks: AsyncIterable<Uint8Array>, flags: CaptureFlags, progress: Progress): Capture {
+  const { protocol, state, direction, compressionThreshold, track } = flags;
+  if (protocol === undefined) throw new UsageError('A raw stream needs --protocol, such as --protocol 1.21.11');
+  const reader = new PacketReader({ protocol, state, direction, compressionThreshold, track });
+  async function* counted() {
+    let done = 0;
+    for await (const chunk of chunks) {
+      done += chunk.length;
+      progress(done, input.file?.size);
+      yield chunk;
+    }
+  }
+  return {
+    isReplay: false,
+    get protocol() {
+      return protocol === 'auto' ? reader.protocol?.toString() : protocol;
+    },
+    get selfId() {
+      return reader.selfId;
+    },
+    isCut: false,
+    batches: readPackets(counted(), reader),
+  };
+}
+
+function expectProtocol({ protocol, direction, state = 'handshake' }: CaptureFlags): void {
+  if (protocol === 'auto') {
+    if (direction === 'serverbound' && state === 'handshake') return;
+    throw new UsageError('--protocol auto needs --direction serverbound, and a stream that starts with its handshake');
+  }
+  try {
+    if (protocol !== undefined) getProtocol(protocol);
+  } catch (error) {
+    throw new UsageError(`--${(error as RangeError).message.replace(' or a table of ids,', '')}`);
+  }
+}
+
+export async function openCapture(input: Input, flags: CaptureFlags, progress: Progress): Promise<Capture> {
+  expectProtocol(flags);
+  const { head, chunks } = await peek(input);
+  const isZip = /^504b(0304|0506)$/.test(Buffer.from(head.subarray(0, 4)).toString('hex'));
+  if (!isZip && /\.mcpr$/i.test(input.path ?? ''))
+    throw new Error('Cannot read the zip: the file does not start as one');
+  // A recording starts with a small time stamp, and no frame starts with a 0.
+  const isReplay = isZip || head[0] === 0 || /\.tmcpr$/i.test(input.path ?? '');
+  return isReplay ? openReplay(input, chunks, isZip, flags, progress) : openStream(input, chunks, flags, progress);
+}

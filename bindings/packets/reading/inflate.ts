@@ -1,0 +1,33 @@
+import * as layout from '../../../assembly/packets/layout.js';
+import type { Heap } from '../../core/heap.js';
+import { loadFflate } from '../fflate.js';
+
+let fflate: ReturnType<typeof loadFflate> | undefined;
+
+/**
+ * Inflates the frame at which the kernel stopped, as far as it asks. Returns the number of bytes, which is 0 for a
+ * broken stream. The inflater gets a head's worth at a time, so a bomb gives a megabyte too many at most.
+ */
+export function inflateFrame({ i32, u8 }: Heap): number {
+  fflate ??= loadFflate();
+  const { Unzlib, unzlibSync } = fflate;
+  const stream = u8.subarray(i32[layout.CELL_ZLIB_START / 4], i32[layout.CELL_ZLIB_END / 4]);
+  const out = u8.subarray(i32[layout.CELL_INFLATED_START / 4], i32[layout.CELL_INFLATED_END / 4]);
+  let length = 0;
+  try {
+    if (i32[layout.CELL_HAS_CHECKSUM / 4] !== 0 && stream.length <= layout.HEAD_BYTES) {
+      return unzlibSync(stream, { out }).length;
+    }
+    const inflater = new Unzlib((inflated) => {
+      const wanted = inflated.subarray(0, out.length - length);
+      out.set(wanted, length);
+      length += wanted.length;
+    });
+    for (let at = 0; at < stream.length && length < out.length; at += layout.HEAD_BYTES) {
+      inflater.push(stream.subarray(at, at + layout.HEAD_BYTES));
+    }
+  } catch {
+    return 0;
+  }
+  return length;
+}
