@@ -11,9 +11,9 @@ export {
   type TrackedBatch,
   type TrackedReplayBatch,
 } from './reading/batch.js';
-export type { Cipher, ConnectionOptions, ConnectionState } from './reading/connection.js';
+export type { Cipher, ConnectionState, PacketReaderOptions } from './reading/connection.js';
 export { PacketError } from './reading/faults.js';
-export { PacketReader, type PacketReaderOptions } from './reading/reader.js';
+export { PacketReader } from './reading/reader.js';
 export { createPacketStream, readPackets } from './reading/streams.js';
 export { type ReplayInfo, type ReplayOptions, readReplay } from './replays/replay.js';
 export { PacketRewriter, type PacketRewriterOptions } from './rewriting/rewriter.js';

@@ -1,7 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Paths } from '../../bindings/cli/commands/packets/paths.js';
 import { ProgressBar } from '../../bindings/cli/commands/packets/progress.js';
+import { event, packetsOf } from '../packets/movement.js';
 import { interactPacket, PIG, recording, spawnPacket, stream, velocityPacket, zipped } from '../packets/reference.js';
 import { kinevox, scratchFolder } from '../support/cli.js';
 
@@ -77,6 +79,69 @@ test('a cut recording gives its rows and fails; a malformed one leaves no file',
   expect(run('bad.bin -p 774 --format jsonl').stdout.trim().split('\n')).toHaveLength(3);
 });
 
+const walk = [
+  event('login', { id: 1 }),
+  event('own', { position: [0, 64, 0] }),
+  event('spawn', { position: [4, 64, 0], vector: [0, 0, 0] }),
+  event('move', { deltas: [[0, 0, 4 * 4096]] }),
+  event('sync', { points: [[20, 64, 20]] }),
+];
+const walkFile = { 'walk.mcpr': zipped(recording(walk.flatMap((e) => packetsOf(774, e))).bytes, { protocol: 774 }) };
+
+test('--track lists trajectories, with nothing for what is not known', () => {
+  const { run } = setUp(walkFile);
+  const lines = run('walk.mcpr --track --format csv').stdout.split('\n');
+  expect(lines.slice(0, 4).map((line) => line.replace(/,\d+$/, ''))).toEqual([
+    'timeMs,entityId,cause,x,y,z,velocityX,velocityY,velocityZ,yaw,pitch,headYaw,onGround,frameStart',
+    '200,1,teleport,0,64,0,0.5,0.25,-0.75,30,-20,,0',
+    '250,7,spawn,4,64,0,0,0,0,90,-45,22.5,0',
+    '300,7,move,4,64,4,0,0,0,90,-45,22.5,1',
+  ]);
+  const own = JSON.parse(run('walk.mcpr --track --format jsonl --entity 1').stdout);
+  expect(own).toMatchObject({ timeMs: 200, entityId: 1, cause: 'teleport', y: 64, headYaw: null });
+  expect(JSON.parse(run('walk.mcpr --track --json').stdout)).toMatchObject({ moves: 4, entities: 2, lastTimeMs: 350 });
+});
+
+test('--track draws paths from above, and lifts the pen at a jump', () => {
+  const { cwd, run } = setUp(walkFile);
+  expect(run('walk.mcpr --track -o paths.svg')).toMatchObject({ status: 0, stderr: '' });
+  const svg = readFileSync(join(cwd, 'paths.svg'), 'utf8');
+  // 22 blocks from -1 on fill 800 pixels from 80 on.
+  expect(svg).toContain('<title>entity 7</title><path d="M261.8 116.4L261.8 261.8M843.6 843.6"');
+  expect(svg).toContain('<title>entity 1 (player)</title><path d="M116.4 116.4"');
+});
+
+test('a long path is thinned, and keeps its shape and its ends', () => {
+  const count = 300_000;
+  const position = Float64Array.from({ length: 3 * count }, (_, at) => (at % 3 === 0 ? at / 3 : 0));
+  const paths = new Paths();
+  paths.add({ count, entityId: new Int32Array(count), cause: new Uint8Array(count).fill(1), position });
+  const { points } = paths.byEntity.get(0);
+  expect(points.length).toBeLessThanOrEqual(200_000);
+  expect([points[0].x, points.at(-1).x]).toEqual([0, count - 1]);
+  expect(points.every(({ x, isJump }, i) => i === 0 || (!isJump && x - points[i - 1].x <= 2))).toBe(true);
+});
+
+test("reads ReplayMod's crash folder, and keeps its files", () => {
+  const { cwd, run } = setUp({ 'recording.tmcpr': records, 'metaData.json': '{"protocol":774}' });
+  const changed = join(cwd, 'a.mcpr.tmp', 'changed');
+  mkdirSync(changed, { recursive: true });
+  for (const name of ['recording.tmcpr', 'metaData.json']) renameSync(join(cwd, name), join(changed, name));
+  expect(JSON.parse(run('a.mcpr.tmp --json').stdout).spawns).toBe(2);
+  const refusal = { status: 2, stderr: expect.stringContaining('is the input') };
+  expect(run('a.mcpr.tmp -p 774 --json -o a.mcpr.tmp/changed/metaData.json')).toMatchObject(refusal);
+  const stdin = openSync(join(cwd, 'raw.bin'));
+  expect(kinevox(['packets', '-', '-p', '774', '-o', 'raw.bin'], { cwd, stdio: [stdin] })).toMatchObject(refusal);
+  closeSync(stdin);
+});
+
+test('a zip that is cut gives its rows and fails; another protocol gives a warning', () => {
+  const { cwd, run } = setUp({ 'cut.mcpr': zipped(records, { protocol: 774 }).subarray(0, -30) });
+  expect(run('cut.mcpr -o cut.jsonl')).toMatchObject({ status: 1, stderr: expect.stringContaining('cut off') });
+  expect(readFileSync(join(cwd, 'cut.jsonl'), 'utf8').trim().split('\n')).toHaveLength(3);
+  expect(run('match.mcpr -p 26.1').stderr).toContain('warning: the file says that its protocol is 774');
+});
+
 test.each([
   ['missing.mcpr', 1, 'missing.mcpr: no such file'],
   ['raw.bin', 2, 'needs --protocol'],
@@ -85,6 +150,8 @@ test.each([
   ['match.mcpr --direction serverbound', 2, 'A replay is clientbound'],
   ['match.mcpr -o match.mcpr', 2, 'is the input'],
   ['text.mcpr -p 774', 1, 'Cannot read the zip'],
+  ['match.mcpr -o paths.svg', 2, 'needs --track'],
+  ['raw.bin -p auto', 2, 'needs --direction serverbound'],
   ['-', 2, 'cannot be read from a pipe'],
 ])('packets %s fails in one line', (line, status, message) => {
   const result = setUp({ 'text.mcpr': '<html>Not found</html>' }).run(line, zipped(records, {}));

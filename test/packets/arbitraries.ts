@@ -51,7 +51,7 @@ function otherPackets(watched) {
     .map(([id, ...body]) => ({ bytes: [...varInt(id), ...noise(...body)] }));
 }
 
-const framings = fc.record({
+export const framings = fc.record({
   lengthBytes: fc.constantFrom(1, 1, 1, 1, 1, 1, 2, 3),
   level: fc.constantFrom(0, 1, 6, 9),
   strategy: fc.nat(4),

@@ -19,7 +19,8 @@ export const IDS = {
   777: [0x67, 0x1a, 0x78, 0x10],
 };
 
-const bigEndian = (Type, values) => values.flatMap((value) => [...new Uint8Array(Type.of(value).buffer)].reverse());
+export const bigEndian = (Type, values) =>
+  values.flatMap((value) => [...new Uint8Array(Type.of(value).buffer)].reverse());
 
 function velocityField(protocol, vector) {
   if (protocol >= 773) {
@@ -80,7 +81,7 @@ export function join(parts) {
     if (row !== undefined) rows.push({ ...row, frameStart: ends.at(-1), frameEnd: ends.at(-1) + bytes.length });
     ends.push(ends.at(-1) + bytes.length);
   }
-  return { bytes: new Uint8Array(Buffer.concat(parts.map(({ bytes }) => bytes))), rows, ends };
+  return { bytes: new Uint8Array(Buffer.concat(parts.map(({ bytes }) => Buffer.from(bytes)))), rows, ends };
 }
 
 export function stream(packets, threshold = -1) {
@@ -106,9 +107,9 @@ export function zipped(records, metadata, folder = '') {
   return zipSync(files, { mtime: '2026-01-01' });
 }
 
-const WIDTHS = { vector: 3, position: 3, uuid: 16 };
+const WIDTHS = { vector: 3, position: 3, velocity: 3, angles: 3, uuid: 16 };
 
-function tableRows(table) {
+export function tableRows(table) {
   const columns = Object.entries(table).filter(([, column]) => ArrayBuffer.isView(column));
   for (const [name, column] of columns) {
     if (column.length !== table.count * (WIDTHS[name] ?? 1)) throw new Error(`${name} has a wrong length`);

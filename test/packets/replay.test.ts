@@ -1,9 +1,10 @@
+import { constants, inflateRawSync } from 'node:zlib';
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
 import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { KinevoxError, readReplay } from 'kinevox/packets';
 import { expect, test } from 'vitest';
-import { noise, playPackets, protocols } from './arbitraries.js';
+import { cut, noise, playPackets, protocols } from './arbitraries.js';
 import { collectRows, manyVelocities, PIG, recording, rowsOf, spawnPacket, zipped } from './reference.js';
 
 const small = recording([spawnPacket(774, PIG), { bytes: [] }, { bytes: [0] }, ...manyVelocities(774, 3)]);
@@ -59,6 +60,56 @@ test('a recording cut anywhere yields what precedes the cut, then says where it 
     else
       expect(error).toMatchObject({ code: 'truncated', offset, message: expect.stringContaining(`at byte ${length}`) });
   }
+});
+
+test.each([
+  ['sizes after the data, as Java streams it', { dataDescriptor: true }],
+  ['sizes first', { dataDescriptor: false }],
+  ['no compression', { dataDescriptor: false, level: 0 }],
+])('a zip with %s gives every row before a cut, then an error', async (_, zipOptions) => {
+  const { bytes, rows } = recording(manyVelocities(774, 100));
+  const writer = new ZipWriter(new Uint8ArrayWriter(), { ...zipOptions, useWebWorkers: false });
+  await writer.add('metaData.json', new Uint8ArrayReader(Buffer.from('{"protocol":774}')));
+  await writer.add('recording.tmcpr', new Uint8ArrayReader(bytes));
+  const zip = Buffer.from(await writer.close());
+  const name = zip.indexOf('recording.tmcpr');
+  const start = name + 'recording.tmcpr'.length + zip.readUInt16LE(name - 2);
+  const directory = zip.indexOf('PK\x01\x02');
+  for (const length of [
+    start + 1,
+    start + 300,
+    start + 701,
+    directory - 30,
+    directory - 9,
+    directory,
+    zip.length - 1,
+  ]) {
+    const packed = zip.subarray(start, length);
+    const left = zipOptions.level === 0 ? packed : inflateRawSync(packed, { finishFlush: constants.Z_SYNC_FLUSH });
+    const read = await readUntilFault(zip.subarray(0, length));
+    expect(read.rows).toEqual(rows.filter(({ frameEnd }) => frameEnd <= left.length));
+    expect(read.error).toMatchObject({
+      code: 'invalid-zip',
+      message: expect.stringContaining(`cut off at byte ${length}`),
+    });
+  }
+});
+
+test('a cut zip takes its protocol from after the recording, or asks for one', async () => {
+  const zip = Buffer.from(zipped(small.bytes, { protocol: 774 }));
+  expect((await readUntilFault(zip.subarray(0, -1))).rows).toEqual(small.rows);
+  const withoutMetadata = zip.subarray(0, zip.indexOf('metaData.json'));
+  expect((await readUntilFault(withoutMetadata)).error.message).toContain('give a protocol');
+  expect((await readUntilFault(withoutMetadata, { protocol: 774 })).rows).toEqual(small.rows);
+});
+
+test('a bare recording can come as chunks, with its metadata, and tells how far it is', async () => {
+  const seen = [];
+  const options = { metadata: Buffer.from('{"protocol":774}'), onProgress: (info) => seen.push(info) };
+  expect(await collectRows(readReplay(ReadableStream.from(cut(small.bytes, [100])), options))).toEqual(small.rows);
+  expect(seen).toMatchObject(
+    [0, 100, small.bytes.length].map((bytesRead) => ({ bytesRead, protocol: 774, fileProtocol: 774 })),
+  );
 });
 
 test('a record of impossible length is refused at once, with the rows before it', async () => {

@@ -23,7 +23,7 @@ import {
   WORK_INFLATED,
 } from '../layout.js';
 import { keptInflated } from '../rewriting/edits';
-import { ROLE_LOGIN_SUCCESS, ROLE_SKIP } from '../roles.js';
+import { ROLE_LOGIN, ROLE_LOGIN_SUCCESS, ROLE_SKIP } from '../roles.js';
 import { inputEnd } from './input';
 import { needsWhole, readPacket } from './packet';
 import { peekPacketId, UNKNOWN } from './peek';
@@ -31,6 +31,11 @@ import { notePacket, roleOf } from './states';
 
 /** 00 00 ff ff ends a zlib stream that was flushed but not finished, which the game accepts. No checksum reads so. */
 const FLUSH_MARKER: u32 = 0xffff0000;
+const BLOCK_TYPE_BITS = 6;
+/** zlib's header, and that of a stored block. */
+const STORED_HEADER_BYTES = 7;
+/** The packet id and the player's. */
+const LOGIN_HEAD_BYTES = 6;
 
 /** Only a server objects to a size that is not negative. */
 export function faultOfSize(size: u32): i32 {
@@ -53,7 +58,6 @@ function askToInflate(zlibEnd: usize, to: usize, bytes: usize): i32 {
 function askForWhole(): i32 {
   const size = load<usize>(CELL_PACKET_BYTES);
   const frameEnd = load<usize>(CELL_FRAME_END);
-  if (size > usize(MAX_PACKET_BYTES)) return FAULT_LONG_PACKET;
   if (frameEnd > inputEnd) return STATUS_WANTS_WHOLE;
   // One byte more shows a stream that is longer than declared, whose checksum is not that of the packet.
   return askToInflate(frameEnd, usize(WORK_INFLATED) + keptInflated, size + 1);
@@ -71,7 +75,14 @@ export function readDeflated(start: usize, headEnd: usize, size: u32): i32 {
     if (role === ROLE_SKIP) return STATUS_OK;
     if (role >= ROLE_LOGIN_SUCCESS) return notePacket(role, size);
     store<i32>(CELL_ROLE, role);
+    if (size > u32(MAX_PACKET_BYTES)) return FAULT_LONG_PACKET;
     if (needsWhole(role)) return askForWhole();
+    // An inflater gives nothing of a stored block before its end, which may lie past the head.
+    if (role === ROLE_LOGIN && (load<u8>(start, 2) & BLOCK_TYPE_BITS) === 0) {
+      const packet = start + STORED_HEADER_BYTES;
+      const atHand = min(headEnd, packet + load<u16>(start, 3));
+      if (packet + LOGIN_HEAD_BYTES <= atHand) return readPacket(packet, atHand, packet + size, false);
+    }
   }
   return askToInflate(headEnd, INFLATED_HEAD, INFLATED_HEAD_BYTES);
 }
@@ -81,6 +92,11 @@ export function readInflated(length: usize): i32 {
   const start = load<usize>(CELL_INFLATED_START);
   const size = load<usize>(CELL_PACKET_BYTES);
   const atHand = min(start + size, load<usize>(CELL_INFLATED_END));
+  if (load<i32>(CELL_ROLE) === ROLE_LOGIN && start === usize(INFLATED_HEAD)) {
+    // Without tracking, a Login packet is never a fault.
+    if (length >= usize(LOGIN_HEAD_BYTES)) readPacket(start, start + min(length, size), start + size, false);
+    return STATUS_OK;
+  }
   if (start + length < atHand) return FAULT_BAD_COMPRESSION;
   if (length === size && load<i32>(CELL_HAS_CHECKSUM)) {
     if (load<u32>(load<usize>(CELL_FRAME_END) - 4) !== adler32(start, atHand)) return FAULT_BAD_COMPRESSION;

@@ -1,4 +1,4 @@
-// What readers and rewriters have in common: their options, and the properties that follow the stream.
+// What readers and rewriters have in common: their options, and the checks of what can be set later.
 import { STATE_HANDSHAKE } from '../../../assembly/packets/layout.js';
 import { expectChoice, expectInteger, expectObject, mustBe } from '../../core/arguments.js';
 import { dialectOf, expectThreshold, type Protocol } from '../protocols/protocol.js';
@@ -13,7 +13,7 @@ const DIRECTIONS = ['clientbound', 'serverbound'] as const;
 /** Returns as many bytes as it gets, as `update` of Node's `aes-128-cfb8` does. It is called once for each byte. */
 export type Cipher = (bytes: Uint8Array) => Uint8Array;
 
-export interface ConnectionOptions {
+export interface PacketReaderOptions<Track extends boolean = boolean> {
   /** `'auto'` takes it from the handshake of a serverbound stream. */
   protocol: Protocol;
   /** The state at the first byte: `'play'` by default, and `'handshake'` with `protocol: 'auto'`. */
@@ -27,6 +27,8 @@ export interface ConnectionOptions {
   compressionThreshold?: number;
   /** Gets every byte after the login's encryption packet. If `state` is past the login, it gets all. */
   decrypt?: Cipher;
+  /** Follows every entity, and gives each batch `moves`. */
+  track?: Track;
 }
 
 export function stateNumber(state: ConnectionState): number {
@@ -40,7 +42,7 @@ export function expectCallback(name: string, value: unknown, isOptional = true):
   }
 }
 
-export function contextFor(options: ConnectionOptions, job: number): Context {
+export function contextFor(options: PacketReaderOptions, job: number): Context {
   expectObject('options', options);
   const { protocol, direction = 'clientbound', compressionThreshold = -1 } = options;
   const { state = protocol === 'auto' ? 'handshake' : 'play' } = options;
@@ -57,50 +59,20 @@ export function contextFor(options: ConnectionOptions, job: number): Context {
   return context;
 }
 
-/** One direction of one connection. */
-export class Connection {
-  readonly #context: Context;
-
-  /** @internal */
-  constructor(context: Context) {
-    this.#context = context;
+export function setState(context: Context, state: ConnectionState): void {
+  const number = stateNumber(state);
+  if (context.dialect === undefined && number !== context.state) {
+    throw new RangeError(mustBe('state', 'left alone until a handshake has given the protocol', state));
   }
+  context.state = number;
+}
 
-  /** The protocol number. Undefined for a table of one's own, and with `'auto'` until the handshake. */
-  get protocol(): number | undefined {
-    return this.#context.dialect?.number;
-  }
+export function setThreshold(context: Context, threshold: number): void {
+  expectThreshold(threshold);
+  context.threshold = threshold;
+}
 
-  /** Follows the stream, and can be set between pushes. */
-  get state(): ConnectionState {
-    return STATES[this.#context.state];
-  }
-
-  set state(state: ConnectionState) {
-    const number = stateNumber(state);
-    if (this.#context.dialect === undefined && number !== this.#context.state) {
-      throw new RangeError(mustBe('state', 'left alone until a handshake has given the protocol', state));
-    }
-    this.#context.state = number;
-  }
-
-  /** -1 without compression. Only the server announces it, so a proxy copies it to its serverbound side. */
-  get compressionThreshold(): number {
-    return this.#context.threshold;
-  }
-
-  set compressionThreshold(threshold: number) {
-    expectThreshold(threshold);
-    this.#context.threshold = threshold;
-  }
-
-  /** The player's entity id, from the server's Login packet. Set it where the stream lacks that packet. */
-  get selfId(): number | undefined {
-    return this.#context.selfId;
-  }
-
-  set selfId(id: number | undefined) {
-    if (id !== undefined) expectInteger('selfId', id, -(2 ** 31), 2 ** 31 - 1);
-    this.#context.selfId = id;
-  }
+export function setSelfId(context: Context, id: number | undefined): void {
+  if (id !== undefined) expectInteger('selfId', id, -(2 ** 31), 2 ** 31 - 1);
+  context.selfId = id;
 }

@@ -3,12 +3,7 @@ import { expectArray, expectChoice, expectObject } from '../../core/arguments.js
 import type { Entities } from '../tracking/moves.js';
 import type { EntityBatch, TrackedBatch } from './batch.js';
 import { Collector } from './collector.js';
-import { Connection, type ConnectionOptions, contextFor } from './connection.js';
-
-export interface PacketReaderOptions<Track extends boolean = boolean> extends ConnectionOptions {
-  /** Follows every entity, and gives each batch `moves`. */
-  track?: Track;
-}
+import { type ConnectionState, contextFor, type PacketReaderOptions, STATES, setSelfId, setState, setThreshold } from './connection.js';
 
 export type BatchOf<Track extends boolean> = [Track] extends [true] ? TrackedBatch : EntityBatch;
 
@@ -28,22 +23,44 @@ export function jobOf(options: { track?: boolean }): number {
  *   const { count, entityId, position } = reader.push(bytes).moves;
  * });
  */
-export class PacketReader<Track extends boolean = boolean> extends Connection {
+export class PacketReader<Track extends boolean = boolean> {
   readonly #collector: Collector;
 
   /** @throws RangeError if the protocol is unknown, with a list of the known ones. */
   constructor(options: PacketReaderOptions<Track>) {
-    const context = contextFor(options, jobOf(options));
-    super(context);
-    this.#collector = new Collector(context, options.decrypt);
+    this.#collector = new Collector(contextFor(options, jobOf(options)), options.decrypt);
   }
 
-  override get selfId(): number | undefined {
-    return super.selfId;
+  /** The protocol number. Undefined for a table of one's own, and with `'auto'` until the handshake. */
+  get protocol(): number | undefined {
+    return this.#collector.context.dialect?.number;
   }
 
-  override set selfId(id: number | undefined) {
-    super.selfId = id;
+  /** Follows the stream, and can be set between pushes. */
+  get state(): ConnectionState {
+    return STATES[this.#collector.context.state];
+  }
+
+  set state(state: ConnectionState) {
+    setState(this.#collector.context, state);
+  }
+
+  /** -1 without compression. Only the server announces it, so a proxy copies it to its serverbound reader. */
+  get compressionThreshold(): number {
+    return this.#collector.context.threshold;
+  }
+
+  set compressionThreshold(threshold: number) {
+    setThreshold(this.#collector.context, threshold);
+  }
+
+  /** The player's entity id, from the server's Login packet. Set it where the stream lacks that packet. */
+  get selfId(): number | undefined {
+    return this.#collector.context.selfId;
+  }
+
+  set selfId(id: number | undefined) {
+    setSelfId(this.#collector.context, id);
     if (id !== undefined) this.#collector.world?.adoptSelf();
   }
 

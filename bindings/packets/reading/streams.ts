@@ -1,6 +1,7 @@
 import { mustBe } from '../../core/arguments.js';
 import { copyBatch, type EntityBatch, isEmpty } from './batch.js';
-import { type BatchOf, PacketReader, type PacketReaderOptions } from './reader.js';
+import type { PacketReaderOptions } from './connection.js';
+import { type BatchOf, PacketReader } from './reader.js';
 
 type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 

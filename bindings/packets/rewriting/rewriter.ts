@@ -1,10 +1,10 @@
 import { JOB_REWRITE } from '../../../assembly/packets/layout.js';
 import { expectArray } from '../../core/arguments.js';
-import { type Cipher, Connection, type ConnectionOptions, contextFor, expectCallback } from '../reading/connection.js';
+import { type Cipher, type ConnectionState, contextFor, expectCallback, type PacketReaderOptions, STATES, setSelfId, setState, setThreshold } from '../reading/connection.js';
 import { Editor } from './editor.js';
 import type { Edits } from './workspace.js';
 
-export interface PacketRewriterOptions extends ConnectionOptions {
+export interface PacketRewriterOptions extends Omit<PacketReaderOptions, 'track'> {
   /** Gets every byte of the output from where `decrypt` would start. Either can be used without the other. */
   encrypt?: Cipher;
 }
@@ -19,7 +19,7 @@ export interface PacketRewriterOptions extends ConnectionOptions {
  * });
  * server.on('data', (bytes) => client.write(rewriter.push(bytes)));
  */
-export class PacketRewriter extends Connection {
+export class PacketRewriter {
   readonly #editor: Editor;
 
   /**
@@ -30,8 +30,36 @@ export class PacketRewriter extends Connection {
     const context = contextFor(options, JOB_REWRITE);
     expectCallback('encrypt', options.encrypt);
     expectCallback('edit', edit, false);
-    super(context);
     this.#editor = new Editor(context, edit, options.decrypt, options.encrypt);
+  }
+
+  /** This and the next three are as a reader's. */
+  get protocol(): number | undefined {
+    return this.#editor.context.dialect?.number;
+  }
+
+  get state(): ConnectionState {
+    return STATES[this.#editor.context.state];
+  }
+
+  set state(state: ConnectionState) {
+    setState(this.#editor.context, state);
+  }
+
+  get compressionThreshold(): number {
+    return this.#editor.context.threshold;
+  }
+
+  set compressionThreshold(threshold: number) {
+    setThreshold(this.#editor.context, threshold);
+  }
+
+  get selfId(): number | undefined {
+    return this.#editor.context.selfId;
+  }
+
+  set selfId(id: number | undefined) {
+    setSelfId(this.#editor.context, id);
   }
 
   /**

@@ -17,7 +17,7 @@ export default {
     return [short, long, zipped(long, { protocol: PROTOCOL }), zipSync(files, { level: 0, mtime: '2026-01-01' })];
   },
   async run(input) {
-    const options = input[0] === ZIP_FIRST_BYTE ? {} : { protocol: PROTOCOL };
+    const options = input[0] === ZIP_FIRST_BYTE ? {} : { protocol: PROTOCOL, track: true };
     return JSON.stringify(await collectRows(readReplay(input, options)));
   },
 } satisfies FuzzTarget;

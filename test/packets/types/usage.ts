@@ -1,6 +1,6 @@
 // Compiled, never run. A result has the type of `out`, not the type that its user hopes for.
 import { type DecodedLpVec3s, decodeLpVec3s, encodeLpVec3s } from 'kinevox/lpvec3';
-import { type PacketError, writeInteractPackets, writeVelocityPackets } from 'kinevox/packets';
+import { type Moves, type PacketError, PacketReader, readPackets, readReplay, writeInteractPackets, writeVelocityPackets } from 'kinevox/packets';
 
 const entityId = Int32Array.of(1);
 const xyz = Float64Array.of(1, 0, -1);
@@ -21,5 +21,15 @@ export const uploads: GPUAllowSharedBufferSource[] = [encodeLpVec3s(xyz), decode
 export const floats: Float32Array<ArrayBuffer> = decodeLpVec3s(buffers[0], { out: new Float32Array(3) }).values;
 // @ts-expect-error A new array holds f64.
 export const decoded: DecodedLpVec3s<Float32Array> = decodeLpVec3s(buffers[0]);
+
+export const moves: Moves = new PacketReader({ protocol, track: true }).push(buffers[0]).moves;
+// @ts-expect-error Only a tracking reader is sure to have moves.
+export const noMoves: Moves = new PacketReader({ protocol }).push(buffers[0]).moves;
+export const anyReader: PacketReader = new PacketReader({ protocol, track: true });
+
+export async function* columns(): AsyncGenerator<Int32Array> {
+  for await (const batch of readPackets(buffers, { protocol, track: true })) yield batch.moves.entityId;
+  for await (const batch of readReplay(buffers[0], { track: true })) yield batch.moves.timeMs;
+}
 
 export const timesBefore = (error: PacketError): Int32Array | undefined => error.batch.timeMs;

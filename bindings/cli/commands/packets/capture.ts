@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import {
-  type ConnectionOptions,
+  type PacketReaderOptions,
   type EntityBatch,
   getProtocol,
   KinevoxError,
@@ -27,9 +27,8 @@ const COMPANIONS = [METADATA_NAME, `${RECORDING_NAME}.crc32`, 'markers.json', 'm
 export type Batch = Omit<EntityBatch, 'moves'> &
   Partial<Pick<ReplayBatch, 'timeMs'>> & { moves?: Moves & Partial<ReplayMoves> };
 
-export interface CaptureFlags extends Omit<ConnectionOptions, 'protocol' | 'decrypt'> {
+export interface CaptureFlags extends Omit<PacketReaderOptions, 'protocol' | 'decrypt'> {
   protocol?: string;
-  track?: boolean;
 }
 
 /** The fields follow the reading of `batches`. */

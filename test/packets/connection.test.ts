@@ -1,0 +1,189 @@
+// Streams as they really come: encrypted, unframed, or not what the options say.
+import { createCipheriv, createDecipheriv } from 'node:crypto';
+import { PacketReader, PacketRewriter, readReplay } from 'kinevox/packets';
+import { describe, expect, test } from 'vitest';
+import { hex, varInt } from '../lpvec3/reference.js';
+import { thrownBy } from '../support/errors.js';
+import { cut, noise } from './arbitraries.js';
+import { event, packetsOf } from './movement.js';
+import {
+  collectRows,
+  frame,
+  join,
+  manyVelocities,
+  PIG,
+  recording,
+  rowsOf,
+  spawnPacket,
+  stream,
+  zipped,
+} from './reference.js';
+
+function cipher(create, seed) {
+  const key = Buffer.from(noise(16, 256, seed));
+  const state = create('aes-128-cfb8', key, key);
+  return (bytes) => state.update(bytes);
+}
+
+const velocities = manyVelocities(774, 4);
+
+/** A clientbound login whose encryption request has `keyBytes` of key. */
+function login(keyBytes = 162) {
+  const request = frame([1, 0, ...varInt(keyBytes), ...noise(keyBytes, 256, 1), 0, 0]);
+  const later = [{ bytes: [2, ...noise(20, 256, 2)] }, { bytes: [3] }, ...velocities];
+  const built = join([
+    { bytes: request },
+    { bytes: frame([3, 0x80, 2]) },
+    ...later.map(({ bytes, row }) => ({ bytes: frame(bytes, 256), row })),
+  ]);
+  const encrypted = (seed) =>
+    Buffer.concat([request, cipher(createCipheriv, seed)(built.bytes.subarray(request.length))]);
+  return { ...built, encrypted };
+}
+
+function readAll(options, pieces) {
+  const reader = new PacketReader(options);
+  const rows = pieces.flatMap((piece) => rowsOf(reader.push(piece)));
+  reader.end();
+  return rows;
+}
+
+describe('ciphers take over at the exact byte', () => {
+  const options = { protocol: 774, state: 'login' };
+
+  test.each([162, 1500])('wherever the stream is cut, with a key of %i bytes', (keyBytes) => {
+    const { rows, encrypted, ends } = login(keyBytes);
+    const cuts = [[], [1], [7], ...[-2, -1, 0, 1, 2].map((off) => [ends[1] + off, 1e6])];
+    for (const pieces of cuts.map((sizes) => cut(encrypted(1), sizes))) {
+      expect(readAll({ ...options, decrypt: cipher(createDecipheriv, 1) }, pieces)).toEqual(rows);
+      const ciphers = { decrypt: cipher(createDecipheriv, 1), encrypt: cipher(createCipheriv, 2) };
+      const rewriter = new PacketRewriter({ ...options, ...ciphers }, () => {});
+      expect(hex(Buffer.concat(pieces.map((piece) => rewriter.push(piece))))).toBe(hex(encrypted(2)));
+    }
+  });
+
+  test('serverbound, where the handshake gives the protocol', () => {
+    const clear = [
+      [0, ...varInt(775), 1, 97, 99, 221, 2],
+      [0, 1, 97, ...noise(16, 256, 1)],
+      [1, ...noise(260, 256, 1)],
+    ];
+    const rest = stream([{ bytes: [3] }, { bytes: [3] }, ...packetsOf(775, event('position'))], 256).bytes;
+    const decrypt = cipher(createDecipheriv, 1);
+    const reader = new PacketReader({
+      protocol: 'auto',
+      direction: 'serverbound',
+      compressionThreshold: 256,
+      track: true,
+      decrypt,
+    });
+    expect(reader.protocol).toBeUndefined();
+    const { moves } = reader.push(
+      Buffer.concat([...clear.map((packet) => frame(packet)), cipher(createCipheriv, 1)(rest)]),
+    );
+    expect([reader.protocol, ...moves.position]).toEqual([775, 1.5, 64, -2.5]);
+  });
+
+  test('from the first byte of a stream that starts after the login, and never without a request', () => {
+    const { bytes, rows } = stream(velocities);
+    expect(
+      readAll({ protocol: 774, decrypt: cipher(createDecipheriv, 1) }, cut(cipher(createCipheriv, 1)(bytes), [5])),
+    ).toEqual(rows);
+    const offline = stream([{ bytes: [2] }, { bytes: [3] }, ...velocities]);
+    expect(readAll({ ...options, decrypt: () => expect.unreachable() }, [offline.bytes])).toEqual(offline.rows);
+  });
+
+  test('a stream that its user decrypted needs none, even if it ends in the login', () => {
+    const { bytes, rows, ends } = login();
+    expect(readAll(options, [bytes])).toEqual(rows);
+    expect(readAll(options, [bytes.subarray(0, ends[2])])).toEqual([]);
+  });
+
+  test('without one, or with a wrong key, every failure names encryption', () => {
+    const { encrypted } = login();
+    const codes = new Set();
+    for (let seed = 1; seed <= 400; seed++) {
+      const error = thrownBy(() => readAll(options, [encrypted(seed)]));
+      expect(error.message).toContain('encryption on, which is the likely cause');
+      codes.add(error.code);
+    }
+    expect(codes).toContain('encrypted');
+    expect(() => readAll({ ...options, decrypt: cipher(createDecipheriv, 2) }, [encrypted(1)])).toThrow(
+      'the right key',
+    );
+  });
+
+  test('a cipher must return what it is given', () => {
+    const pushWith = (decrypt) => () => new PacketReader({ protocol: 774, decrypt }).push(Uint8Array.of(1, 2));
+    expect(pushWith((bytes) => bytes.subarray(1))).toThrow('decrypt must return the 2 bytes');
+    expect(pushWith(() => 'text')).toThrow('the result of decrypt must be a Uint8Array');
+    expect(pushWith('aes')).toThrow('decrypt must be a function');
+  });
+});
+
+test('a handshake for an unknown protocol is refused, unless it only asks for the status', () => {
+  const greet = (intent) =>
+    new PacketReader({ protocol: 'auto', direction: 'serverbound' }).push(frame([0, 47, 1, 97, 99, 221, intent]));
+  expect(thrownBy(() => greet(2))).toMatchObject({ code: 'unknown-protocol', offset: 0 });
+  expect(greet(1).count).toBe(0);
+  expect(() => new PacketReader({ protocol: 'auto' })).toThrow('needs a serverbound stream');
+});
+
+test('pushPacket follows the states, skips long packets, and keeps out of a frame', () => {
+  const packets = [
+    { bytes: [1, 9] },
+    { bytes: [3, 64] },
+    { bytes: [2] },
+    { bytes: [3] },
+    { bytes: Buffer.alloc(200_000, 0x2c) },
+    ...velocities,
+  ];
+  const reader = new PacketReader({ protocol: 774, state: 'login' });
+  expect(packets.flatMap(({ bytes }) => rowsOf(reader.pushPacket(Buffer.from(bytes))))).toEqual(join(packets).rows);
+  reader.push(Uint8Array.of(9));
+  expect(() => reader.pushPacket(Uint8Array.of(0))).toThrow('ends inside a frame');
+  for (const packet of [[], [0x63, 1]]) {
+    const error = thrownBy(() => new PacketReader({ protocol: 774 }).pushPacket(Uint8Array.from(packet)));
+    expect([error.code, error.message]).toEqual(['packet-too-short', expect.stringContaining('The packet at byte 0')]);
+  }
+});
+
+test('a packet of 9 MiB that is only skipped is no fault of a server', async () => {
+  const packets = [{ bytes: Buffer.alloc(9 * 2 ** 20, 0x2c), framing: { level: 1 } }, velocities[1]];
+  const { bytes, rows } = stream(packets, 256);
+  expect(readAll({ protocol: 774, compressionThreshold: 256 }, [bytes])).toEqual(rows);
+  const replay = recording(packets);
+  expect(await collectRows(readReplay(replay.bytes, { protocol: 774 }))).toEqual(replay.rows);
+});
+
+describe('wrong options are no empty success', () => {
+  const failureOf = (...args) => collectRows(readReplay(...args)).catch((error) => error);
+
+  test.each([[velocities.slice(0, 2)], [[spawnPacket(774, PIG)]]])(
+    'a recording that starts in play',
+    async (packets) => {
+      const { bytes, ends } = recording(packets);
+      const error = await failureOf(bytes.subarray(ends[3]), { protocol: 774 });
+      expect(error).toMatchObject({ code: 'wrong-state', message: expect.stringContaining('the login state') });
+    },
+  );
+
+  test('a stream that starts in play, or that is compressed', () => {
+    expect(thrownBy(() => readAll({ protocol: 774, state: 'configuration' }, [stream(velocities).bytes])).code).toBe(
+      'wrong-state',
+    );
+    expect(() => readAll({ protocol: 774 }, [stream(velocities, 256).bytes])).toThrow('give the compression threshold');
+  });
+
+  test('another protocol than the input states', async () => {
+    const error = await failureOf(zipped(recording(velocities).bytes, { protocol: 774 }), { protocol: 770 });
+    expect(error).toMatchObject({
+      code: 'wrong-protocol',
+      message: expect.stringContaining('is 774, but it was read as 770'),
+    });
+    const options = { protocol: 774, direction: 'serverbound', state: 'handshake' };
+    expect(thrownBy(() => readAll(options, [frame([0, ...varInt(767), 1, 97, 99, 221, 2])])).code).toBe(
+      'wrong-protocol',
+    );
+  });
+});

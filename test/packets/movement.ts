@@ -1,0 +1,288 @@
+// Movement packets built field by field from events, and a plain tracker of the same events. Shares nothing with the
+// library.
+import { varInt } from '../lpvec3/reference.js';
+import { bigEndian, IDS, interactPacket, spawnPacket, velocityPacket } from './reference.js';
+
+const NAMES = 'orb sync explosion login move moveRotate minecart rotate vehicle own remove respawn head teleport';
+const CLIENTBOUND_IDS = {
+  767: '02 -- 20 2b 2e 2f -- 30 31 40 42 47 48 70',
+  768: '02 20 21 2c 2f 30 31 32 33 42 47 4c 4d 77',
+  770: '-- 1f 20 2b 2e 2f 30 31 32 41 46 4b 4c 76',
+  773: '-- 23 24 30 33 34 35 36 37 46 4b 50 51 7b',
+  775: '-- 23 24 31 35 36 37 38 39 48 4d 52 53 7d',
+  777: '-- 23 24 32 36 37 38 39 3a 49 4e 54 55 80',
+};
+const SERVERBOUND_NAMES = ['position', 'positionLook', 'look', 'ground', 'steer'];
+
+/** NaN if the protocol lacks the packet. */
+export function idOf(protocol, name) {
+  if (SERVERBOUND_NAMES.includes(name)) {
+    const first = protocol >= 775 ? 0x1e : protocol >= 771 ? 0x1d : protocol >= 768 ? 0x1c : 0x1a;
+    return first + SERVERBOUND_NAMES.indexOf(name);
+  }
+  const [, ids] = Object.entries(CLIENTBOUND_IDS).findLast(([first]) => first <= protocol);
+  return Number.parseInt(ids.split(' ')[NAMES.split(' ').indexOf(name)], 16);
+}
+
+const doubles = (values) => bigEndian(Float64Array, values);
+const floats = (values) => bigEndian(Float32Array, values);
+const shorts = (values) => bigEndian(Int16Array, values);
+const int = (value) => bigEndian(Int32Array, [value]);
+const text = (value) => [...varInt(value.length), ...Buffer.from(value)];
+const list = (items, each) => [...varInt(items.length), ...items.flatMap(each)];
+const change = (e) => [...doubles(e.position), ...doubles(e.vector), ...floats(e.look), ...int(e.flags)];
+
+function moveFields(protocol, { id, deltas, isStepped, ground }, angles) {
+  if (protocol < 777) return [varInt(id), shorts(deltas[0]), angles, ground];
+  if (!isStepped) return [varInt(id), ground, shorts(deltas[0]), angles];
+  return [varInt(id), varInt(2 * deltas.length + ground), deltas.map((d, i) => [varInt(100 * i), shorts(d)]), angles];
+}
+
+function syncFields(protocol, { id, points, isStepped, vector, look, ground, flags }) {
+  if (protocol < 777) return [varInt(id), doubles(points[0]), doubles(vector), floats(look), ground];
+  const path = isStepped
+    ? [1, list(points, (point, i) => [...doubles(point), ...varInt(100 * i)])]
+    : [flags & 2, doubles(points[0])];
+  return [varInt(id), path, floats(look), ground];
+}
+
+function explosionFields(protocol, { position, vector, ground, tail, blocks = tail.length }) {
+  if (protocol === 767) {
+    return [doubles(position), floats([4]), varInt(blocks), Array(3 * blocks).fill(9), floats(vector), tail];
+  }
+  return [doubles(position), protocol >= 773 ? [floats([4]), int(7)] : [], ground, ground ? doubles(vector) : [], tail];
+}
+
+const FIELDS = {
+  orb: (_, e) => [varInt(e.id), doubles(e.position), 0, 7],
+  move: (protocol, e) => moveFields(protocol, e, []),
+  moveRotate: (protocol, e) => moveFields(protocol, e, e.angles.slice(0, 2)),
+  rotate: (protocol, { id, angles: [yaw, pitch], ground }) =>
+    protocol < 777 ? [varInt(id), yaw, pitch, ground] : [varInt(id), ground, yaw, pitch],
+  head: (_, e) => [varInt(e.id), e.angles[2]],
+  sync: syncFields,
+  teleport: (protocol, e) => [
+    varInt(e.id),
+    protocol === 767 ? [doubles(e.position), e.angles.slice(0, 2)] : change(e),
+    e.ground,
+  ],
+  own: (protocol, e) =>
+    protocol === 767 ? [doubles(e.position), floats(e.look), e.flags & 31, varInt(300)] : [varInt(300), change(e)],
+  vehicle: (_, e) => [doubles(e.position), floats(e.look)],
+  minecart: (_, e) => [
+    varInt(e.id),
+    list(e.points, (point) => [...doubles(point), ...doubles(e.vector), ...e.angles.slice(0, 2), ...floats([1])]),
+  ],
+  remove: (_, e) => list(e.ids, (id) => varInt(id)),
+  explosion: explosionFields,
+  login: (_, e) => [
+    int(e.id),
+    0,
+    list(['a:b', 'c:d'], text),
+    20,
+    varInt(200),
+    9,
+    0,
+    1,
+    0,
+    3,
+    text(e.dimension),
+    e.tail,
+  ],
+  respawn: (_, e) => [3, text(e.dimension), e.tail, e.flags & 3],
+  position: (protocol, e) => [doubles(e.position), playerFlags(protocol, e)],
+  positionLook: (protocol, e) => [doubles(e.position), floats(e.look), playerFlags(protocol, e)],
+  look: (protocol, e) => [floats(e.look), playerFlags(protocol, e)],
+  ground: (protocol, e) => [playerFlags(protocol, e)],
+  steer: (protocol, e) => [doubles(e.position), floats(e.look), protocol >= 769 ? e.ground : []],
+};
+
+/** From 768 on, bit 1 is a collision with a wall. */
+const playerFlags = (protocol, { ground, flags }) => ground | (protocol >= 768 ? flags & 2 : 0);
+
+const DEFAULTS = {
+  id: 7,
+  position: [1.5, 64, -2.5],
+  vector: [0.5, 0.25, -0.75],
+  deltas: [[4096, 0, -1]],
+  points: [[3, 4, 5]],
+  angles: [64, -32, 16],
+  look: [30, -20],
+  flags: 0,
+  ground: 1,
+  isStepped: false,
+  dimension: 'minecraft:overworld',
+  tail: [1, 2, 3],
+};
+export const event = (name, fields = {}) => ({ name, ...DEFAULTS, ...fields });
+
+/** The packets of an event, as `stream` takes them. A protocol that lacks the packet gives none. */
+export function packetsOf(protocol, e) {
+  const { name, id: entityId, vector, position, framing } = e;
+  const [yaw, pitch, headYaw] = e.angles;
+  const spawn = { entityId, uuid: Array(16).fill(1), type: e.flags, position, vector, pitch, yaw, headYaw, data: 0 };
+  if (name === 'spawn') return [{ ...spawnPacket(protocol, spawn), framing }];
+  if (name === 'velocity') return [{ ...velocityPacket(protocol, { entityId, vector }), framing }];
+  if (name === 'reconfigure') return [{ bytes: [IDS[protocol][2]] }, { bytes: [1, 0] }, { bytes: [3] }];
+  if (name === 'other') return [{ bytes: [0x0a, ...e.tail], framing }];
+  if (name === 'attack') {
+    const attack = { entityId, vector, action: 1, hand: 0, sneaking: 0 };
+    return [protocol >= 775 ? { bytes: [1, ...varInt(entityId)] } : interactPacket(protocol, attack)];
+  }
+  const id = idOf(protocol, name);
+  return Number.isNaN(id) ? [] : [{ bytes: [varInt(id), FIELDS[name](protocol, e)].flat(4), framing }];
+}
+
+const unknown = () => [Number.NaN, Number.NaN, Number.NaN];
+const blank = () => ({
+  base: unknown(),
+  position: unknown(),
+  velocity: unknown(),
+  angles: unknown(),
+  onGround: 0,
+  type: -1,
+});
+const degrees = (step) => (step * 360) / 256;
+const stateOf = (entityId, { position, velocity, angles, onGround }) =>
+  structuredClone({ entityId, position, velocity, angles, onGround });
+
+export class ReferenceTracker {
+  others = new Map();
+  self;
+  selfId;
+  isComplete = false;
+  dimension;
+
+  constructor(protocol) {
+    this.protocol = protocol;
+  }
+
+  entities() {
+    const all = [...(this.self ? [[this.selfId ?? -1, this.self]] : []), ...this.others];
+    return all.map(([id, entity]) => ({ ...stateOf(id, entity), type: entity.type }));
+  }
+
+  own() {
+    this.self ??= blank();
+    return this.self;
+  }
+
+  find(id, isSpawn = false) {
+    if (id === this.selfId) return this.own();
+    if (!this.others.has(id) && (isSpawn || !this.isComplete)) this.others.set(id, blank());
+    return this.others.get(id) ?? blank();
+  }
+
+  teleport(entity, { position, vector, look, flags }) {
+    const [oldYaw, oldPitch] = entity.angles;
+    entity.position = position.map((value, axis) => (flags & (1 << axis) ? entity.position[axis] + value : value));
+    for (const i of [0, 1]) entity.angles[i] = flags & (8 << i) ? Math.fround(entity.angles[i] + look[i]) : look[i];
+    if (this.protocol >= 775) entity.angles[1] = Math.max(-90, Math.min(entity.angles[1], 90));
+    if (this.protocol === 767) {
+      entity.velocity = entity.velocity.map((value, axis) => (flags & (1 << axis) ? value : 0));
+      return;
+    }
+    let [x, y, z] = entity.velocity;
+    if (flags & 256) {
+      const [b, a] = [oldYaw, oldPitch].map((old, i) => Math.fround(old - entity.angles[i]) * (Math.PI / 180));
+      [y, z] = [y * Math.cos(a) + z * Math.sin(a), z * Math.cos(a) - y * Math.sin(a)];
+      [x, z] = [x * Math.cos(b) + z * Math.sin(b), z * Math.cos(b) - x * Math.sin(b)];
+    }
+    entity.velocity = [x, y, z].map((old, axis) => (flags & (32 << axis) ? old + vector[axis] : vector[axis]));
+  }
+
+  *forget() {
+    for (const [id, entity] of this.others) yield { cause: 'remove', ...stateOf(id, entity), isUnordered: true };
+    this.others.clear();
+  }
+
+  /** The rows of an event whose first packet gives `row`, if any. */
+  *apply(e, row) {
+    const { name, id, position } = e;
+    const ownId = this.selfId ?? -1;
+    const hasSteps = this.protocol === 777 && e.isStepped;
+    const isAboutOther = ['velocity', 'move', 'moveRotate', 'rotate', 'head', 'sync', 'teleport', 'minecart'].includes(
+      name,
+    );
+    const entity = isAboutOther ? this.find(id) : undefined;
+    const move = (cause, of = entity, entityId = id) => ({ cause, ...stateOf(entityId, of) });
+    const turn = (target, look) => target.angles.splice(0, 2, ...look);
+    const coarseLook = e.angles.slice(0, 2).map(degrees);
+    if (['move', 'moveRotate', 'rotate', 'sync', 'teleport'].includes(name)) entity.onGround = e.ground;
+    if (['moveRotate', 'rotate', 'minecart'].includes(name)) turn(entity, coarseLook);
+
+    if (name === 'spawn' || name === 'orb') {
+      const fields = name === 'spawn' && { velocity: row.vector, angles: e.angles.map(degrees), type: e.flags };
+      yield move('spawn', Object.assign(this.find(id, true), blank(), { base: position, position }, fields));
+    } else if (name === 'velocity') {
+      entity.velocity = row.vector;
+      yield move('velocity');
+    } else if (name === 'move' || name === 'moveRotate') {
+      for (const delta of e.deltas.slice(0, hasSteps ? undefined : 1)) {
+        entity.base = entity.base.map((base, axis) =>
+          delta[axis] === 0 ? base : (Math.round(base * 4096) + delta[axis]) / 4096,
+        );
+        entity.position = entity.base;
+        yield move('move');
+      }
+    } else if (name === 'rotate' || name === 'head') {
+      if (name === 'head') entity.angles[2] = degrees(e.angles[2]);
+      yield move(name);
+    } else if (name === 'sync') {
+      turn(entity, e.look);
+      for (const point of e.points.slice(0, hasSteps ? undefined : 1)) {
+        yield move('sync', Object.assign(entity, { base: point, position: point }));
+      }
+    } else if (name === 'teleport') {
+      if (this.protocol > 767) this.teleport(entity, e);
+      else turn(Object.assign(entity, { base: position, position }), coarseLook);
+      yield move('teleport');
+    } else if (name === 'minecart') {
+      for (const point of e.points)
+        yield move('minecart', Object.assign(entity, { position: point, velocity: e.vector }));
+    } else if (name === 'own') {
+      this.teleport(this.own(), e);
+      yield move('teleport', this.self, ownId);
+    } else if (name === 'explosion' && (e.ground || this.protocol === 767)) {
+      const knockback = this.protocol === 767 ? e.vector.map(Math.fround) : e.vector;
+      this.own().velocity = this.own().velocity.map((value, axis) => value + knockback[axis]);
+      yield move('explosion', this.self, ownId);
+    } else if (name === 'remove') {
+      for (const gone of e.ids) {
+        yield move('remove', (gone === this.selfId ? this.self : this.others.get(gone)) ?? blank(), gone);
+        if (gone === this.selfId) this.self = undefined;
+        this.others.delete(gone);
+      }
+    } else if (name === 'login' || name === 'respawn') {
+      const keepsMotion = name === 'respawn' && e.flags & 2;
+      this.self = keepsMotion
+        ? { ...this.own(), base: unknown(), position: unknown() }
+        : { ...blank(), velocity: [0, 0, 0] };
+      if (name === 'login') Object.assign(this, { selfId: id, isComplete: true });
+      if (name === 'login' || e.dimension !== this.dimension) yield* this.forget();
+      this.dimension = e.dimension;
+    } else if (name === 'reconfigure') {
+      this.self = undefined;
+      yield* this.forget();
+    } else if (name === 'vehicle' || name === 'steer') {
+      const onGround = name === 'steer' && this.protocol >= 769 ? e.ground : 0;
+      yield move('vehicle', { ...blank(), position, angles: [...e.look, Number.NaN], onGround }, ownId);
+    } else if (name === 'attack') {
+      yield move('attack', blank());
+    } else if (SERVERBOUND_NAMES.includes(name)) {
+      this.own().onGround = e.ground;
+      if (name.startsWith('position')) this.self.position = position;
+      if (/look/i.test(name)) turn(this.self, e.look);
+      yield move({ look: 'rotate', ground: 'ground' }[name] ?? 'move', this.self, ownId);
+    }
+  }
+}
+
+/** The packets of `events`, each with the `moves` that it gives, and the tracker after them. */
+export function tracked(protocol, events) {
+  const tracker = new ReferenceTracker(protocol);
+  const packets = events.flatMap((e) =>
+    packetsOf(protocol, e).map((packet, i) => ({ ...packet, moves: i === 0 ? [...tracker.apply(e, packet.row)] : [] })),
+  );
+  return { packets, tracker };
+}
