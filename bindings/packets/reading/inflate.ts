@@ -1,6 +1,6 @@
 import * as layout from '../../../assembly/packets/layout.js';
 import type { Heap } from '../../core/heap.js';
-import { loadFflate } from '../fflate.js';
+import { loadFflate } from '../fflate.deferred.js';
 
 let fflate: ReturnType<typeof loadFflate> | undefined;
 

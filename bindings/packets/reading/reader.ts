@@ -3,7 +3,15 @@ import { expectArray, expectChoice, expectObject } from '../../core/arguments.js
 import type { Entities } from '../tracking/moves.js';
 import type { EntityBatch, TrackedBatch } from './batch.js';
 import { Collector } from './collector.js';
-import { type ConnectionState, contextFor, type PacketReaderOptions, STATES, setSelfId, setState, setThreshold } from './connection.js';
+import {
+  type ConnectionState,
+  contextFor,
+  type PacketReaderOptions,
+  STATES,
+  setSelfId,
+  setState,
+  setThreshold,
+} from './connection.js';
 
 export type BatchOf<Track extends boolean> = [Track] extends [true] ? TrackedBatch : EntityBatch;
 

@@ -1,7 +1,7 @@
 // Reads a zip from the front, which is all that can be done with one that was cut before its directory.
 import type { AsyncFlateStreamHandler } from 'fflate/browser';
 import { zipError } from '../../core/zip.js';
-import { loadFflate } from '../fflate.js';
+import { loadFflate } from '../fflate.deferred.js';
 import { type ByteSource, chunksOf } from './byte-source.js';
 
 const STORED = 0;

@@ -1,6 +1,16 @@
 import { JOB_REWRITE } from '../../../assembly/packets/layout.js';
 import { expectArray } from '../../core/arguments.js';
-import { type Cipher, type ConnectionState, contextFor, expectCallback, type PacketReaderOptions, STATES, setSelfId, setState, setThreshold } from '../reading/connection.js';
+import {
+  type Cipher,
+  type ConnectionState,
+  contextFor,
+  expectCallback,
+  type PacketReaderOptions,
+  STATES,
+  setSelfId,
+  setState,
+  setThreshold,
+} from '../reading/connection.js';
 import { Editor } from './editor.js';
 import type { Edits } from './workspace.js';
 

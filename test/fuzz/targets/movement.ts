@@ -22,13 +22,27 @@ function seedFor({ protocol, direction, compressionThreshold }: PacketReaderOpti
   const names = (direction === 'serverbound' ? SERVERBOUND : CLIENTBOUND).split(' ');
   const events = [false, true].flatMap((isStepped) =>
     names.map((name) =>
-      event(name, { isStepped, id: name === 'login' ? 1 : 7, ids: [7, 8, 1], flags: isStepped ? 511 : 0, tail: noise(isStepped ? 200 : 2, 9, 1) }),
+      event(name, {
+        isStepped,
+        id: name === 'login' ? 1 : 7,
+        ids: [7, 8, 1],
+        flags: isStepped ? 511 : 0,
+        tail: noise(isStepped ? 200 : 2, 9, 1),
+      }),
     ),
   );
-  return stream(events.flatMap((e) => packetsOf(protocol, e)), compressionThreshold).bytes;
+  return stream(
+    events.flatMap((e) => packetsOf(protocol, e)),
+    compressionThreshold,
+  ).bytes;
 }
 
-function attempt<Part>(pieces: Uint8Array[], push: (bytes: Uint8Array) => Part, end: () => void, last: (error: PacketError) => Part) {
+function attempt<Part>(
+  pieces: Uint8Array[],
+  push: (bytes: Uint8Array) => Part,
+  end: () => void,
+  last: (error: PacketError) => Part,
+) {
   const parts: Part[] = [];
   try {
     for (const piece of pieces) parts.push(push(piece));
@@ -42,7 +56,12 @@ function attempt<Part>(pieces: Uint8Array[], push: (bytes: Uint8Array) => Part, 
 
 function track(options: PacketReaderOptions, pieces: Uint8Array[]) {
   const reader = new PacketReader({ ...options, track: true });
-  const { parts, error } = attempt(pieces, (bytes) => tableRows(reader.push(bytes).moves), () => reader.end(), ({ batch }) => tableRows(batch.moves));
+  const { parts, error } = attempt(
+    pieces,
+    (bytes) => tableRows(reader.push(bytes).moves),
+    () => reader.end(),
+    ({ batch }) => tableRows(batch.moves),
+  );
   return { result: [parts.flat(), tableRows(reader.entities()), error?.message], error };
 }
 
@@ -51,7 +70,12 @@ function rewrite(options: PacketReaderOptions, pieces: Uint8Array[], scale: numb
     // Arithmetic may change the bits of a NaN.
     if (scale !== 1) vector.set(vector.map((value) => scale * value));
   });
-  const { parts, error } = attempt(pieces, (bytes) => rewriter.push(bytes), () => rewriter.end(), ({ bytes }) => bytes ?? new Uint8Array(0));
+  const { parts, error } = attempt(
+    pieces,
+    (bytes) => rewriter.push(bytes),
+    () => rewriter.end(),
+    ({ bytes }) => bytes ?? new Uint8Array(0),
+  );
   return { output: Buffer.concat(parts), message: error?.message };
 }
 

@@ -1,6 +1,14 @@
 // Compiled, never run. A result has the type of `out`, not the type that its user hopes for.
 import { type DecodedLpVec3s, decodeLpVec3s, encodeLpVec3s } from 'kinevox/lpvec3';
-import { type Moves, type PacketError, PacketReader, readPackets, readReplay, writeInteractPackets, writeVelocityPackets } from 'kinevox/packets';
+import {
+  type Moves,
+  type PacketError,
+  PacketReader,
+  readPackets,
+  readReplay,
+  writeInteractPackets,
+  writeVelocityPackets,
+} from 'kinevox/packets';
 
 const entityId = Int32Array.of(1);
 const xyz = Float64Array.of(1, 0, -1);

@@ -2,12 +2,12 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import {
-  type PacketReaderOptions,
   type EntityBatch,
   getProtocol,
   KinevoxError,
   type Moves,
   PacketReader,
+  type PacketReaderOptions,
   type ReplayBatch,
   type ReplayInfo,
   type ReplayMoves,
