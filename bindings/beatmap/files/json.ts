@@ -50,7 +50,9 @@ function nestsDeeper(value: unknown, levels: number): boolean {
   if (levels === 0) return true;
   if (Array.isArray(value)) {
     for (let i = 0; i < value.length; i++) {
-      if (typeof value[i] === 'object' && nestsDeeper(value[i], levels - 1)) return true;
+      // With value[i], V8 would convert every array of numbers that it sees into one of boxed numbers.
+      const item: unknown = value.at(i);
+      if (typeof item === 'object' && nestsDeeper(item, levels - 1)) return true;
     }
     return false;
   }

@@ -33,6 +33,7 @@ const KINDS_BY_FLAG = /* @__PURE__ */ new Map<string, Kind>([
 const FLAGS = /* @__PURE__ */ (() => [...EASING_NAMES, ...KINDS_BY_FLAG.keys()])();
 /** Below this dot product, about a thousandth of a degree from a half turn, rounding decides its sign. */
 const HALF_TURN_DOT = 1e-5;
+const NEARLY_HALF_TURN = 179;
 
 /** Turns the parser's refusal of `points`, whose path was given as '', into a finding. */
 export function explainRefusal({ code, path = '', message }: KinevoxError, points: unknown, report: Report): Finding {
@@ -92,7 +93,7 @@ export function checkPoints(
 function checkItems(items: readonly unknown[], key: number, kind: Kind, note: Note, report: Report): void {
   let hasEasing = false;
   for (let i = 0; i < items.length; i++) {
-    const item = items[i];
+    const item = items.at(i);
     if (typeof item === 'number') continue;
     if (item === null || typeof item === 'boolean') {
       note(key, 'not-a-number', `The game reads ${item} in a key as ${Number(item)}`, String(Number(item)));
@@ -141,9 +142,14 @@ function checkRotationBases({ terms, modifiers }: Expression, key: number, note:
   }
 }
 
+function risesFromZeroToOne(times: readonly number[]): boolean {
+  for (let key = 1; key < times.length; key++) if (times[key] < times[key - 1]) return false;
+  return times[0] >= 0 && times[times.length - 1] <= 1;
+}
+
 function checkTimes({ times }: Definition, note: Note): void {
   // A lone key holds at every time.
-  if (times.length === 1) return;
+  if (times.length === 1 || risesFromZeroToOne(times)) return;
   const late = times.findIndex((time) => time > 1);
   if (late >= 0) note(late, 'time-above-one', 'A key lies after time 1, where the animation ends');
   const early = times.findIndex((time) => time < 0);
@@ -159,18 +165,17 @@ function checkTimes({ times }: Definition, note: Note): void {
 
 function checkHalfTurns({ times, values, expressions }: Definition, note: Note): void {
   const rotationAt = (key: number) => eulerToQuaternion(values.slice(3 * key, 3 * key + 3));
-  if (times.length === 1) return;
-  for (let key = 1, before = rotationAt(0); key < times.length; key++) {
-    const rotation = rotationAt(key);
+  for (let key = 1; key < times.length; key++) {
+    // The turn is at most the sum of those about each axis, which spares most keys the trigonometry.
+    let most = 0;
+    for (let i = 3 * key; i < 3 * key + 3; i++) most += Math.abs(values[i] - values[i - 3]);
     const isKnown = !expressions?.has(key) && !expressions?.has(key - 1);
     const isJump = times[key] === times[key - 1];
-    if (isKnown && !isJump && Math.abs(dot(before, rotation)) < HALF_TURN_DOT) {
-      note(
-        key,
-        'half-turn',
-        'A key is half a turn from the one before, so rounding picks the direction; add a key between them',
-      );
+    if (most < NEARLY_HALF_TURN || !isKnown || isJump) continue;
+    if (Math.abs(dot(rotationAt(key - 1), rotationAt(key))) < HALF_TURN_DOT) {
+      const message =
+        'A key is half a turn from the one before, so rounding picks the direction; add a key between them';
+      note(key, 'half-turn', message);
     }
-    before = rotation;
   }
 }

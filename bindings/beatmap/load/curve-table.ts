@@ -19,6 +19,11 @@ interface Parsed {
   hasRepeatedTimes: boolean;
 }
 
+function hasRepeats(times: readonly number[]): boolean {
+  for (let key = 1; key < times.length; key++) if (times[key] === times[key - 1]) return true;
+  return false;
+}
+
 /** Parses and checks definitions, and numbers the distinct ones. */
 export class CurveTable {
   readonly definitions: Definition[] = [];
@@ -99,7 +104,7 @@ export class CurveTable {
     return {
       curve: this.#intern(definition, points),
       findings: checkPoints(points as unknown[], definition, this.#report, this.#firstSuffixes),
-      hasRepeatedTimes: definition.times.some((time, key, times) => time === times[key - 1]),
+      hasRepeatedTimes: hasRepeats(definition.times),
     };
   }
 

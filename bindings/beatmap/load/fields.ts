@@ -6,6 +6,8 @@ const MAX_FLOAT = 3.4e38;
 const QUOTED_LITERAL = /^\s*(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|true|false)\s*$/i;
 const MAX_QUOTED_LENGTH = 32;
 
+const isFloat = (value: unknown): value is number => typeof value === 'number' && Math.abs(value) <= MAX_FLOAT;
+
 /** As .NET converts to a float: booleans and numeric text count too. */
 function toFloat(value: unknown): number | undefined {
   const isNumeric =
@@ -26,6 +28,7 @@ export class Fields {
   /** A number of the base game, whose reader takes it in quotes too. */
   gameNumber(site: Site, key: string): number | undefined {
     const written = site.data[key];
+    if (isFloat(written)) return written;
     if (written == null) return undefined;
     const value = toFloat(written);
     if (value === undefined) this.report.badValue([...site.path, key], 'a number', written);
@@ -46,7 +49,7 @@ export class Fields {
   number(site: Site, key: string): number | undefined {
     const value = site.data[key];
     if (value == null) return undefined;
-    if (typeof value === 'number' && Math.abs(value) <= MAX_FLOAT) return value;
+    if (isFloat(value)) return value;
     return this.#refuse(site, key, 'a number');
   }
 
@@ -61,6 +64,7 @@ export class Fields {
   numbers(site: Site, key: string, minLength = 0): (number | undefined)[] | undefined {
     const list = site.data[key];
     if (list == null) return undefined;
+    if (Array.isArray(list) && list.length >= minLength && list.every(isFloat)) return list.slice();
     const values = Array.isArray(list) ? list.map(toFloat) : undefined;
     const isSound = values?.every((value, i) => value !== undefined || (list as unknown[])[i] === null);
     if (values !== undefined && isSound && values.length >= minLength) return values;
