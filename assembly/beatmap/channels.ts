@@ -31,15 +31,15 @@ const QUEUED_VALUES = memory.data(QUEUE_LENGTH * 16, 16);
 
 let queued: u32 = 0;
 
-/** The last event that has started, or the first event if none has. */
+/** Of `count` events or spans, each led by its start, the last that has started, or the first if none has. */
 // @inline
-function findEvent(channel: usize): usize {
-  let event = channel + CHANNEL_BYTES;
-  for (let left = load<u32>(channel, CHANNEL_EVENT_COUNT); left > 1; left -= left >> 1) {
-    const middle = event + (left >> 1) * EVENT_BYTES;
-    event = select<usize>(middle, event, load<f64>(middle, EVENT_START) <= clock);
+export function findCurrent(first: usize, count: u32, itemBytes: u32): usize {
+  let item = first;
+  for (let left = count; left > 1; left -= left >> 1) {
+    const middle = item + (left >> 1) * itemBytes;
+    item = select<usize>(middle, item, load<f64>(middle) <= clock);
   }
-  return event;
+  return item;
 }
 
 /** Sets the channel's curves at once. Its value and weight follow with `flushChannels`. */
@@ -47,7 +47,7 @@ export function updateChannel(channel: usize): void {
   if (load<u32>(channel, CHANNEL_STAMP) === stamp) return;
   store<u32>(channel, stamp, CHANNEL_STAMP);
 
-  const event = findEvent(channel);
+  const event = findCurrent(channel + CHANNEL_BYTES, load<u32>(channel, CHANNEL_EVENT_COUNT), EVENT_BYTES);
   const elapsed = clock - load<f64>(event, EVENT_START);
   const cycles = elapsed / load<f64>(event, EVENT_DURATION);
   const finishedCycles = floor(cycles + CYCLE_SLACK);

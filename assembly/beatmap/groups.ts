@@ -1,13 +1,16 @@
-// What the objects of a group share in a frame: their parent, and the combined values of their tracks.
-
-import { add, mul, ONES } from '../core/vectors';
-import { multiplyQuaternions } from '../points/quaternion';
-import { isSet, updateChannel } from './channels';
-import { follow } from './image';
+// What the objects of a group share in a frame: their channels and their parent.
+import { isSet } from './channels';
+import { clock, follow, image } from './image';
 import {
   CHANNEL_CURVE,
-  CHANNEL_VALUE,
   DEFINITE_POSITION,
+  FLAG_FOLLOWS_SPEED,
+  FLAG_JUMPS,
+  FLAG_LOOKS,
+  FLAG_MOVES,
+  FLAG_WALLS,
+  GROUP_FLAGS,
+  GROUP_LIVE_END,
   GROUP_NODE_AT_SPAWN,
   GROUP_OWN_TERMS,
   GROUP_PARENT,
@@ -16,40 +19,75 @@ import {
   GROUP_TERMS_END,
   GROUP_TIME_TERMS,
   GROUP_VALUE_TERMS,
-  LOCAL_ROTATION,
+  HEADER_HEAD_NODE,
+  HEADER_MISS_TIME,
+  JUMPING_RECORD_BYTES,
+  NODE_ORDER,
   NONE,
-  OFFSET_POSITION,
-  PROPERTY_COUNT,
+  PASSED_HALF_JUMP,
+  PASSED_SPEED,
+  RECORD_BYTES,
+  RECORD_DEPTH,
+  RECORD_DURATION,
+  RECORD_HALF_JUMP,
+  RECORD_HIT,
+  RECORD_NODE,
+  RECORD_SPEED,
   TERM_BYTES,
   TERM_CHANNEL,
   TERM_PROPERTY,
-  WORLD_ROTATION,
 } from './layout';
 import { requestNode } from './nodes';
+import { updateTerms } from './terms';
 
-/** A vector for each property, filled by `combineTrackValues`. */
-export const TRACK_VALUES = memory.data(PROPERTY_COUNT * 16, 16);
-
-// @inline
-export function isRotation(property: u32): bool {
-  return property === WORLD_ROTATION || property === LOCAL_ROTATION;
+/**
+ * Updates every channel and node that the group reads. Its live objects are listed from `records` on. `speed` and
+ * `halfJump` are what NJS events make of the map's.
+ */
+export function updateGroup(group: usize, records: usize, speed: f32, halfJump: f32): void {
+  updateTerms(follow(group, GROUP_PARENT_TERMS), follow(group, GROUP_OWN_TERMS));
+  pickParent(group);
+  const flags = load<u32>(group, GROUP_FLAGS);
+  const end = load<usize>(group, GROUP_LIVE_END);
+  if (flags & FLAG_LOOKS && load<i32>(image, HEADER_HEAD_NODE) !== NONE)
+    requestNode(load<i32>(image, HEADER_HEAD_NODE));
+  if (flags & FLAG_MOVES)
+    for (let at = records; at < end; at += 4) requestNode(load<i32>(load<usize>(at), RECORD_NODE));
+  if (flags & FLAG_FOLLOWS_SPEED) followSpeed(records, end, flags, speed, halfJump);
 }
 
-/** Updates every channel that the group reads, and picks its parent. */
-export function updateGroup(group: usize): void {
-  const terms = follow(group, GROUP_PARENT_TERMS);
-  for (let term = terms, end = follow(group, GROUP_OWN_TERMS); term < end; term += TERM_BYTES) {
-    updateChannel(follow(term, TERM_CHANNEL));
-  }
-  // An object spawns under the parent of its last track that has one. Each later parent takes it over.
+/** An object spawns under the parent of its last track that has one. Each later parent takes it over. */
+function pickParent(group: usize): void {
   const atSpawn = load<i32>(group, GROUP_NODE_AT_SPAWN);
   let parent = NONE;
-  for (let term = terms, end = follow(group, GROUP_TIME_TERMS); term < end; term += TERM_BYTES) {
+  let parentOrder = NONE;
+  const end = follow(group, GROUP_TIME_TERMS);
+  for (let term = follow(group, GROUP_PARENT_TERMS); term < end; term += TERM_BYTES) {
     const node = load<i32>(follow(term, TERM_CHANNEL), CHANNEL_CURVE);
-    if (node > parent || (node !== NONE && parent <= atSpawn)) parent = node;
+    if (node === NONE) continue;
+    const order = load<i32>(image + node, NODE_ORDER);
+    if (order < parentOrder && parentOrder > atSpawn) continue;
+    parent = node;
+    parentOrder = order;
   }
   store<i32>(group, parent, GROUP_PARENT);
   if (parent !== NONE) requestNode(parent);
+}
+
+/** Gives each object the present speed and half jump, or, once it has passed, those that it had then. */
+function followSpeed(records: usize, end: usize, flags: u32, speed: f32, halfJump: f32): void {
+  const passedField: usize = flags & FLAG_JUMPS ? JUMPING_RECORD_BYTES : RECORD_BYTES;
+  const missTime = load<f32>(image, HEADER_MISS_TIME);
+  for (let at = records; at < end; at += 4) {
+    const record = load<usize>(at);
+    const passed = record + passedField;
+    const duration = load<f32>(record, RECORD_DURATION);
+    const hasPassed = f32(clock - load<f64>(record, RECORD_HIT)) >= duration + missTime;
+    const ownSpeed = select<f32>(load<f32>(passed, PASSED_SPEED), speed, hasPassed);
+    store<f32>(record, ownSpeed, RECORD_SPEED);
+    store<f32>(record, select<f32>(load<f32>(passed, PASSED_HALF_JUMP), halfJump, hasPassed), RECORD_HALF_JUMP);
+    if (flags & FLAG_WALLS) store<f32>(record, ownSpeed * duration, RECORD_DEPTH);
+  }
 }
 
 /** The first of the group's `time` channels that is set, or 0. */
@@ -68,32 +106,4 @@ export function hasDefinitePosition(group: usize): bool {
     if (term >= ownTerms || isSet(follow(term, TERM_CHANNEL))) return true;
   }
   return false;
-}
-
-/**
- * Fills TRACK_VALUES, and returns a bit for each property that is set. An unset rotation must be skipped; any
- * other unset property is neutral.
- */
-// @inline
-export function combineTrackValues(group: usize): u32 {
-  const ones = v128.load(ONES);
-  for (let at = 0; at < PROPERTY_COUNT * 16; at += 16) v128.store(TRACK_VALUES + at, ones);
-  v128.store(TRACK_VALUES, f32x4.splat(0), OFFSET_POSITION * 16);
-  let setBits: u32 = 0;
-  for (let term = follow(group, GROUP_VALUE_TERMS); term < follow(group, GROUP_PATH_TERMS); term += TERM_BYTES) {
-    const channel = follow(term, TERM_CHANNEL);
-    if (!isSet(channel)) continue;
-    const property = load<u32>(term, TERM_PROPERTY);
-    const slot = TRACK_VALUES + (property << 4);
-    const value = v128.load(channel, CHANNEL_VALUE);
-    v128.store(slot, setBits & (1 << property) ? combine(property, v128.load(slot), value) : value);
-    setBits |= 1 << property;
-  }
-  return setBits;
-}
-
-// @inline
-export function combine(property: u32, first: v128, second: v128): v128 {
-  if (isRotation(property)) return multiplyQuaternions(first, second);
-  return property === OFFSET_POSITION ? add(first, second) : mul(first, second);
 }

@@ -1,4 +1,4 @@
-import { HEADER_CURVES, HEADER_FRAME } from './layout';
+import { HEADER_CURVES, HEADER_FRAME, HEADER_IS_MIRRORED } from './layout';
 
 /** The address of the beatmap's image during a call. */
 export let image: usize = 0;
@@ -22,4 +22,10 @@ export function follow(address: usize, field: usize): usize {
 // @inline
 export function curveSet(): usize {
   return follow(image, HEADER_CURVES);
+}
+
+/** Whether the map is played left-handed. */
+// @inline
+export function isMirrored(): bool {
+  return load<bool>(image, HEADER_IS_MIRRORED);
 }

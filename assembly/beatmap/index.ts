@@ -2,10 +2,13 @@
 import { sampleCurves } from '../points/sample';
 import { flushChannels } from './channels';
 import { composeRun } from './compose';
-import { updateGroup } from './groups';
+import { findTimeChannel, updateGroup } from './groups';
 import { curveSet, follow, image, startFrame } from './image';
+import { copyMatrix } from './instances';
 import {
   BLOCK_REQUESTS,
+  FLAG_GEOMETRY,
+  GROUP_FLAGS,
   GROUP_LIVE_END,
   HEADER_LIVE_GROUPS,
   HEADER_LIVE_RECORDS,
@@ -14,11 +17,15 @@ import {
   HEADER_REQUEST_TIMES,
   HEADER_REQUEST_VALUES,
   INSTANCE_BYTES,
+  NODE_MATRIX,
+  RECORD_INDEX,
   RUN_OBJECTS,
 } from './layout';
 import { findLiveObjects, liveGroupsEnd } from './live';
+import { MATRIX_BYTES } from './matrices';
 import { placeNodes, requestNode } from './nodes';
 import { requestPaths } from './paths';
+import { BLOCK_LANES, COLOR_LIVES, COLUMN_BYTES, measureProgress, PROGRESS_BYTES } from './progress';
 
 // A run is up to RUN_OBJECTS objects of one group. A block is the runs whose curves are sampled in one call.
 const RUN_GROUP = 0;
@@ -26,21 +33,26 @@ const RUN_COUNT = 4;
 const RUN_FIRST_REQUEST = 8;
 const RUN_BYTES = 12;
 
-const BLOCK_OBJECTS = 192;
-const BLOCK_RUNS = memory.data(BLOCK_OBJECTS * RUN_BYTES, 4);
-const BLOCK_LIVES = memory.data((BLOCK_OBJECTS + RUN_OBJECTS + 4) * 4, 16);
+const BLOCK_RUNS = memory.data((BLOCK_LANES / 4) * RUN_BYTES, 4);
+// Each run starts a new quad of lanes. Those that it leaves over repeat its first object, so they hold tame numbers.
+const BLOCK_RECORDS = memory.data(COLUMN_BYTES, 16);
+const BLOCK_PROGRESS = memory.data(PROGRESS_BYTES, 16);
 
 /** Where `writeInstances` goes on, in the lists of live groups and records. */
 let nextGroup: usize = 0;
 let nextRecord: usize = 0;
 
-/** Returns the number of live objects. */
-export function beginFrame(address: usize, time: f64): u32 {
+/** Returns the number of live objects. `speed` and `halfJump` count only in a map with NJS events. */
+export function beginFrame(address: usize, time: f64, speed: f32, halfJump: f32): u32 {
   startFrame(address, time);
   const count = findLiveObjects();
   nextGroup = follow(image, HEADER_LIVE_GROUPS);
   nextRecord = follow(image, HEADER_LIVE_RECORDS);
-  for (let at = nextGroup; at < liveGroupsEnd; at += 4) updateGroup(load<usize>(at));
+  for (let at = nextGroup, records = nextRecord; at < liveGroupsEnd; at += 4) {
+    const group = load<usize>(at);
+    updateGroup(group, records, speed, halfJump);
+    records = load<usize>(group, GROUP_LIVE_END);
+  }
   flushChannels();
   placeNodes();
   return count;
@@ -52,15 +64,37 @@ export function writeInstances(out: usize, count: u32): void {
   for (let to = out; nextRecord < end; ) to = writeBlock(to, end);
 }
 
+// @inline
+function laneBytes(count: u32): usize {
+  return ((count + 3) & ~3) << 2;
+}
+
+/** Takes the next `count` objects into the block, from the lane `at` bytes in. */
+// @inline
+function startRun(group: usize, count: u32, at: usize): void {
+  const records = BLOCK_RECORDS + at;
+  const from = nextRecord;
+  const indices = follow(image, HEADER_OBJECT_INDICES) + (from - follow(image, HEADER_LIVE_RECORDS));
+  v128.store(records + laneBytes(count) - 16, v128.load32_splat(from));
+  for (let lane: usize = 0; lane < count << 2; lane += 4) {
+    const record = load<usize>(from + lane);
+    store<usize>(records + lane, record);
+    store<u32>(indices + lane, load<u32>(record, RECORD_INDEX));
+  }
+  const flags = load<u32>(group, GROUP_FLAGS);
+  const progress = BLOCK_PROGRESS + at;
+  // A material samples its colour path at 0.
+  if (flags & FLAG_GEOMETRY) memory.fill(progress + COLOR_LIVES, 0, count << 2);
+  else measureProgress(records, count, flags, findTimeChannel(group), progress);
+}
+
 function writeBlock(out: usize, recordsEnd: usize): usize {
-  const firstRecord = nextRecord;
-  const indices = follow(image, HEADER_OBJECT_INDICES) + (firstRecord - follow(image, HEADER_LIVE_RECORDS));
   let runsEnd = BLOCK_RUNS;
   let requestCount: u32 = 0;
-  // `at` counts four bytes an object, as in the lists of records, lives and indices.
+  // `at` counts four bytes a lane, as in the columns of the block.
   for (
     let at: usize = 0;
-    nextRecord < recordsEnd && at < usize(BLOCK_OBJECTS * 4) && requestCount < u32(BLOCK_REQUESTS);
+    nextRecord < recordsEnd && at < usize(BLOCK_LANES * 4) && requestCount < u32(BLOCK_REQUESTS);
   ) {
     const group = load<usize>(nextGroup);
     const groupEnd = load<usize>(group, GROUP_LIVE_END);
@@ -70,8 +104,9 @@ function writeBlock(out: usize, recordsEnd: usize): usize {
     store<u32>(runsEnd, count, RUN_COUNT);
     store<u32>(runsEnd, requestCount, RUN_FIRST_REQUEST);
     runsEnd += RUN_BYTES;
-    requestCount = requestPaths(group, nextRecord, count, BLOCK_LIVES + at, indices + at, requestCount);
-    at += bytes;
+    startRun(group, count, at);
+    requestCount = requestPaths(group, BLOCK_RECORDS + at, count, BLOCK_PROGRESS + at, requestCount);
+    at += laneBytes(count);
     nextRecord += bytes;
     nextGroup += usize(nextRecord === groupEnd) << 2;
   }
@@ -91,17 +126,19 @@ function writeBlock(out: usize, recordsEnd: usize): usize {
   for (let run = BLOCK_RUNS, at: usize = 0; run < runsEnd; run += RUN_BYTES) {
     const count = load<u32>(run, RUN_COUNT);
     const runSamples = samples + (load<u32>(run, RUN_FIRST_REQUEST) << 4);
-    composeRun(load<usize>(run, RUN_GROUP), firstRecord + at, count, BLOCK_LIVES + at, runSamples, to);
-    at += count << 2;
+    composeRun(load<usize>(run, RUN_GROUP), BLOCK_RECORDS + at, count, BLOCK_PROGRESS + at, runSamples, to);
+    at += laneBytes(count);
     to += count * INSTANCE_BYTES;
   }
   return to;
 }
 
-/** Leaves the world matrix of one node in its record. */
-export function placeNode(address: usize, node: i32, time: f64): void {
+/** Writes the world matrices of the `count` nodes that `nodes` lists. */
+export function writeNodeMatrices(address: usize, time: f64, nodes: usize, count: u32, out: usize): void {
   startFrame(address, time);
-  requestNode(node);
+  const end = nodes + (count << 2);
+  for (let at = nodes; at < end; at += 4) requestNode(load<i32>(at));
   flushChannels();
   placeNodes();
+  for (let at = nodes, to = out; at < end; at += 4, to += MATRIX_BYTES) copyMatrix(to, follow(at, 0) + NODE_MATRIX);
 }

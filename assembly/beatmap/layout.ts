@@ -11,7 +11,7 @@ export const HEADER_CURVES = 4;
 export const HEADER_TREE = 8;
 /** A curve whose value is a time past every key. It stands in for the easing of an event that has latched. */
 export const HEADER_LATCHED_CURVE = 12;
-// The rest refer to the scratch after the image.
+// These refer to the scratch after the image.
 export const HEADER_LIVE_RECORDS = 16;
 export const HEADER_LIVE_GROUPS = 20;
 export const HEADER_LIVE_NODES = 24;
@@ -19,7 +19,15 @@ export const HEADER_OBJECT_INDICES = 28;
 export const HEADER_REQUEST_CURVES = 32;
 export const HEADER_REQUEST_TIMES = 36;
 export const HEADER_REQUEST_VALUES = 40;
-export const HEADER_BYTES = 48;
+// How the map is played.
+/** The node of the player's head, or NONE. */
+export const HEADER_HEAD_NODE = 44;
+export const HEADER_EYE_HEIGHT = 48; // f32
+export const HEADER_IS_MIRRORED = 52;
+export const HEADER_FLOOR_SPEED = 56; // f32
+/** How long after its time an object counts as passed. */
+export const HEADER_MISS_TIME = 60; // f32
+export const HEADER_BYTES = 64;
 
 // What can animate on a note or wall.
 export const OFFSET_POSITION = 0;
@@ -32,6 +40,10 @@ export const DISSOLVE_ARROW = 6;
 export const INTERACTABLE = 7;
 export const DEFINITE_POSITION = 8;
 export const PROPERTY_COUNT = 9;
+/** The two position paths once more, no later than the hit, where a note stops turning to the player. */
+export const LOOK_POSITION = 9;
+// A node's world position and rotation have the numbers 0 and 1, and it shares the next two with objects.
+export const LOCAL_POSITION = 8;
 
 // An interval tree over the objects' lives. A branch holds the objects that are live at its centre, twice: first
 // keyed by spawn, then by negated end, both ascending. At any time the live ones are a prefix of one of the two.
@@ -46,29 +58,47 @@ export const LEAF_RECORD = 8;
 export const LEAF_GROUP = 12;
 export const LEAF_BYTES = 16;
 
-// One note, bomb or wall.
-export const RECORD_SPAWN = 0; // f64
-export const RECORD_LIFE_RATE = 8; // f64: 1 / the length of its life
+// One object.
+export const RECORD_HIT = 0; // f64
+export const RECORD_HALF_JUMP = 8; // state, with NJS events
+export const RECORD_DURATION = 12;
 export const RECORD_WORLD_ROTATION = 16;
 export const RECORD_LOCAL_ROTATION = 32;
-/** A 2 x 2 matrix by columns: the static scale, times the cut direction or the wall's width and height. */
+/**
+ * A 2 x 2 matrix by columns: the static scale, times the cut direction or the wall's width and height. In a note that
+ * turns in, the scale's x and y, then the z and w of its last rotation.
+ */
 export const RECORD_SHAPE = 48;
-/** x, y, z at spawn, and the change of z over its life. */
+/** x, y and z at the hit, and the speed. */
 export const RECORD_FLIGHT = 64;
+export const RECORD_SPEED = 76; // state, with NJS events
+/** Geometry that never moves has its matrix in place of the four vectors above. Other geometry has a node there. */
+export const RECORD_MATRIX = 16;
+export const RECORD_NODE = 16;
 export const RECORD_COLOR = 80;
 // These four are one vector, whose last two lanes line up with the instance's.
-export const RECORD_DEPTH = 96;
+export const RECORD_DEPTH = 96; // state, with NJS events
 export const RECORD_INDEX = 100;
 export const RECORD_INTERACTABLE = 104;
 export const RECORD_KIND = 108;
-export const RECORD_BYTES = 112; // a curve for each of the group's own terms follows
+export const RECORD_BYTES = 112;
+// Only in a note that jumps.
+/** The x and y of its start, from its place at the hit; the height of its hop; the half angle of its first turn, or 0. */
+export const RECORD_JUMP = 112;
+/** The rotation that it passes through as it turns in. */
+export const RECORD_MIDDLE_ROTATION = 128;
+export const JUMPING_RECORD_BYTES = 144;
+// A record ends with a curve for each property that it animates itself, or, with NJS events, with these.
+export const PASSED_HALF_JUMP = 0;
+export const PASSED_SPEED = 4;
+export const PASSED_BYTES = 8;
 
 // Objects that share their tracks and animate the same properties themselves. Five lists of terms follow the group,
 // each ending where the next begins.
 export const GROUP_LIVE_COUNT = 0; // state
 export const GROUP_LIVE_END = 4; // state: an address in the list of live records
 export const GROUP_FLAGS = 8;
-/** The last node made before these objects spawned, or NONE. */
+/** The order of the last node made before these objects spawned, or NONE. */
 export const GROUP_NODE_AT_SPAWN = 12;
 export const GROUP_PARENT = 16; // state
 export const GROUP_PARENT_TERMS = 20;
@@ -80,9 +110,21 @@ export const GROUP_TERMS_END = 40;
 export const GROUP_BYTES = 48;
 
 export const FLAG_WALLS = 1;
-export const FLAG_STATIC_LOCAL_ROTATION = 2;
+export const FLAG_ARCS = 2;
+export const FLAG_GEOMETRY = 4;
+/** Geometry that has nodes. */
+export const FLAG_MOVES = 8;
+/** They come in along the floor, and rush away at the end. */
+export const FLAG_RUSHES = 16;
+export const FLAG_JUMPS = 32;
+export const FLAG_TURNS = 64;
+export const FLAG_LOOKS = 128;
+export const FLAG_FOLLOWS_SPEED = 256;
+export const FLAG_STATIC_WORLD_ROTATION = 512;
+export const FLAG_STATIC_LOCAL_ROTATION = 1024;
 
-export const TERM_CHANNEL = 0; // not in own terms
+/** In an own term, the field of the records that holds the curve. */
+export const TERM_CHANNEL = 0;
 export const TERM_PROPERTY = 4;
 export const TERM_BYTES = 8;
 
@@ -106,23 +148,37 @@ export const EVENT_PREVIOUS = 36;
 export const EVENT_EASING = 40;
 export const EVENT_BYTES = 48;
 
-// A transform made by AssignTrackParent or AssignPlayerToTrack.
+// A transform that follows tracks: a parent, a part of the player, or a piece of the scenery.
 export const NODE_STAMP = 0; // state
 export const NODE_PARENT = 4; // state
-export const NODE_IS_V2 = 8;
-export const NODE_PARENT_CHANNEL = 12;
-export const NODE_POSITION_CHANNEL = 16;
-export const NODE_LOCAL_POSITION_CHANNEL = 20;
-export const NODE_ROTATION_CHANNEL = 24;
-export const NODE_LOCAL_ROTATION_CHANNEL = 28;
-export const NODE_SCALE_CHANNEL = 32;
-export const NODE_START_POSITION = 48;
-export const NODE_START_ROTATION = 64;
-export const NODE_START_LOCAL_ROTATION = 80;
-export const NODE_START_SCALE = 96;
-export const NODE_WORLD_ROTATION = 112; // state
-export const NODE_MATRIX = 128; // state
-export const NODE_BYTES = 192;
+export const NODE_SPAN = 8; // state: an address
+/** Counts up as nodes are made. */
+export const NODE_ORDER = 12;
+/** A channel of parents, or NONE. */
+export const NODE_PARENT_CHANNEL = 16;
+/** Its parent while that channel gives none, or NONE. */
+export const NODE_HOME = 20;
+/** 1 for v2's parents and player, which move as notes do. */
+export const NODE_SWINGS = 24;
+/** Metres for one of its tracks' units of position. */
+export const NODE_UNIT = 28; // f32
+export const NODE_SPAN_COUNT = 32;
+export const NODE_WORLD_ROTATION = 48; // state
+export const NODE_MATRIX = 64; // state
+export const NODE_BYTES = 128; // its spans follow
+
+// A stretch of time in which a node has the same tracks, and the same local pose wherever those do not write one.
+export const SPAN_START = 0; // f64
+export const SPAN_TERMS = 8;
+export const SPAN_TERMS_END = 12;
+/** 1 if values in world space are written in every frame. Else they are part of the pose. */
+export const SPAN_IS_WRITING = 16;
+export const SPAN_POSITION = 32;
+export const SPAN_ROTATION = 48;
+export const SPAN_SCALE = 64;
+/** The start rotation of a node that swings. */
+export const SPAN_SWING = 80;
+export const SPAN_BYTES = 96;
 
 export const INSTANCE_COLOR = 64;
 /** dissolve, dissolveArrow, interactable, kind. */
@@ -136,3 +192,11 @@ export const BLOCK_REQUESTS = 384;
 
 /** Beats such as 0.3 fall a rounding error short of the end of a cycle. Within this many cycles they count as on it. */
 export const CYCLE_SLACK = 1e-9;
+
+// The game's flight. A span is a life in half jumps, without the object's duration.
+export const LIFE_SPAN = 2;
+export const ARC_LIFE_SPAN = 1.5;
+export const ARC_COLOR_SPAN = 3.5;
+export const EXIT_METRES = 500;
+/** The share of its rise to the note's height that is left when the head has gone the rest of the way. */
+export const LOOK_RISE = 0.2;

@@ -1,45 +1,64 @@
-// The world transforms of parents and of the player.
-
-import { add, conjugate, mul, NO_ROTATION, ONES, splatX, splatY, splatZ } from '../core/vectors';
+// The world transforms of parents, of the player and of scenery. The twin of bindings/beatmap/nodes/poses.ts.
+import { add, conjugate, mul, NO_ROTATION, splatX, splatY, splatZ } from '../core/vectors';
 import { multiplyQuaternions } from '../points/quaternion';
-import { isSet, updateChannel } from './channels';
+import { findCurrent, isSet, updateChannel } from './channels';
 import { follow, image, stamp } from './image';
 import {
   CHANNEL_CURVE,
-  CHANNEL_VALUE,
   HEADER_LIVE_NODES,
-  METRES_PER_LANE,
-  NODE_IS_V2,
-  NODE_LOCAL_POSITION_CHANNEL,
-  NODE_LOCAL_ROTATION_CHANNEL,
+  LOCAL_POSITION,
+  LOCAL_ROTATION,
+  NODE_BYTES,
+  NODE_HOME,
   NODE_MATRIX,
   NODE_PARENT,
   NODE_PARENT_CHANNEL,
-  NODE_POSITION_CHANNEL,
-  NODE_ROTATION_CHANNEL,
-  NODE_SCALE_CHANNEL,
+  NODE_SPAN,
+  NODE_SPAN_COUNT,
   NODE_STAMP,
-  NODE_START_LOCAL_ROTATION,
-  NODE_START_POSITION,
-  NODE_START_ROTATION,
-  NODE_START_SCALE,
+  NODE_SWINGS,
+  NODE_UNIT,
   NODE_WORLD_ROTATION,
   NONE,
+  OFFSET_POSITION,
+  SCALE,
+  SPAN_BYTES,
+  SPAN_IS_WRITING,
+  SPAN_POSITION,
+  SPAN_ROTATION,
+  SPAN_SCALE,
+  SPAN_SWING,
+  SPAN_TERMS,
+  SPAN_TERMS_END,
+  WORLD_ROTATION,
 } from './layout';
+import { combineTrackValues, has, trackValue, updateTerms } from './terms';
 
-const IDENTITY = memory.data<f32>([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1], 16);
+export const IDENTITY = memory.data<f32>([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1], 16);
 
 /** Bytes in the list of live nodes, which has each parent before its children. */
 let listedBytes: usize = 0;
+
+// @inline
+function findParent(node: usize): i32 {
+  if (load<i32>(node, NODE_PARENT_CHANNEL) !== NONE) {
+    const channel = follow(node, NODE_PARENT_CHANNEL);
+    updateChannel(channel);
+    if (isSet(channel)) return load<i32>(channel, CHANNEL_CURVE);
+  }
+  return load<i32>(node, NODE_HOME);
+}
 
 /** Lists a node and its ancestors for `placeNodes`, and updates their channels. */
 export function requestNode(reference: i32): void {
   let addedBytes: usize = 0;
   for (let next = reference; next !== NONE && load<u32>(image + next, NODE_STAMP) !== stamp; addedBytes += 4) {
     const node = image + next;
+    const span = findCurrent(node + NODE_BYTES, load<u32>(node, NODE_SPAN_COUNT), SPAN_BYTES);
+    updateTerms(follow(span, SPAN_TERMS), follow(span, SPAN_TERMS_END));
+    next = findParent(node);
     store<u32>(node, stamp, NODE_STAMP);
-    for (let field = NODE_PARENT_CHANNEL; field <= NODE_SCALE_CHANNEL; field += 4) updateChannel(follow(node, field));
-    next = load<i32>(follow(node, NODE_PARENT_CHANNEL), CHANNEL_CURVE);
+    store<usize>(node, span, NODE_SPAN);
     store<i32>(node, next, NODE_PARENT);
   }
   const first = follow(image, HEADER_LIVE_NODES) + listedBytes;
@@ -55,50 +74,43 @@ export function placeNodes(): void {
   const list = follow(image, HEADER_LIVE_NODES);
   for (let at = list; at < list + listedBytes; at += 4) {
     const node = load<usize>(at);
-    if (load<bool>(node, NODE_IS_V2)) placeV2Node(node);
-    else placeV3Node(node);
+    const span = load<usize>(node, NODE_SPAN);
+    const setBits = combineTrackValues(follow(span, SPAN_TERMS), follow(span, SPAN_TERMS_END));
+    if (load<bool>(node, NODE_SWINGS)) placeSwinging(node, span, setBits);
+    else placeWritten(node, span, setBits);
   }
   listedBytes = 0;
 }
 
 // @inline
-function valueOr(node: usize, field: usize, fallback: v128): v128 {
-  const channel = follow(node, field);
-  return isSet(channel) ? v128.load(channel, CHANNEL_VALUE) : fallback;
+function turnedBy(rotation: v128, property: u32, setBits: u32): v128 {
+  return has(setBits, property) ? multiplyQuaternions(rotation, trackValue(property)) : rotation;
 }
 
-// @inline
-function hasOnly(node: usize, field: usize, ratherThan: usize): bool {
-  return isSet(follow(node, field)) && !isSet(follow(node, ratherThan));
+/** The track acts as on a note: its values add to the start pose, and its rotation also swings the position. */
+function placeSwinging(node: usize, span: usize, setBits: u32): void {
+  const swing = turnedBy(v128.load(span, SPAN_SWING), WORLD_ROTATION, setBits);
+  const offset = mul(trackValue(OFFSET_POSITION), v128.load32_splat(node, NODE_UNIT));
+  const position = rotate(swing, add(v128.load(span, SPAN_POSITION), offset));
+  const rotation = multiplyQuaternions(swing, turnedBy(v128.load(span, SPAN_ROTATION), LOCAL_ROTATION, setBits));
+  place(node, position, rotation, mul(v128.load(span, SPAN_SCALE), trackValue(SCALE)));
 }
 
-/** In v2 the track acts as on a note: its values add to the start pose, and its rotation also swings the position. */
-function placeV2Node(node: usize): void {
-  const none = v128.load(NO_ROTATION);
-  const swing = multiplyQuaternions(v128.load(node, NODE_START_ROTATION), valueOr(node, NODE_ROTATION_CHANNEL, none));
-  const lanes = add(v128.load(node, NODE_START_POSITION), valueOr(node, NODE_POSITION_CHANNEL, f32x4.splat(0)));
-  const local = multiplyQuaternions(
-    v128.load(node, NODE_START_LOCAL_ROTATION),
-    valueOr(node, NODE_LOCAL_ROTATION_CHANNEL, none),
-  );
-  const scale = mul(v128.load(node, NODE_START_SCALE), valueOr(node, NODE_SCALE_CHANNEL, v128.load(ONES)));
-  place(node, rotate(swing, mul(lanes, f32x4.splat(f32(METRES_PER_LANE)))), multiplyQuaternions(swing, local), scale);
-}
-
-/** In v3 the track's values replace the start pose. A local value wins over one in world space. */
-function placeV3Node(node: usize): void {
-  const position = valueOr(node, NODE_LOCAL_POSITION_CHANNEL, v128.load(node, NODE_START_POSITION));
-  let rotation = valueOr(node, NODE_LOCAL_ROTATION_CHANNEL, v128.load(node, NODE_START_LOCAL_ROTATION));
-  if (hasOnly(node, NODE_ROTATION_CHANNEL, NODE_LOCAL_ROTATION_CHANNEL)) {
-    rotation = multiplyQuaternions(
-      conjugate(parentRotation(node)),
-      v128.load(follow(node, NODE_ROTATION_CHANNEL), CHANNEL_VALUE),
-    );
+/** The tracks' values replace the pose. A local value wins over one in world space. */
+function placeWritten(node: usize, span: usize, setBits: u32): void {
+  const unit = v128.load32_splat(node, NODE_UNIT);
+  const worldBits = load<bool>(span, SPAN_IS_WRITING) ? setBits : 0;
+  const position = has(setBits, LOCAL_POSITION)
+    ? mul(trackValue(LOCAL_POSITION), unit)
+    : v128.load(span, SPAN_POSITION);
+  let rotation = v128.load(span, SPAN_ROTATION);
+  if (has(setBits, LOCAL_ROTATION)) rotation = trackValue(LOCAL_ROTATION);
+  else if (has(worldBits, WORLD_ROTATION)) {
+    rotation = multiplyQuaternions(conjugate(parentRotation(node)), trackValue(WORLD_ROTATION));
   }
-  place(node, position, rotation, valueOr(node, NODE_SCALE_CHANNEL, v128.load(node, NODE_START_SCALE)));
-  if (hasOnly(node, NODE_POSITION_CHANNEL, NODE_LOCAL_POSITION_CHANNEL)) {
-    const world = v128.load(follow(node, NODE_POSITION_CHANNEL), CHANNEL_VALUE);
-    v128.store(node, f32x4.replace_lane(world, 3, 1), NODE_MATRIX + 48);
+  place(node, position, rotation, has(setBits, SCALE) ? trackValue(SCALE) : v128.load(span, SPAN_SCALE));
+  if (has(worldBits, OFFSET_POSITION) && !has(setBits, LOCAL_POSITION)) {
+    v128.store(node, f32x4.replace_lane(mul(trackValue(OFFSET_POSITION), unit), 3, 1), NODE_MATRIX + 48);
   }
 }
 

@@ -1,45 +1,39 @@
 // The paths of a run: asks for their samples, and combines the answers. Both walk the group's terms in one order.
 //
 //   requests: | term 0: a sample per object | its previous path, while blending | term 1 | ...
+import { HALF } from '../points/block';
 import { blendRotations, blendValues } from './blend';
 import { isSet } from './channels';
-import { combine, findTimeChannel, hasDefinitePosition, isRotation } from './groups';
-import { clock, follow, image } from './image';
+import { hasDefinitePosition } from './groups';
+import { follow, image, isMirrored } from './image';
 import {
   CHANNEL_CURVE,
   CHANNEL_PREVIOUS,
-  CHANNEL_VALUE,
   CHANNEL_WEIGHT,
   COLOR,
   DEFINITE_POSITION,
-  FLAG_WALLS,
-  GROUP_FLAGS,
   GROUP_OWN_TERMS,
   GROUP_PATH_TERMS,
   GROUP_TERMS_END,
   HEADER_REQUEST_CURVES,
   HEADER_REQUEST_TIMES,
+  LOOK_POSITION,
   NONE,
   OFFSET_POSITION,
-  PROPERTY_COUNT,
-  RECORD_BYTES,
-  RECORD_INDEX,
-  RECORD_LIFE_RATE,
-  RECORD_SPAWN,
   RUN_OBJECTS,
   TERM_BYTES,
   TERM_CHANNEL,
   TERM_PROPERTY,
 } from './layout';
+import { COLOR_LIVES, LIVES, PHASES } from './progress';
+import { combine, has, isRotation, mirror } from './terms';
 
 /** For each property, the address of a vector per object of the run. Filled by `combinePaths`. */
-export const PATH_VALUES = memory.data(PROPERTY_COUNT * 4, 16);
+const PATH_VALUES = memory.data((LOOK_POSITION + 1) * 4, 16);
 
 const NEUTRAL_SUMS = memory.data(RUN_OBJECTS * 16, 16);
 const NEUTRAL_PRODUCTS = memory.data(RUN_OBJECTS * 16, 16);
-// While a track has a `time`, which replaces the lives, colours and a wall's definite position are sampled at these.
-const NATURAL_LIVES = memory.data(RUN_OBJECTS * 4, 16);
-const CLAMPED_LIVES = memory.data(RUN_OBJECTS * 4, 16);
+const LOOK_LIVES = memory.data(RUN_OBJECTS * 4, 16);
 
 for (let at = 0; at < RUN_OBJECTS * 16; at += 4) store<f32>(NEUTRAL_PRODUCTS + at, 1);
 
@@ -55,41 +49,27 @@ function copyWords(to: usize, from: usize, bytes: usize): void {
   for (let at: usize = 0; at < bytes; at += 16) v128.store(to + at, v128.load(from + at));
 }
 
-/**
- * Writes the life and the index of each object of a run, and appends its requests to the `requestCount` that the
- * block has. Returns the new count.
- */
-export function requestPaths(
-  group: usize,
-  records: usize,
-  count: u32,
-  lives: usize,
-  indices: usize,
-  requestCount: u32,
-): u32 {
-  const bytes: usize = count << 2;
-  const now = clock;
-  for (let at: usize = 0; at < bytes; at += 4) {
-    const record = load<usize>(records + at);
-    store<f32>(lives + at, f32((now - load<f64>(record, RECORD_SPAWN)) * load<f64>(record, RECORD_LIFE_RATE)));
-    store<u32>(indices + at, load<u32>(record, RECORD_INDEX));
-  }
+// @inline
+export function pathValues(property: u32): usize {
+  return load<usize>(PATH_VALUES + (property << 2));
+}
 
-  let colorTimes = lives;
-  let positionTimes = lives;
-  const timeChannel = findTimeChannel(group);
-  if (timeChannel !== 0) {
-    // Colour belongs to Chroma, which knows nothing of Noodle's `time`.
-    colorTimes = NATURAL_LIVES;
-    copyWords(colorTimes, lives, bytes);
-    const time = load<f32>(timeChannel, CHANNEL_VALUE);
-    fillWords(lives, f32x4.splat(time), bytes);
-    if (load<u32>(group, GROUP_FLAGS) & FLAG_WALLS && hasDefinitePosition(group)) {
-      positionTimes = CLAMPED_LIVES;
-      fillWords(positionTimes, f32x4.splat(max<f32>(0, min<f32>(time, 1))), bytes);
+/** Where a property's paths are sampled, a float for each object. */
+// @inline
+function timesOf(property: u32, group: usize, progress: usize, bytes: usize): usize {
+  if (property === LOOK_POSITION) {
+    for (let at: usize = 0; at < bytes; at += 16) {
+      v128.store(LOOK_LIVES + at, f32x4.pmin(v128.load(progress + at, LIVES), v128.load32_splat(HALF)));
     }
+    return LOOK_LIVES;
   }
+  const isDefinite = property === DEFINITE_POSITION || (property === OFFSET_POSITION && hasDefinitePosition(group));
+  return progress + select<usize>(COLOR_LIVES, select<usize>(PHASES, LIVES, isDefinite), property === COLOR);
+}
 
+/** Appends the requests of a run to the `requestCount` that the block has, and returns the new count. */
+export function requestPaths(group: usize, records: usize, count: u32, progress: usize, requestCount: u32): u32 {
+  const bytes: usize = count << 2;
   const curves = follow(image, HEADER_REQUEST_CURVES);
   const times = follow(image, HEADER_REQUEST_TIMES);
   const ownTerms = follow(group, GROUP_OWN_TERMS);
@@ -99,16 +79,14 @@ export function requestPaths(
     term < end;
     term += TERM_BYTES
   ) {
-    const property = load<u32>(term, TERM_PROPERTY);
-    const isPosition = property === OFFSET_POSITION || property === DEFINITE_POSITION;
-    const termTimes = select<usize>(colorTimes, select<usize>(positionTimes, lives, isPosition), property === COLOR);
+    const source = load<u32>(term, TERM_CHANNEL);
+    if (term < ownTerms && !isSet(image + source)) continue;
+    const termTimes = timesOf(load<u32>(term, TERM_PROPERTY), group, progress, bytes);
     if (term >= ownTerms) {
-      const field = ((term - ownTerms) / TERM_BYTES) * 4 + RECORD_BYTES;
       const to = curves + next;
-      for (let at: usize = 0; at < bytes; at += 4) store<u32>(to + at, load<u32>(load<usize>(records + at) + field));
+      for (let at: usize = 0; at < bytes; at += 4) store<u32>(to + at, load<u32>(load<usize>(records + at) + source));
     } else {
-      const channel = follow(term, TERM_CHANNEL);
-      if (!isSet(channel)) continue;
+      const channel = image + source;
       fillWords(curves + next, v128.load32_splat(channel, CHANNEL_CURVE), bytes);
       if (load<i32>(channel, CHANNEL_PREVIOUS) !== NONE) {
         copyWords(times + next, termTimes, bytes);
@@ -124,10 +102,12 @@ export function requestPaths(
 
 /**
  * Fills PATH_VALUES from the run's samples, and returns a bit for each property that has a path. A definite position
- * is added to the offset. A rotation without a path must be skipped; any other property is then neutral.
+ * is added to the offset. Without a path, the offset and the factors are neutral, and anything else must be skipped.
  */
 export function combinePaths(group: usize, samples: usize, count: u32): u32 {
-  for (let at = 0; at < PROPERTY_COUNT * 4; at += 4) store<usize>(PATH_VALUES + at, NEUTRAL_PRODUCTS);
+  const products = i32x4.splat(i32(NEUTRAL_PRODUCTS));
+  v128.store(PATH_VALUES, products);
+  v128.store(PATH_VALUES, products, 16);
   store<usize>(PATH_VALUES, NEUTRAL_SUMS, OFFSET_POSITION * 4);
   const bytes: usize = count << 4;
   const ownTerms = follow(group, GROUP_OWN_TERMS);
@@ -150,9 +130,10 @@ export function combinePaths(group: usize, samples: usize, count: u32): u32 {
       }
     }
     next += bytes;
+    if (isMirrored()) mirror(values, count, property);
     const target = select<u32>(OFFSET_POSITION, property, property === DEFINITE_POSITION);
     const slot = PATH_VALUES + (target << 2);
-    if (setBits & (1 << target)) {
+    if (has(setBits, target)) {
       const earlier = load<usize>(slot);
       for (let at: usize = 0; at < bytes; at += 16) {
         v128.store(values + at, combine(target, v128.load(earlier + at), v128.load(values + at)));

@@ -1,9 +1,10 @@
-// The rotations of a run, four objects in the lanes. `records` lists the addresses of its objects; lanes past `count`
-// work on whatever follows there, and are never written out.
+// The rotations of a run, four objects in the lanes. `records` lists the addresses of its objects, filled up to a
+// multiple of four. Lanes past `count` are never written out.
 
 import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
+import { twice } from '../core/matrices';
 import { add, mul, QUAD_BYTES, storeTransposed, sub } from '../core/vectors';
-import { RECORD_LOCAL_ROTATION, RECORD_WORLD_ROTATION, RUN_OBJECTS } from './layout';
+import { RECORD_LOCAL_ROTATION, RUN_OBJECTS } from './layout';
 
 /** A quad of quaternions for every four objects. */
 export const ROTATIONS = memory.data(RUN_OBJECTS * 16, 16);
@@ -16,7 +17,7 @@ export function laneField(records: usize, lane: usize, field: usize): v128 {
 
 /** Multiplies a quad on the right. */
 // @inline
-function turnQuad(quad: usize, x: v128, y: v128, z: v128, w: v128): void {
+export function turnQuad(quad: usize, x: v128, y: v128, z: v128, w: v128): void {
   const qx = v128.load(quad);
   const qy = v128.load(quad, 16);
   const qz = v128.load(quad, 32);
@@ -43,17 +44,48 @@ function turnQuadByRows(quad: usize, a: v128, b: v128, c: v128, d: v128): void {
   );
 }
 
-export function loadWorldRotations(records: usize, count: u32): void {
+/** Fills a quad for every four objects from the vector in `field` of their records. */
+export function gather(quads: usize, records: usize, count: u32, field: usize): void {
   for (let at: usize = 0; at < count << 4; at += QUAD_BYTES) {
     const four = records + (at >> 2);
-    const field = RECORD_WORLD_ROTATION;
     storeTransposed(
-      ROTATIONS + at,
+      quads + at,
       16,
       laneField(four, 0, field),
       laneField(four, 1, field),
       laneField(four, 2, field),
       laneField(four, 3, field),
+    );
+  }
+}
+
+/** Turns the vector (x, y, z) by the unit quaternion (qx, qy, qz, qw), into the first three vectors of the quad `to`. */
+// @inline
+export function storeTurned(to: usize, qx: v128, qy: v128, qz: v128, qw: v128, x: v128, y: v128, z: v128): void {
+  // v + w t + q x t, where t = 2 (q x v).
+  const tx = twice(sub(mul(qy, z), mul(qz, y)));
+  const ty = twice(sub(mul(qz, x), mul(qx, z)));
+  const tz = twice(sub(mul(qx, y), mul(qy, x)));
+  v128.store(to, add(add(x, mul(qw, tx)), sub(mul(qy, tz), mul(qz, ty))));
+  v128.store(to, add(add(y, mul(qw, ty)), sub(mul(qz, tx), mul(qx, tz))), 16);
+  v128.store(to, add(add(z, mul(qw, tz)), sub(mul(qx, ty), mul(qy, tx))), 32);
+}
+
+/** Turns quads of vectors in place by ROTATIONS, or back by them if `sign` is -1. */
+export function swing(vectors: usize, count: u32, sign: f32): void {
+  const signs = f32x4.splat(sign);
+  for (let at: usize = 0; at < count << 4; at += QUAD_BYTES) {
+    const quad = vectors + at;
+    const rotation = ROTATIONS + at;
+    storeTurned(
+      quad,
+      v128.load(rotation),
+      v128.load(rotation, 16),
+      v128.load(rotation, 32),
+      mul(v128.load(rotation, 48), signs),
+      v128.load(quad),
+      v128.load(quad, 16),
+      v128.load(quad, 32),
     );
   }
 }

@@ -1,11 +1,17 @@
 import type { Arena } from '../core/arena.js';
 import { expectArray, expectChoice, expectNumber, expectString, mustBe } from '../core/arguments.js';
 import { KinevoxError } from '../core/errors.js';
-import { type CompiledBeatmap, compileBeatmap } from './frame/compile.js';
-import { type BeatmapFrame, nodeMatrix, writeFrame } from './frame/frames.js';
+import type { CurrentBases } from './bases.js';
+import { type Arc, arcCurveAt } from './flight/arcs.js';
+import type { Jumps } from './flight/jumps.js';
+import { type CompiledBeatmap, compileBeatmap, type Stage } from './frame/compile.js';
+import { type BeatmapFrame, MATRIX_FLOATS, writeFrame, writeMatrices } from './frame/frames.js';
+import { Scenery, type SceneryTarget } from './frame/scenery.js';
 import { countMostLive } from './frame/tree.js';
+import type { EnvironmentStatement } from './load/environment.js';
 import { readModel } from './load/load.js';
-import { type BeatmapObject, type Body, type Model, PLAYER_TARGETS, type PlayerTarget } from './load/model.js';
+import { type BeatmapObject, type Model, PLAYER_TARGETS, type PlayerTarget, type Prefab } from './load/model.js';
+import type { ObjectList } from './load/object-list.js';
 import { type BeatmapOptions, readOptions } from './load/options.js';
 import type { BeatmapCounts, Diagnostic } from './load/report.js';
 import { eventAt, pathAt, valueAt } from './timing/channel.js';
@@ -24,37 +30,66 @@ function expectTime(name: string, value: unknown): void {
 export class Beatmap {
   /** The major version of the file. */
   readonly version: 2 | 3 | 4;
-  /** Notes, bombs and walls, list by list as in the file. Fake ones are included; arcs and chains are not. */
-  readonly objects: BeatmapObject[];
   /** The names of the tracks that exist. */
   readonly tracks: string[];
   readonly diagnostics: Diagnostic[];
   readonly counts: BeatmapCounts;
   /** The beat at which the last object has left and the last event has played once. */
   readonly lastBeat: number;
+  /**
+   * Where a scrub bar ends: with the song if its length is known. Else when the last event has started and the last
+   * object would have left without `time`.
+   */
+  readonly endBeat: number;
   /** The largest `count` of any frame; 0 without a BPM. */
   readonly maxLiveObjects: number;
+  /** Chroma's environment statements, in file order. */
+  readonly environment: EnvironmentStatement[];
+  /** Vivify's prefabs, in the order in which they appear. */
+  readonly prefabs: Prefab[];
   readonly #model: Model;
-  /** Kept only until they are compiled. */
-  #bodies: Body[] | undefined;
-  /** Made for the first frame, so that checking a map needs no WebAssembly. */
+  readonly #objects: ObjectList;
+  readonly #arcs: ReadonlyMap<number, Arc>;
+  readonly #jumps: Jumps;
+  readonly #bases: CurrentBases;
+  readonly #scenery: Scenery;
+  /** Compiled for the first frame, so that checking a map needs no WebAssembly. */
+  #stage: Stage | undefined;
   #compiled: CompiledBeatmap | undefined;
   #objectIndices: Uint32Array<ArrayBuffer> | undefined;
 
   /** The same as `loadBeatmap`. */
   constructor(difficulty: string | Uint8Array | object, options: BeatmapOptions = {}) {
     const settings = readOptions(options);
-    const { model, bodies, objects, report, lastClock } = readModel(difficulty, settings);
+    const { model, bodies, movers, objects, arcs, jumps, pieces, bases, report, lastClock, endClock } = readModel(
+      difficulty,
+      settings,
+    );
     this.#model = model;
-    this.#bodies = bodies;
+    this.#objects = objects;
+    this.#arcs = arcs;
+    this.#jumps = jumps;
+    this.#bases = bases;
     this.version = model.version;
-    this.objects = objects;
     this.tracks = [...model.tracks.keys()];
     this.diagnostics = report.diagnostics;
     this.counts = report.counts;
     this.lastBeat = model.tempo.beatAt(lastClock);
+    this.endBeat = model.tempo.beatAt(endClock);
     this.maxLiveObjects = countMostLive(bodies);
+    this.environment = pieces.map(({ statement }) => statement);
+    this.prefabs = [...model.timeline.prefabs.keys()];
+    this.#scenery = new Scenery(model, pieces, bases, settings.arena);
+    this.#stage = { bodies, movers, jumps, maxLiveObjects: this.maxLiveObjects, playerHeight: settings.playerHeight };
     if (settings.arena !== undefined) this.#compile(settings.arena);
+  }
+
+  /**
+   * Notes, bombs and walls, list by list as in the file, fake ones included. With `placement: 'game'`, arcs, the links
+   * of chains and geometry follow. The list is made on first use.
+   */
+  get objects(): BeatmapObject[] {
+    return this.#objects.all();
   }
 
   /**
@@ -107,7 +142,7 @@ export class Beatmap {
   }
 
   /**
-   * One instance for each live note, bomb and wall. `instances` is the filled part of `out`, or else a new array.
+   * One instance for each live object. `instances` is the filled part of `out`, or else a new array.
    * With `out`, `objects` is reused too, and holds until the next call with an `out`.
    * @throws KinevoxError `bpm-missing` if the beatmap was loaded without a BPM.
    * @throws RangeError if `beat` is NaN, or, before anything is written, if `out` is too small.
@@ -120,21 +155,75 @@ export class Beatmap {
   frame(beat: number, out?: Float32Array): BeatmapFrame<Float32Array> {
     const clock = this.#clockAt(beat);
     this.#bpm();
-    if (out === undefined) return writeFrame(this.#compile(), clock);
+    const jump = this.#jumps.at(clock);
+    if (out === undefined) return writeFrame(this.#compile(), clock, jump);
     expectArray('out', out, 'Float32Array');
     this.#objectIndices ??= new Uint32Array(this.maxLiveObjects);
-    return writeFrame(this.#compile(), clock, out, this.#objectIndices);
+    return writeFrame(this.#compile(), clock, jump, out, this.#objectIndices);
   }
 
   /**
-   * The column-major matrix by which AssignPlayerToTrack moves a part of the player, or undefined while that part is on
-   * no track. Objects do not follow the player, so this is for the camera.
+   * The control points of an arc at a beat, as x, y, z in the space of its instance: 4 for one cubic Bézier curve, or
+   * 7 for two that share the middle point.
+   * @param object The arc's index in `objects`.
+   * @throws RangeError if that is no arc.
+   */
+  arcCurve(object: number, beat: number): Float32Array<ArrayBuffer> {
+    expectNumber('object', object);
+    const arc = this.#arcs.get(object);
+    if (arc === undefined) throw new RangeError(mustBe('object', 'the index of an arc', object));
+    const clock = this.#clockAt(beat);
+    this.#bpm();
+    return arcCurveAt(arc, clock, this.#jumps, this.#model.curves);
+  }
+
+  /**
+   * The column-major world matrix of a part of the player, or undefined until AssignPlayerToTrack has put that part on
+   * a track. The head and the hands hang under the root. Objects do not follow the player, so this is for the camera.
    */
   playerMatrix(beat: number, target: PlayerTarget = 'Root'): Float32Array<ArrayBuffer> | undefined {
     expectChoice('target', target, PLAYER_TARGETS);
     const clock = this.#clockAt(beat);
-    const event = eventAt(this.#model.timeline.players.get(target), clock);
-    return event && nodeMatrix(this.#compile(), event.curve, clock);
+    const { players, nodes } = this.#model.timeline;
+    const node = players.get(target);
+    const firstOnTrack = node === undefined ? undefined : nodes[node].stints[1];
+    if (firstOnTrack === undefined || clock < firstOnTrack.start) return undefined;
+    const compiled = this.#compile();
+    return writeMatrices(
+      compiled,
+      compiled.players[PLAYER_TARGETS.indexOf(target)],
+      clock,
+      new Float32Array(MATRIX_FLOATS),
+    );
+  }
+
+  /**
+   * The column-major world matrix, through its parents, of something that has no static pose and has been on `track`
+   * from the start. Undefined for a track that does not exist.
+   */
+  trackMatrix(track: string, beat: number): Float32Array<ArrayBuffer> | undefined {
+    expectString('track', track);
+    const clock = this.#clockAt(beat);
+    return this.#model.tracks.has(track) ? this.#scenery.matrices([track], clock) : undefined;
+  }
+
+  /**
+   * 16 floats for each target: a track, as in `trackMatrix`, or an entry of `environment` or `prefabs`, whose static
+   * pose and tracks all count. Returns the filled part of `out`, or else a new array.
+   * @throws RangeError, before anything is written, for a target that this beatmap lacks, or if `out` is too small.
+   * @example
+   * device.queue.writeBuffer(buffer, 0, beatmap.trackMatrices(beatmap.prefabs, beat, out));
+   */
+  trackMatrices(targets: readonly SceneryTarget[], beat: number, out?: undefined): Float32Array<ArrayBuffer>;
+  trackMatrices<Out extends Float32Array>(
+    targets: readonly SceneryTarget[],
+    beat: number,
+    out?: Out,
+  ): Float32Array<Out['buffer']>;
+  trackMatrices(targets: readonly SceneryTarget[], beat: number, out?: Float32Array): Float32Array {
+    if (!Array.isArray(targets)) throw new TypeError(mustBe('targets', 'an array', targets));
+    if (out !== undefined) expectArray('out', out, 'Float32Array');
+    return this.#scenery.matrices(targets, this.#clockAt(beat), out);
   }
 
   /**
@@ -152,11 +241,12 @@ export class Beatmap {
   }
 
   /**
-   * Sets a base for all later values and frames. Rotations are Euler degrees.
+   * Sets a base for all later values and frames, also one that the map had filled in. Rotations are Euler degrees.
    * @throws RangeError if `name` is not a base, or `values` has the wrong length.
    */
   setBase(name: string, values: ArrayLike<number>): void {
-    this.#bases().setBase(name, values);
+    this.#expectAlive();
+    this.#bases.set(name, values);
   }
 
   /**
@@ -164,7 +254,8 @@ export class Beatmap {
    * @throws RangeError if `seconds` is negative or not finite.
    */
   advance(seconds: number): void {
-    this.#bases().advance(seconds);
+    this.#expectAlive();
+    this.#bases.advance(seconds);
   }
 
   /** Throws once the arena has been reset. */
@@ -172,15 +263,13 @@ export class Beatmap {
     this.#compiled?.image.address();
   }
 
-  #bases() {
-    this.#expectAlive();
-    return this.#compiled?.live ?? this.#model.curves.bases;
-  }
-
+  /** Also brings the song's time, which curves may read, to that beat. */
   #clockAt(beat: number): number {
     expectTime('beat', beat);
     this.#expectAlive();
-    return this.#model.tempo.clockAt(beat);
+    const clock = this.#model.tempo.clockAt(beat);
+    this.#bases.moveTo(clock);
+    return clock;
   }
 
   #bpm(): number {
@@ -193,8 +282,8 @@ export class Beatmap {
   }
 
   #compile(arena?: Arena): CompiledBeatmap {
-    this.#compiled ??= compileBeatmap(this.#model, this.#bodies ?? [], this.maxLiveObjects, arena);
-    this.#bodies = undefined;
+    this.#compiled ??= compileBeatmap(this.#model, this.#stage as Stage, this.#bases, arena);
+    this.#stage = undefined;
     return this.#compiled;
   }
 }

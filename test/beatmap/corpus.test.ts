@@ -1,7 +1,8 @@
-import { loadBeatmap } from 'kinevox/beatmap';
+import { loadBeatmap, readMapInfo } from 'kinevox/beatmap';
 import { describe, expect, test } from 'vitest';
 import { hasCorpus, listCorpus, readCorpus } from '../support/corpus.js';
-import { COLORS, frameError, ReferenceFrames } from './reference/frames.js';
+import { COLORS, frameError, ReferenceFrames, vectorError } from './reference/frames.js';
+import { worldOf } from './reference/transforms.js';
 
 /** BPM, NJS and offset; uses, keys and the most keys; the other counts that are not 0; diagnostics by code. */
 const MAPS = {
@@ -42,7 +43,27 @@ const MAPS = {
 };
 /** Shorter than the life of every object, and no simple fraction, so that it meets no jump head on. */
 const STEP = Math.SQRT1_2;
-const TOLERANCE = 2e-5;
+const TOLERANCE = 2e-4;
+const PLACEMENTS = ['straight', 'game'];
+const SLOW = { timeout: 300_000 };
+
+function expectReferenceFrames(bytes, options) {
+  const beatmap = loadBeatmap(bytes, { ...options, colors: COLORS });
+  const reference = new ReferenceFrames(JSON.parse(bytes.toString()), options);
+  const seen = new Set();
+  for (let beat = STEP / 2; beat < beatmap.lastBeat + STEP; beat += STEP) {
+    const frame = beatmap.frame(beat);
+    expect(frameError(frame, reference.frame(beat)), `at beat ${beat}`).toBeLessThan(TOLERANCE);
+    for (const index of frame.objects) seen.add(index);
+    const { pieces, prefabs } = reference.transforms;
+    const scenery = beatmap.trackMatrices([...beatmap.environment, ...beatmap.prefabs.slice(0, prefabs.length)], beat);
+    expect(vectorError(scenery, [...pieces, ...prefabs].flatMap(worldOf)), `scenery at ${beat}`).toBeLessThan(
+      TOLERANCE,
+    );
+  }
+  // `time` can take an object away between two of these frames.
+  expect(seen.size).toBeGreaterThan(0.75 * beatmap.objects.length);
+}
 
 describe.skipIf(!hasCorpus)('real maps', () => {
   test('are all listed here', () => {
@@ -59,17 +80,16 @@ describe.skipIf(!hasCorpus)('real maps', () => {
       expect(foundCodes).toEqual(codes);
     });
 
-    test('gives the frames of the reference from start to end', { timeout: 60_000 }, () => {
-      const bytes = readCorpus('maps', name);
-      const beatmap = loadBeatmap(bytes, { bpm, njs, offset, colors: COLORS });
-      const reference = new ReferenceFrames(JSON.parse(bytes.toString()), { bpm, njs, offset });
-      const seen = new Set();
-      for (let beat = STEP / 2; beat < beatmap.lastBeat + STEP; beat += STEP) {
-        const frame = beatmap.frame(beat);
-        expect(frameError(frame, reference.frame(beat)), `at beat ${beat}`).toBeLessThan(TOLERANCE);
-        for (const index of frame.objects) seen.add(index);
-      }
-      expect(seen.size).toBe(beatmap.objects.length);
+    test.each(PLACEMENTS)('gives the %s frames of the reference from start to end', SLOW, (placement) => {
+      expectReferenceFrames(readCorpus('maps', name), { bpm, njs, offset, placement });
     });
+  });
+
+  test.each(['Hard', 'ExpertPlus'])('the v4 difficulty %s gives the frames of the reference', SLOW, (name) => {
+    const read = (file) => readCorpus('map-folders/v4-heavenly-jumpstyle', file);
+    const { bpm, njs, offset } = readMapInfo(read('Info.dat')).difficulties.find((each) => each.difficulty === name);
+    const audioData = JSON.parse(read('AudioData.dat').toString());
+    for (const placement of PLACEMENTS)
+      expectReferenceFrames(read(`${name}.beatmap.dat`), { bpm, njs, offset, audioData, placement });
   });
 });

@@ -276,7 +276,7 @@ describe('an object', () => {
 
 test('what is fine gets no diagnostic', () => {
   const owners = {
-    environment: [{ track: 'piece', geometry: { material: { track: 'inline' } } }],
+    environment: [{ track: 'piece', geometry: { type: 'Cube', material: { track: 'inline' } } }],
     materials: { glass: { track: 'material' } },
     fakeBurstSliders: [{ customData: { track: 'chain' } }],
   };
@@ -304,7 +304,7 @@ test('what is fine gets no diagnostic', () => {
       localRotation: [0, 0, 0, ['baseHeadRotation', 'opAdd']],
       scale: ['baseHeadPosition.x', 'baseHeadPosition.x', 1],
     }),
-    event(4, 'InstantiatePrefab', { track: 'prefab' }),
+    event(4, 'InstantiatePrefab', { asset: 'a.prefab', track: 'prefab' }),
     event(4, 'AssignObjectPrefab', { colorNotes: { track: 'model' } }),
     event(4, 'AssignTrackParent', { parentTrack: 'parent', childrenTracks: ['a'], worldPositionStays: false }),
     event(5, 'EventOfAnotherMod', { anything: [1] }),

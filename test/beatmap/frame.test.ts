@@ -5,37 +5,51 @@ import { Image } from '../../bindings/core/image.js';
 import { detached, guarded, shared } from '../support/arrays.js';
 import { thrownBy } from '../support/errors.js';
 import { animate, assignPath, onlyInstance, SONG, v3Map } from './maps.js';
-import { LAST_BEAT, randomMap } from './random-map.js';
-import { COLORS, frameError, ReferenceFrames } from './reference/frames.js';
+import { LAST_BEAT, randomMap, randomV4Map } from './random-map.js';
+import { COLORS, frameError, ReferenceFrames, vectorError } from './reference/frames.js';
 
 const TOLERANCE = 2e-4;
 const OPTIONS = { ...SONG, colors: COLORS };
-const BEATS = [7.31, 0.57, 11.93, 3.77, 5.19, 9.41];
+const BEATS = [7.31, 0.57, 3.77, 5.19, 9.41, 11.93];
 
-function expectReferenceFrames(map, beats = BEATS) {
-  const beatmap = loadBeatmap(map, OPTIONS);
-  const reference = new ReferenceFrames(map, SONG);
-  for (const beat of beats) expect(frameError(beatmap.frame(beat), reference.frame(beat))).toBeLessThan(TOLERANCE);
+function expectReferenceFrames(map, beats = BEATS, more = {}) {
+  const beatmap = loadBeatmap(map, { ...OPTIONS, ...more });
+  const reference = new ReferenceFrames(map, { ...SONG, ...more });
+  for (const beat of beats) {
+    const frame = beatmap.frame(beat);
+    expect(frameError(frame, reference.frame(beat))).toBeLessThan(TOLERANCE);
+    for (const arc of frame.objects.filter((index) => beatmap.objects[index].type === 'arc')) {
+      expect(vectorError(beatmap.arcCurve(arc, beat), reference.arcCurve(arc, beat))).toBeLessThan(TOLERANCE);
+    }
+  }
   return beatmap;
 }
 
-describe('frames equal the reference', () => {
-  test('on random maps, at beats in any order', () => {
-    const property = fc.property(fc.nat(), fc.integer({ min: 1, max: 60 }), (seed, count) => {
-      expectReferenceFrames(randomMap(seed, count));
+describe.each(['straight', 'game'])('%s frames equal the reference', (placement) => {
+  const play = fc.record({ leftHanded: fc.boolean(), playerHeight: fc.constantFrom(1.8, 1.2, 2) });
+
+  test.each([
+    ['modcharts', randomMap, 35],
+    ['v4 maps with NJS events', randomV4Map, 20],
+  ])('on random %s, at beats in any order', (_, mapOf, numRuns) => {
+    const property = fc.property(fc.nat(), fc.integer({ min: 1, max: 50 }), play, (seed, count, options) => {
+      expectReferenceFrames(mapOf(seed, count), BEATS, { ...options, placement });
     });
-    fc.assert(property, { numRuns: 80 });
+    fc.assert(property, { numRuns });
   });
 
   test('for every length of a run, across runs and blocks', () => {
-    const map = randomMap(5, 700, 1);
+    const map = randomMap(5, 800, 1);
     for (const count of [1, 2, 3, 4, 5, 6, 7, 8, 63, 64, 65, 66, 131, 257]) {
-      const colorNotes = map.colorNotes.slice(0, count).map((note, i) => ({ ...note, b: 7.2 + i / 2000 }));
-      const beatmap = expectReferenceFrames({ ...map, colorNotes, bombNotes: [], obstacles: [] }, [7.31]);
+      const colorNotes = map.colorNotes.slice(0, count).map((note, i) => ({ ...note, b: 7.2 + i / 2300 }));
+      const { version, customData } = map;
+      const beatmap = expectReferenceFrames({ version, colorNotes, customData }, [7.31], { placement });
       expect(beatmap.frame(7.31).count).toBe(count);
     }
   });
+});
 
+describe('frames equal the reference', () => {
   test('with a track for every object, more than one queue of channels holds', () => {
     const tracks = Array.from({ length: 600 }, (_, i) => `t${i}`);
     const colorNotes = tracks.map((track, i) => ({ b: 7 + i / 1000, customData: { track } }));
@@ -125,15 +139,16 @@ describe('live objects', () => {
 
 describe('out', () => {
   // More instances than pass through the staging window at once.
-  const map = randomMap(9, 2500);
+  const map = randomMap(9, 2000);
   const beat = LAST_BEAT / 2;
-  const plain = () => loadBeatmap(map, SONG);
+  const options = { ...SONG, placement: 'game' };
+  const plain = () => loadBeatmap(map, options);
 
   test('gets the same instances wherever it and the beatmap live, and nothing past them', () => {
     const expected = plain().frame(beat);
     expect(expected.count).toBeGreaterThan(1000);
     const [arena, other] = [new Arena(2 ** 24), new Arena(2 ** 20)];
-    for (const beatmap of [plain(), loadBeatmap(map, { ...SONG, arena })]) {
+    for (const beatmap of [plain(), loadBeatmap(map, { ...options, arena })]) {
       for (const place of [undefined, arena, other]) {
         const out = guarded(Float32Array, expected.instances.length + 50, place);
         const { count, objects, instances } = beatmap.frame(beat, out.array);

@@ -167,26 +167,20 @@ describe('a wall', () => {
   });
 
   test('lives for its duration too, and clamps its life for a definite position only', () => {
-    const ramp = [
-      [0, 0],
-      [2, 2],
-    ];
-    const custom = {
-      track: 'a',
-      size: [1, 0, 0],
-      animation: {
-        dissolve: ramp,
-        definitePosition: [
-          [0, 0, 0, 0],
-          [0, 0, 20, 2],
-        ],
-      },
+    const animation = {
+      dissolve: [
+        [-1, -1],
+        [1, 1],
+      ],
+      definitePosition: [
+        [0, 0, -10, -1],
+        [0, 0, 10, 1],
+      ],
     };
+    const custom = { track: 'a', size: [1, 0, 0], animation };
     expect(onlyInstance(v3Wall({}, custom), 11)).toMatchObject({ dissolve: 0.5, position: [-0.9, 0.1, 3] });
-    expect(onlyInstance(v3Wall({}, custom, [animate(0, { time: [1.5] })]), 11)).toMatchObject({
-      dissolve: 1.5,
-      position: [-0.9, 0.1, 6],
-    });
+    const early = onlyInstance(v3Wall({}, custom, [animate(0, { time: [-0.5] })]), 11);
+    expect(early).toMatchObject({ dissolve: -0.5, position: [-0.9, 0.1, 0] });
   });
 });
 
@@ -199,7 +193,7 @@ describe('animation', () => {
     ]);
   });
 
-  test('of time moves the object and its paths, but not its colour', () => {
+  test('of time moves the object and all its paths', () => {
     const paths = assignPath(0, {
       dissolve: [
         [0, 0],
@@ -211,7 +205,7 @@ describe('animation', () => {
       ],
     });
     const instance = onlyInstance(v3Map([paths, animate(0, { time: [0.25] })]), 11);
-    expect(instance).toMatchObject({ position: [0.3, 0.8583, 5], dissolve: 0.25, color: [0.75, 0.75, 0.75, 0.75] });
+    expect(instance).toMatchObject({ position: [0.3, 0.8583, 5], dissolve: 0.25, color: [0.25, 0.25, 0.25, 0.25] });
   });
 
   test('sees a life of exactly one half on the beat', () => {

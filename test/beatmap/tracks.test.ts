@@ -37,11 +37,13 @@ describe.each(vectors.events)('golden events: $name', ({ events, life, samples }
 
   test('in frames', () => {
     const pinned = animate(0, { time: [life ?? 0] });
-    const beatmap = loadBeatmap(
-      v3Map([pinned, ...v3Events], { colorNotes: [], obstacles: [{ d: 9, customData: { track: 'a' } }] }),
-      SONG,
+    // A wall that has just spawned, since an older one keeps a value that is unset.
+    const wallAt = (beat) => ({ colorNotes: [], obstacles: [{ b: beat + 2, customData: { track: 'a' } }] });
+    expectSamples(
+      (beat) => loadBeatmap(v3Map([pinned, ...v3Events], wallAt(beat)), SONG).frame(beat).instances[20],
+      4,
+      1,
     );
-    expectSamples((beat) => beatmap.frame(beat).instances[20], 4, 1);
   });
 });
 

@@ -1,17 +1,17 @@
 // The baseline's preparation: the kernel's groups and interval tree, in the forms that JavaScript reads fastest.
 import type { BeatmapOptions, CurveSource } from 'kinevox';
-import { NONE } from '../../../assembly/beatmap/layout.js';
-import { groupBodies } from '../../../bindings/beatmap/frame/groups.js';
-import { INSTANCE_KINDS } from '../../../bindings/beatmap/frame/instance.js';
-import { type Leaf, writeTree } from '../../../bindings/beatmap/frame/tree.js';
+import * as layout from '../../../assembly/beatmap/layout.js';
+import { sortBySpawn, writeTree } from '../../../bindings/beatmap/frame/tree.js';
 import { Writer } from '../../../bindings/beatmap/frame/writer.js';
 import { readModel } from '../../../bindings/beatmap/load/load.js';
-import { type Body, NO_ROTATION, OBJECT_PROPERTIES } from '../../../bindings/beatmap/load/model.js';
+import { OBJECT_PROPERTIES } from '../../../bindings/beatmap/load/model.js';
 import { readOptions } from '../../../bindings/beatmap/load/options.js';
 import type { Channel } from '../../../bindings/beatmap/timing/channel.js';
 import { type Definition, EASING_MASK } from '../../../bindings/points/definition.js';
 import { EASING_NAMES } from '../../../bindings/points/easings.js';
 import { widthOf } from '../../../bindings/points/properties.js';
+
+const { NONE } = layout;
 
 /** Floats of a record: world rotation, local rotation, shape, flight, colour, then depth, interactable, kind. */
 export const RECORD_FLOATS = 24;
@@ -71,7 +71,7 @@ function sourceOf({ kind, times, modes, values }: Definition): CurveSource {
  * a track, no `time`, no bases, no splines. The comparison of outputs fails on anything else.
  */
 export function prepare(difficulty: object, options: BeatmapOptions) {
-  const { model, bodies: unsorted } = readModel(difficulty, readOptions(options));
+  const { model, bodies } = readModel(difficulty, readOptions(options));
   const channels = new Map<Channel, JsChannel>();
   const channelsOf = (byName: Map<string, Channel> | undefined, names: readonly string[], hasValue: boolean) =>
     names.flatMap((name, property) => {
@@ -81,47 +81,65 @@ export function prepare(difficulty: object, options: BeatmapOptions) {
       channels.set(events, channel);
       return [channel];
     });
-  const parents = model.timeline.nodes.map(({ track }): JsParent => {
-    const [position, rotation] = channelsOf(track.values, ['localPosition', 'localRotation'], true);
+  const parents = model.timeline.nodes.map(({ stints }): JsParent => {
+    const [position, rotation] = channelsOf(stints[0].tracks[0]?.values, ['localPosition', 'localRotation'], true);
     return { position, rotation, stamp: 0, matrix: new Float64Array(12) };
   });
 
-  const bodies: Body[] = [];
-  const leaves: Leaf[] = [];
-  const groups = groupBodies(unsorted.toSorted((a, b) => a.spawn - b.spawn)).map((members, group): JsGroup => {
-    const firstSlot = bodies.length;
-    for (const body of members) leaves.push({ spawn: body.spawn, end: body.end, record: bodies.push(body) - 1, group });
-    const { tracks, ownCurves, kind } = members[0];
-    const ownProperties = [...ownCurves.keys()].filter((property) => ownCurves[property] !== NONE);
+  const order = sortBySpawn(bodies);
+  const membersByStyle = bodies.styles.map((): number[] => []);
+  for (const body of order) membersByStyle[bodies.styleOf(body).index].push(body);
+  const bySlot = membersByStyle.flat();
+  const slots = new Int32Array(bodies.count);
+  for (const [slot, body] of bySlot.entries()) slots[body] = slot;
+  const groups = bodies.styles.map(({ index, list: { tracks }, flags, ownBits }): JsGroup => {
+    const members = membersByStyle[index];
+    const ownProperties = [...OBJECT_PROPERTIES.keys()].filter((property) => ownBits & (1 << property));
     return {
-      isWall: kind === INSTANCE_KINDS.wall,
-      hasLocalRotation: members.some((body) => body.localRotation !== NO_ROTATION),
+      isWall: (flags & layout.FLAG_WALLS) !== 0,
+      hasLocalRotation: members.some((body) => bodies.isTurned(body, layout.RECORD_LOCAL_ROTATION)),
       parent: parents[tracks[0]?.parents[0]?.curve],
       values: channelsOf(tracks[0]?.values, OBJECT_PROPERTIES, true),
       paths: channelsOf(tracks[0]?.paths, OBJECT_PROPERTIES, false).filter(
-        ({ property }) => ownCurves[property] === NONE,
+        ({ property }) => !(ownBits & (1 << property)),
       ),
       ownProperties,
-      ownCurves: Uint32Array.from(ownProperties.flatMap((property) => members.map((body) => body.ownCurves[property]))),
-      firstSlot,
+      ownCurves: Uint32Array.from(
+        ownProperties.flatMap((_, own) => members.map((body) => bodies.ownCurves[bodies.ownStarts[body] + own])),
+      ),
+      firstSlot: slots[members[0]],
       size: members.length,
     };
   });
 
-  const records = new Float32Array(bodies.length * RECORD_FLOATS);
-  const lives = new Float64Array(bodies.length * 2);
-  for (const [slot, body] of bodies.entries()) {
-    const { worldRotation, localRotation, shape, flight, color, depth, interactable, kind } = body;
+  const records = new Float32Array(bySlot.length * RECORD_FLOATS);
+  const lives = new Float64Array(bySlot.length * 2);
+  for (const [slot, body] of bySlot.entries()) {
+    const floats = (field: number, count = 4) =>
+      Array.from({ length: count }, (_, i) => bodies.float(body, field + 4 * i));
+    const [x, y, , speed] = floats(layout.RECORD_FLIGHT);
+    const length = bodies.ends[body] - bodies.spawns[body];
+    const flight = [x, y, speed * bodies.float(body, layout.RECORD_HALF_JUMP), -speed * length];
+    const [depth, , interactable, kind] = floats(layout.RECORD_DEPTH);
     records.set(
-      [...worldRotation, ...localRotation, ...shape, ...flight, ...color, depth, interactable, kind],
+      [
+        ...floats(layout.RECORD_WORLD_ROTATION, 12),
+        ...flight,
+        ...floats(layout.RECORD_COLOR),
+        depth,
+        interactable,
+        kind,
+      ],
       slot * RECORD_FLOATS,
     );
-    lives.set([body.spawn, 1 / (body.end - body.spawn)], slot * 2);
+    lives.set([bodies.spawns[body], 1 / length], slot * 2);
   }
   const writer = new Writer(0);
+  const groupOfBody = slots.map((_, body) => bodies.styleOf(body).index);
   const root = writeTree(
     writer,
-    leaves.sort((a, b) => a.spawn - b.spawn),
+    { spawns: bodies.spawns, ends: bodies.ends, records: slots, groups: groupOfBody },
+    order,
   );
   return {
     tempo: model.tempo,
@@ -130,7 +148,7 @@ export function prepare(difficulty: object, options: BeatmapOptions) {
     groups,
     records,
     lives,
-    indices: Uint32Array.from(bodies, (body) => body.index),
+    indices: Uint32Array.from(bySlot, (body) => bodies.objectOf(body)),
     tree: writer.bytes().slice().buffer,
     root,
   };

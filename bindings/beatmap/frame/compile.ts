@@ -1,80 +1,57 @@
-// Compiles a loaded difficulty into the image that the kernel reads.
+// Compiles the objects of a loaded difficulty into the image that the kernel makes frames from.
 import * as layout from '../../../assembly/beatmap/layout.js';
 import type { Arena } from '../../core/arena.js';
-import { align } from '../../core/heap.js';
-import { Image } from '../../core/image.js';
-import { CurveSetBuilder } from '../../points/compile/builder.js';
-import type { LiveCurves } from '../../points/compile/live-curves.js';
-import { parseDefinition } from '../../points/parse.js';
-import type { Body, Model } from '../load/model.js';
-import { groupBodies, writeGroup } from './groups.js';
-import { TrackWriter } from './tracks.js';
-import { type Leaf, writeTree } from './tree.js';
-import { Writer } from './writer.js';
+import type { CurrentBases } from '../bases.js';
+import type { Bodies } from '../flight/bodies.js';
+import type { Jumps } from '../flight/jumps.js';
+import { type Model, PLAYER_TARGETS, type TransformNode } from '../load/model.js';
+import { splitByParent, writeGroups } from './groups.js';
+import { type Compiled, ImageBuilder } from './image-builder.js';
+import { sortBySpawn, writeTree } from './tree.js';
 
-/** Later than any key that the parser accepts, and still a 32-bit float. */
-const PAST_ALL_KEYS = 2e38;
-/** The kernel works on whole vectors, and so runs up to three items past the end of a list. */
-const SPARE_ITEMS = 4;
+/** From the top of the player's head to the eyes. */
+const EYE_DEPTH = 0.1;
+/** A guess at the bytes of one compiled curve with its event. Untouched room costs nothing, and growing costs a copy. */
+const CURVE_BYTES = 512;
 
-export interface CompiledBeatmap {
-  image: Image;
-  live: LiveCurves;
-  // Offsets into the image.
-  curves: number;
-  objectIndices: number;
-  nodes: number[];
+export interface Stage {
+  bodies: Bodies;
+  movers: readonly TransformNode[];
+  jumps: Jumps;
+  maxLiveObjects: number;
+  playerHeight: number;
+}
+
+export interface CompiledBeatmap extends Compiled {
+  /** For each of PLAYER_TARGETS, a list of its one node. */
+  players: Int32Array[];
 }
 
 export function compileBeatmap(
   model: Model,
-  bodies: readonly Body[],
-  maxLiveObjects: number,
+  stage: Stage,
+  bases: CurrentBases,
   arena: Arena | undefined,
 ): CompiledBeatmap {
-  const { timeline } = model;
-  const curveSet = new CurveSetBuilder(model.curves.bases);
-  for (const definition of model.curves.definitions) curveSet.add(definition);
+  const { bodies, jumps } = stage;
+  const bodyBytes = bodies.recordBytes + 4 * layout.LEAF_BYTES + layout.BRANCH_BYTES;
+  const builder = new ImageBuilder(model, bodies.count * bodyBytes + model.curves.definitions.length * CURVE_BYTES);
+  const { writer } = builder;
+  const players = PLAYER_TARGETS.map((target) =>
+    Int32Array.of(builder.node(model.timeline.players.get(target) ?? layout.NONE)),
+  );
+  writer.i32(layout.HEADER_HEAD_NODE, players[PLAYER_TARGETS.indexOf('Head')][0]);
+  writer.f32(layout.HEADER_EYE_HEIGHT, stage.playerHeight - EYE_DEPTH);
+  writer.f32(layout.HEADER_FLOOR_SPEED, jumps.floorSpeed);
+  writer.f32(layout.HEADER_MISS_TIME, jumps.missTime);
 
-  const writer = new Writer(bodies.length * (layout.RECORD_BYTES + 4 * layout.LEAF_BYTES));
-  writer.allocate(layout.HEADER_BYTES);
-  writer.i32(layout.HEADER_LATCHED_CURVE, curveSet.add(parseDefinition([PAST_ALL_KEYS], 'linear')));
-  const trackWriter = new TrackWriter(writer, curveSet, model);
-  // In spawn order, the live objects of a group lie close together.
-  const groups = groupBodies(bodies.toSorted((a, b) => a.spawn - b.spawn));
-  const leaves: Leaf[] = [];
-  let maxSamples = 0;
-  for (const group of groups) maxSamples = Math.max(maxSamples, writeGroup(writer, trackWriter, group, leaves));
+  splitByParent(bodies);
+  const order = sortBySpawn(bodies);
+  const { records, groups, groupCount, maxSamples } = writeGroups(builder, bodies, order, stage.movers);
   writer.i32(
     layout.HEADER_TREE,
-    writeTree(
-      writer,
-      leaves.sort((a, b) => a.spawn - b.spawn),
-    ),
+    writeTree(writer, { spawns: bodies.spawns, ends: bodies.ends, records, groups }, order),
   );
-  const curves = writer.append(curveSet.finish());
-  writer.i32(layout.HEADER_CURVES, curves);
-
-  let end = writer.length;
-  const reserve = (field: number, items: number, itemBytes = 4) => {
-    const start = end;
-    writer.i32(field, start);
-    end += align((items + SPARE_ITEMS) * itemBytes);
-    return start;
-  };
   const requests = layout.BLOCK_REQUESTS + maxSamples * layout.RUN_OBJECTS;
-  const objectIndices = reserve(layout.HEADER_OBJECT_INDICES, maxLiveObjects);
-  reserve(layout.HEADER_LIVE_RECORDS, maxLiveObjects);
-  reserve(layout.HEADER_LIVE_GROUPS, groups.length);
-  reserve(layout.HEADER_LIVE_NODES, timeline.nodes.length);
-  reserve(layout.HEADER_REQUEST_CURVES, requests);
-  reserve(layout.HEADER_REQUEST_TIMES, requests);
-  reserve(layout.HEADER_REQUEST_VALUES, requests, 16);
-  return {
-    image: new Image(writer.bytes(), end - writer.length, arena),
-    live: curveSet.live,
-    curves,
-    objectIndices,
-    nodes: timeline.nodes.map((_, index) => trackWriter.node(index)),
-  };
+  return { ...builder.finish({ objects: stage.maxLiveObjects, groups: groupCount, requests }, bases, arena), players };
 }

@@ -1,16 +1,17 @@
 // Calls the kernel on a compiled beatmap.
-import { INSTANCE_BYTES, NODE_MATRIX } from '../../../assembly/beatmap/layout.js';
+import { INSTANCE_BYTES } from '../../../assembly/beatmap/layout.js';
 import wasm from '../../../build/beatmap.wasm';
 import { outTooSmall } from '../../core/arguments.js';
 import { defineKernel } from '../../core/kernel.js';
-import { collectOutput, stageOutput, WINDOW_START } from '../../core/staging.js';
-import type { CompiledBeatmap } from './compile.js';
+import { collectOutput, stageInput, stageOutput, WINDOW_START } from '../../core/staging.js';
+import type { Jump } from '../flight/jumps.js';
+import type { Compiled } from './image-builder.js';
 import { INSTANCE_FLOATS } from './instance.js';
 
 interface Exports {
-  beginFrame(image: number, clock: number): number;
+  beginFrame(image: number, clock: number, speed: number, halfJump: number): number;
   writeInstances(out: number, count: number): void;
-  placeNode(image: number, node: number, clock: number): void;
+  writeNodeMatrices(image: number, clock: number, nodes: number, count: number, out: number): void;
 }
 
 const kernel = /* @__PURE__ */ defineKernel<Exports>('beatmap', wasm);
@@ -18,7 +19,10 @@ const kernel = /* @__PURE__ */ defineKernel<Exports>('beatmap', wasm);
 /** An ordinary array is filled through the window, this many instances at a time. */
 const STAGED_INSTANCES = Math.floor(2 ** 16 / INSTANCE_BYTES);
 
-/** The notes, bombs and walls that are live at one beat, in no particular order. */
+export const MATRIX_FLOATS = 16;
+const STAGED_MATRICES = 1024;
+
+/** The objects that are live at one beat, in no particular order. */
 export interface BeatmapFrame<Instances extends Float32Array = Float32Array<ArrayBuffer>> {
   count: number;
   /** For each instance, its index in `Beatmap.objects`. */
@@ -27,21 +31,22 @@ export interface BeatmapFrame<Instances extends Float32Array = Float32Array<Arra
   instances: Instances;
 }
 
-function currentAddress({ image, live, curves }: CompiledBeatmap): number {
+function currentAddress({ image, live, curves }: Compiled): number {
   live.refresh(image, curves);
   return image.address();
 }
 
 /** `objects` is used if it is given, and must hold the most objects that can be live. */
 export function writeFrame(
-  compiled: CompiledBeatmap,
+  compiled: Compiled,
   clock: number,
+  { speed, halfJump }: Jump,
   out?: Float32Array,
   objects?: Uint32Array<ArrayBuffer>,
 ): BeatmapFrame<Float32Array> {
   const address = currentAddress(compiled);
   const { heap } = compiled.image;
-  const count = kernel(heap).beginFrame(address, clock);
+  const count = kernel(heap).beginFrame(address, clock, speed, halfJump);
   const floats = count * INSTANCE_FLOATS;
   if (out !== undefined && out.length < floats) {
     throw outTooSmall(out.length, floats, { index: Math.floor(out.length / INSTANCE_FLOATS) });
@@ -58,10 +63,27 @@ export function writeFrame(
   return { count, objects: indices, instances: out?.subarray(0, floats) ?? instances };
 }
 
-export function nodeMatrix(compiled: CompiledBeatmap, node: number, clock: number): Float32Array<ArrayBuffer> {
+/** Fills `out` with the world matrices of `nodes`, which are offsets into the image. */
+export function writeMatrices<Out extends Float32Array>(
+  compiled: Compiled,
+  nodes: Int32Array,
+  clock: number,
+  out: Out,
+): Out {
   const address = currentAddress(compiled);
   const { heap } = compiled.image;
-  kernel(heap).placeNode(address, compiled.nodes[node], clock);
-  const first = (address + compiled.nodes[node] + NODE_MATRIX) / 4;
-  return heap.f32.slice(first, first + 16);
+  const matrices = WINDOW_START + 4 * STAGED_MATRICES;
+  for (let first = 0; first < nodes.length; first += STAGED_MATRICES) {
+    const count = Math.min(STAGED_MATRICES, nodes.length - first);
+    const list = stageInput(heap, nodes, first, count, WINDOW_START);
+    kernel(heap).writeNodeMatrices(
+      address,
+      clock,
+      list,
+      count,
+      stageOutput(heap, out, first * MATRIX_FLOATS, matrices),
+    );
+    collectOutput(heap, out, first * MATRIX_FLOATS, count * MATRIX_FLOATS, matrices);
+  }
+  return out;
 }

@@ -1,99 +1,151 @@
-// Sorts the objects into groups that a frame can treat alike, and writes both.
+// Writes the groups of objects that a frame can treat alike, and their records.
 import * as layout from '../../../assembly/beatmap/layout.js';
-import { type Body, NO_ROTATION, OBJECT_PROPERTIES } from '../load/model.js';
+import { align } from '../../core/heap.js';
+import type { Bodies, Style } from '../flight/bodies.js';
+import { OBJECT_PROPERTIES, type TransformNode } from '../load/model.js';
 import { type Channel, eventAt } from '../timing/channel.js';
-import { INSTANCE_KINDS } from './instance.js';
-import type { TrackWriter } from './tracks.js';
-import type { Leaf } from './tree.js';
-import type { Writer } from './writer.js';
+import type { ImageBuilder, Role, Term } from './image-builder.js';
 
-type Term = [channel: number, property: number];
-
-/** The last parent that any of its tracks got before the object spawned. It matters only where two compete. */
-function nodeAtSpawn({ tracks, spawn }: Body): number {
-  const parented = tracks.filter((track) => track.parents.length > 0);
-  if (parented.length < 2) return layout.NONE;
-  return Math.max(...parented.map((track) => eventAt(track.parents, spawn)?.curve ?? layout.NONE));
+interface Group {
+  offset: number;
+  /** The style's, and those about static rotations. */
+  flags: number;
+  /** Of what a record has before its curves. */
+  headBytes: number;
+  recordBytes: number;
+  curveCount: number;
+  /** The most samples that one object needs. */
+  samples: number;
+  nextRecord: number;
 }
 
-export function groupBodies(bodies: readonly Body[]): Body[][] {
-  const groups = new Map<string, Body[]>();
-  for (const body of bodies) {
-    const ownBits = body.ownCurves.reduce((bits, curve) => 2 * bits + Number(curve !== layout.NONE), 0);
-    const key = [
-      ownBits,
-      body.kind === INSTANCE_KINDS.wall,
-      nodeAtSpawn(body),
-      ...body.tracks.map((track) => track.index),
-    ].join();
-    const group = groups.get(key);
-    if (group === undefined) groups.set(key, [body]);
-    else group.push(body);
+/** Where the parents of two tracks compete, it matters which of them an object found at its spawn. */
+export function splitByParent(bodies: Bodies): void {
+  const rivals = bodies.styles.map(({ list }) => list.tracks.filter((track) => track.parents.length > 0));
+  // The later parts of a life that was cut follow its first, and keep what that found.
+  const found = new Map<number, number>();
+  for (let body = 0; body < bodies.count; body++) {
+    const { index, list, flags, ownBits } = bodies.styleOf(body);
+    if (rivals[index].length < 2) continue;
+    const object = bodies.objectOf(body);
+    const nodes = rivals[index].map((track) => eventAt(track.parents, bodies.spawns[body])?.curve ?? layout.NONE);
+    found.set(object, found.get(object) ?? Math.max(...nodes));
+    bodies.setStyle(body, list, flags, ownBits, found.get(object));
   }
-  return [...groups.values()];
 }
 
 /** The five lists of terms, in the order of the layout. */
-function termsOf({ tracks, ownCurves }: Body, trackWriter: TrackWriter): Term[][] {
+function termsOf(builder: ImageBuilder, { list, flags, ownBits }: Style, headBytes: number): Term[][] {
   const lists: Term[][] = [[], [], [], [], []];
   const [parents, times, values, paths, own] = lists;
-  const add = (list: Term[], channel: Channel | undefined, role: 'value' | 'path' | 'parent', property = 0) => {
-    if (channel?.length) list.push([trackWriter.channel(channel, role), property]);
+  const add = (terms: Term[], channel: Channel | undefined, role: Role, property = 0) => {
+    if (channel?.length) terms.push([builder.channel(channel, role), property]);
   };
-  for (const track of tracks) {
-    add(parents, track.parents, 'parent');
-    add(times, track.values.get('time'), 'value');
-    for (const [property, name] of OBJECT_PROPERTIES.entries()) {
-      add(values, track.values.get(name), 'value', property);
+  // The tracks of geometry are those of its material.
+  const isGeometry = (flags & layout.FLAG_GEOMETRY) !== 0;
+  for (const track of list.tracks) {
+    if (!isGeometry) {
+      add(parents, track.parents, 'parent');
+      add(times, track.values.get('time'), 'value');
+    }
+    for (let property = 0; property < layout.PROPERTY_COUNT; property++) {
+      if (isGeometry && property !== layout.COLOR) continue;
+      add(values, track.values.get(OBJECT_PROPERTIES[property]), 'value', property);
       // An object's own animation replaces the paths of its tracks.
-      if (ownCurves[property] === layout.NONE) add(paths, track.paths.get(name), 'path', property);
+      if (!(ownBits & (1 << property))) add(paths, track.paths.get(OBJECT_PROPERTIES[property]), 'path', property);
     }
   }
-  for (const [property, curve] of ownCurves.entries()) if (curve !== layout.NONE) own.push([0, property]);
+  for (let property = 0; property < layout.PROPERTY_COUNT; property++) {
+    if (ownBits & (1 << property)) own.push([headBytes + 4 * own.length, property]);
+  }
+  for (const terms of flags & layout.FLAG_LOOKS ? [paths, own] : []) {
+    const positions = terms.filter(
+      ([, property]) => property === layout.OFFSET_POSITION || property === layout.DEFINITE_POSITION,
+    );
+    for (const [source] of positions) terms.push([source, layout.LOOK_POSITION]);
+  }
   return lists;
 }
 
-/** Writes a group and its objects, adds their leaves, and returns the most samples that one of them needs. */
-export function writeGroup(writer: Writer, trackWriter: TrackWriter, bodies: readonly Body[], leaves: Leaf[]): number {
-  const [first] = bodies;
-  const lists = termsOf(first, trackWriter);
-  const group = writer.allocate(layout.GROUP_BYTES + lists.flat().length * layout.TERM_BYTES);
-  const wallFlag = first.kind === INSTANCE_KINDS.wall ? layout.FLAG_WALLS : 0;
-  const rotationFlag = bodies.some((body) => body.localRotation !== NO_ROTATION)
-    ? layout.FLAG_STATIC_LOCAL_ROTATION
-    : 0;
-  writer.i32(group + layout.GROUP_FLAGS, wallFlag | rotationFlag);
-  writer.i32(group + layout.GROUP_NODE_AT_SPAWN, trackWriter.node(nodeAtSpawn(first)));
-  let term = group + layout.GROUP_BYTES;
-  for (const [index, list] of lists.entries()) {
-    writer.i32(group + layout.GROUP_PARENT_TERMS + 4 * index, term);
-    for (const [channel, property] of list) {
-      writer.i32(term + layout.TERM_CHANNEL, channel);
-      writer.i32(term + layout.TERM_PROPERTY, property);
-      term += layout.TERM_BYTES;
-    }
+/** Also makes room for `size` records. */
+function writeGroup(builder: ImageBuilder, style: Style, size: number): Group {
+  const { writer } = builder;
+  const { flags } = style;
+  const headBytes = flags & layout.FLAG_JUMPS ? layout.JUMPING_RECORD_BYTES : layout.RECORD_BYTES;
+  const lists = termsOf(builder, style, headBytes);
+  const offset = writer.allocate(
+    layout.GROUP_BYTES + lists.reduce((sum, terms) => sum + terms.length, 0) * layout.TERM_BYTES,
+  );
+  writer.i32(offset + layout.GROUP_NODE_AT_SPAWN, style.nodeAtSpawn);
+  let term = offset + layout.GROUP_BYTES;
+  for (let index = 0; index < lists.length; index++) {
+    writer.i32(offset + layout.GROUP_PARENT_TERMS + 4 * index, term);
+    term = builder.writeTerms(term, lists[index]);
   }
-  writer.i32(group + layout.GROUP_TERMS_END, term);
-  for (const body of bodies)
-    leaves.push({ spawn: body.spawn, end: body.end, record: writeRecord(writer, body), group });
+  writer.i32(offset + layout.GROUP_TERMS_END, term);
   const [paths, own] = lists.slice(-2);
-  return 2 * paths.length + own.length;
+  const curveCount = own.filter(([, property]) => property !== layout.LOOK_POSITION).length;
+  const recordBytes = align(headBytes + (flags & layout.FLAG_FOLLOWS_SPEED ? layout.PASSED_BYTES : 4 * curveCount));
+  const samples = 2 * paths.length + own.length;
+  return {
+    offset,
+    flags,
+    headBytes,
+    recordBytes,
+    curveCount,
+    samples,
+    nextRecord: writer.allocate(size * recordBytes),
+  };
 }
 
-function writeRecord(writer: Writer, body: Body): number {
-  const curves = body.ownCurves.filter((curve) => curve !== layout.NONE);
-  const record = writer.allocate(layout.RECORD_BYTES + 4 * curves.length);
-  writer.f64(record + layout.RECORD_SPAWN, body.spawn);
-  writer.f64(record + layout.RECORD_LIFE_RATE, 1 / (body.end - body.spawn));
-  writer.vector(record + layout.RECORD_WORLD_ROTATION, body.worldRotation);
-  writer.vector(record + layout.RECORD_LOCAL_ROTATION, body.localRotation);
-  writer.vector(record + layout.RECORD_SHAPE, body.shape);
-  writer.vector(record + layout.RECORD_FLIGHT, body.flight);
-  writer.vector(record + layout.RECORD_COLOR, body.color);
-  writer.f32(record + layout.RECORD_DEPTH, body.depth);
-  writer.i32(record + layout.RECORD_INDEX, body.index);
-  writer.f32(record + layout.RECORD_INTERACTABLE, body.interactable);
-  writer.f32(record + layout.RECORD_KIND, body.kind);
-  for (const [index, curve] of curves.entries()) writer.i32(record + layout.RECORD_BYTES + 4 * index, curve);
+function writeRecord(builder: ImageBuilder, group: Group, bodies: Bodies, body: number): number {
+  const { words } = builder.writer;
+  const record = group.nextRecord;
+  group.nextRecord += group.recordBytes;
+  const [source, headWords] = [bodies.words, group.headBytes >> 2];
+  const from = body * (bodies.recordBytes >> 2);
+  const tail = (record >> 2) + headWords;
+  for (let word = 0; word < headWords; word++) words[(record >> 2) + word] = source[from + word];
+  for (let own = 0; own < group.curveCount; own++) {
+    words[tail + own] = builder.curve(bodies.ownCurves[bodies.ownStarts[body] + own]);
+  }
+  if (group.flags & layout.FLAG_FOLLOWS_SPEED) {
+    words[tail + layout.PASSED_HALF_JUMP / 4] = source[from + layout.RECORD_HALF_JUMP / 4];
+    words[tail + layout.PASSED_SPEED / 4] = source[from + layout.RECORD_SPEED / 4];
+  }
+  if (bodies.isTurned(body, layout.RECORD_WORLD_ROTATION)) group.flags |= layout.FLAG_STATIC_WORLD_ROTATION;
+  if (bodies.isTurned(body, layout.RECORD_LOCAL_ROTATION)) group.flags |= layout.FLAG_STATIC_LOCAL_ROTATION;
   return record;
+}
+
+/**
+ * Writes the bodies in `order`, in which the live objects of a group then lie close together. Returns the offsets of
+ * each body's record and group.
+ */
+export function writeGroups(
+  builder: ImageBuilder,
+  bodies: Bodies,
+  order: Int32Array,
+  movers: readonly TransformNode[],
+) {
+  const { writer } = builder;
+  const sizes = new Int32Array(bodies.styles.length);
+  for (let i = 0; i < order.length; i++) sizes[bodies.styleOf(order[i]).index]++;
+  const byStyle = bodies.styles.map((style) =>
+    sizes[style.index] > 0 ? writeGroup(builder, style, sizes[style.index]) : undefined,
+  );
+  const records = new Int32Array(bodies.count);
+  const groups = new Int32Array(bodies.count);
+  for (let i = 0; i < order.length; i++) {
+    const body = order[i];
+    const group = byStyle[bodies.styleOf(body).index] as Group;
+    groups[body] = group.offset;
+    records[body] = writeRecord(builder, group, bodies, body);
+    const node = records[body] + layout.RECORD_NODE;
+    if (group.flags & layout.FLAG_MOVES) writer.i32(node, builder.node(movers[writer.words[node >> 2]]));
+  }
+  const written = byStyle.filter((group) => group !== undefined);
+  for (const { offset, flags } of written) writer.i32(offset + layout.GROUP_FLAGS, flags);
+  const maxSamples = written.reduce((most, { samples }) => Math.max(most, samples), 0);
+  return { records, groups, groupCount: written.length, maxSamples };
 }

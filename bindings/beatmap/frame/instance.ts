@@ -3,8 +3,26 @@ import { INSTANCE_BYTES } from '../../../assembly/beatmap/layout.js';
 /** The floats of one instance in `Beatmap.frame`: 16 of the matrix, 4 of the colour, dissolve, dissolveArrow, interactable and kind. */
 export const INSTANCE_FLOATS: number = INSTANCE_BYTES / 4;
 
-/** The values of an instance's `kind`. A dot note has no arrow. */
-export const INSTANCE_KINDS = { note: 0, bomb: 1, wall: 2, dotNote: 3 } as const;
+/**
+ * The values of an instance's `kind`. A dot note has no arrow. Those after it occur only with `placement: 'game'`, and
+ * from `cube` on they are Chroma's geometry, which has the sizes of Unity's primitives.
+ */
+export const INSTANCE_KINDS = {
+  note: 0,
+  bomb: 1,
+  wall: 2,
+  dotNote: 3,
+  chainHead: 4,
+  chainLink: 5,
+  arc: 6,
+  cube: 7,
+  sphere: 8,
+  cylinder: 9,
+  capsule: 10,
+  plane: 11,
+  quad: 12,
+  triangle: 13,
+} as const;
 
 /**
  * The WGSL struct `BeatmapInstance`, for an `array<BeatmapInstance>` in a storage buffer.

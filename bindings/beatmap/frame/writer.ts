@@ -5,9 +5,11 @@ import { align, MAX_HEAP_BYTES } from '../../core/heap.js';
 export class Writer {
   length = 0;
   #view: DataView;
+  #words: Int32Array;
 
   constructor(expectedBytes: number) {
-    this.#view = new DataView(new ArrayBuffer(Math.min(expectedBytes, MAX_HEAP_BYTES)));
+    this.#view = new DataView(new ArrayBuffer(Math.min(align(expectedBytes), MAX_HEAP_BYTES)));
+    this.#words = new Int32Array(this.#view.buffer);
   }
 
   /** Returns the offset of the new record. */
@@ -18,9 +20,10 @@ export class Writer {
       throw new KinevoxError('too-large', `The compiled beatmap takes more than the limit of ${MAX_HEAP_BYTES} bytes`);
     }
     if (this.length > this.#view.byteLength) {
-      const larger = new Uint8Array(Math.min(Math.ceil(this.length * 1.5), MAX_HEAP_BYTES));
+      const larger = new Uint8Array(Math.min(align(Math.ceil(this.length * 1.5)), MAX_HEAP_BYTES));
       larger.set(new Uint8Array(this.#view.buffer));
       this.#view = new DataView(larger.buffer);
+      this.#words = new Int32Array(larger.buffer);
     }
     return offset;
   }
@@ -29,6 +32,11 @@ export class Writer {
     const offset = this.allocate(bytes.length);
     this.bytes().set(bytes, offset);
     return offset;
+  }
+
+  /** The buffer as words, until the next `allocate`. */
+  get words(): Int32Array {
+    return this.#words;
   }
 
   i32(offset: number, value: number): void {

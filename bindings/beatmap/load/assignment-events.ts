@@ -1,19 +1,16 @@
 // The events that put a parent, the player or the fog on a track.
+import { NONE } from '../../../assembly/beatmap/layout.js';
 import { describe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
-import { multiplyQuaternions } from '../../points/rotation.js';
 import type { Site } from '../format/difficulty.js';
 import { formatPath } from '../format/values.js';
-import { channelEvent, channelOf, instantly } from '../timing/channel.js';
+import { channelEvent, instantly } from '../timing/channel.js';
 import type { EventReader } from './event-reader.js';
-import { NO_ROTATION, PLAYER_TARGETS, type Track, type TransformNode } from './model.js';
+import { PLAYER_TARGETS, type Timeline, type Track, type TransformNode } from './model.js';
 import type { Reader } from './reader.js';
+import { readStaticPose, startOf } from './static-pose.js';
 
 export const MAX_PARENT_DEPTH = 1000;
-
-type Pose = Pick<TransformNode, 'position' | 'rotation' | 'localRotation' | 'scale'>;
-
-const REST_POSE: Pose = { position: [0, 0, 0], rotation: NO_ROTATION, localRotation: NO_ROTATION, scale: [1, 1, 1] };
 
 /** Where a list would do for other events, these take one name. */
 function findOneTrack(reader: Reader, site: Site, v3Key: string): Track | undefined {
@@ -23,29 +20,13 @@ function findOneTrack(reader: Reader, site: Site, v3Key: string): Track | undefi
   return undefined;
 }
 
-function readStartPose({ difficulty, fields }: Reader, site: Site): Pose {
-  const position = fields.vector(site, difficulty.key('position')) ?? REST_POSE.position;
-  const rotation = fields.rotation(site, difficulty.key('rotation')) ?? NO_ROTATION;
-  const localRotation = fields.rotation(site, difficulty.key('localRotation'));
-  const scale = fields.vector(site, difficulty.key('scale')) ?? REST_POSE.scale;
-  if (difficulty.version === 2) {
-    // Noodle folds the start rotation into the local one as well, so it acts twice.
-    return { position, rotation, localRotation: multiplyQuaternions(rotation, localRotation ?? NO_ROTATION), scale };
-  }
-  const localPosition = fields.vector(site, 'localPosition');
-  return {
-    position: localPosition ?? position,
-    rotation: NO_ROTATION,
-    localRotation: localRotation ?? rotation,
-    scale,
-  };
-}
+const trackOf = (parent: TransformNode) => parent.stints[0].tracks[0];
 
 /** `track` and the tracks of the nodes above it, as they stand while the events are played. */
 function ancestorsOf(track: Track, nodes: readonly TransformNode[], site: Site): Set<Track> {
   const ancestors = new Set([track]);
-  for (let parent = track.parents.at(-1); parent !== undefined; parent = nodes[parent.curve].track.parents.at(-1)) {
-    if (ancestors.add(nodes[parent.curve].track).size > MAX_PARENT_DEPTH) {
+  for (let parent = track.parents.at(-1); parent !== undefined; parent = trackOf(nodes[parent.curve]).parents.at(-1)) {
+    if (ancestors.add(trackOf(nodes[parent.curve])).size > MAX_PARENT_DEPTH) {
       const path = formatPath(site.path);
       throw new KinevoxError('too-deep', `${path} nests parents more than ${MAX_PARENT_DEPTH} deep`, { path });
     }
@@ -53,14 +34,17 @@ function ancestorsOf(track: Track, nodes: readonly TransformNode[], site: Site):
   return ancestors;
 }
 
-export const readParentEvent: EventReader = ({ reader, tempo, timeline }, { fields }, beat) => {
+export const readParentEvent: EventReader = ({ reader, tempo, timeline, isMirrored }, { fields }, beat) => {
   const { difficulty, report } = reader;
   const errors = report.errorCount;
   const childrenKey = difficulty.key('childrenTracks');
   const childrenPath = [...fields.path, childrenKey];
   const track = findOneTrack(reader, fields, 'parentTrack');
   const children = reader.findTracks(fields, childrenKey);
-  const pose = readStartPose(reader, fields);
+  const swings = difficulty.version === 2;
+  // Noodle does not mirror a start pose in v2.
+  const start = startOf(readStaticPose(reader, fields), isMirrored && !swings);
+  const keepsWorldPoses = reader.fields.boolean(fields, difficulty.key('worldPositionStays')) === true;
   if (track !== undefined && children.includes(track)) {
     report.error(
       'parent-cycle',
@@ -70,7 +54,9 @@ export const readParentEvent: EventReader = ({ reader, tempo, timeline }, { fiel
   }
   if (track === undefined || report.errorCount > errors) return undefined;
   return () => {
-    const node = timeline.nodes.push({ ...pose, track, followsScale: true }) - 1;
+    const node = timeline.nodes.length;
+    const stints = [{ start: tempo.clockAt(beat), order: node, tracks: [track] }];
+    timeline.nodes.push({ role: 'parent', stints, start, swings, keepsWorldPoses, home: NONE });
     const ancestors = ancestorsOf(track, timeline.nodes, fields);
     for (const child of children) {
       if (!ancestors.has(child)) child.parents.push(channelEvent(instantly(tempo.clockAt(beat)), node));
@@ -84,6 +70,15 @@ export const readParentEvent: EventReader = ({ reader, tempo, timeline }, { fiel
   };
 };
 
+/** The head and the hands hang under the root. All four are there from the start, on no track. */
+function addPlayer({ nodes, players }: Timeline, swings: boolean): void {
+  for (const target of PLAYER_TARGETS) {
+    const stints = [{ start: -Infinity, order: NONE, tracks: [] }];
+    const home = players.get('Root') ?? NONE;
+    players.set(target, nodes.push({ role: 'player', stints, start: {}, swings, keepsWorldPoses: false, home }) - 1);
+  }
+}
+
 export const readPlayerEvent: EventReader = ({ reader, tempo, timeline }, { fields }, beat) => {
   const { difficulty, report } = reader;
   const track = findOneTrack(reader, fields, 'track');
@@ -96,12 +91,19 @@ export const readPlayerEvent: EventReader = ({ reader, tempo, timeline }, { fiel
   }
   if (track === undefined || target === undefined) return undefined;
   return () => {
-    const node = timeline.nodes.push({ ...REST_POSE, track, followsScale: difficulty.version === 3 }) - 1;
-    channelOf(timeline.players, target).push(channelEvent(instantly(tempo.clockAt(beat)), node));
+    if (timeline.players.size === 0) addPlayer(timeline, difficulty.version === 2);
+    const { stints } = timeline.nodes[timeline.players.get(target) as number];
+    stints.push({ start: tempo.clockAt(beat), order: timeline.nodes.length - 0.5, tracks: [track] });
   };
 };
 
-export const readFogEvent: EventReader = ({ reader, tempo, timeline }, { fields }, beat) => {
+export const readFogEvent: EventReader = ({ reader, tempo, timeline }, event, beat) => {
+  const { fields } = event;
+  if (reader.difficulty.version !== 2) {
+    const message = 'The game ignores AssignFogTrack in v3, where AnimateComponent moves the fog';
+    reader.report.warn('unknown-event', [...event.path, 't'], message, 'AnimateComponent');
+    return undefined;
+  }
   const track = findOneTrack(reader, fields, 'track');
   if (track === undefined) return undefined;
   return () => timeline.fog.push(channelEvent(instantly(tempo.clockAt(beat)), timeline.fogTracks.push(track.name) - 1));

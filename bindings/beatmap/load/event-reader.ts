@@ -7,6 +7,8 @@ export interface EventContext {
   reader: Reader;
   tempo: Tempo;
   timeline: Timeline;
+  /** In left-handed mode. */
+  isMirrored: boolean;
 }
 
 /** Checks an event. Returns what it does when its turn comes, or nothing if the game discards it. */

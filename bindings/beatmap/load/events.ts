@@ -7,6 +7,7 @@ import { readFogEvent, readParentEvent, readPlayerEvent } from './assignment-eve
 import { declareOtherTracks } from './declared-tracks.js';
 import type { EventReader } from './event-reader.js';
 import type { Timeline } from './model.js';
+import { readDestroyEvent, readPrefabEvent } from './prefab-events.js';
 import type { Reader } from './reader.js';
 
 const EVENT_READERS = /* @__PURE__ */ new Map<string, EventReader>([
@@ -21,11 +22,24 @@ const EVENT_READERS = /* @__PURE__ */ new Map<string, EventReader>([
   ['SetAnimatorProperty', readVivifyEvent],
   ['SetRenderingSettings', readVivifyEvent],
   ['Blit', readVivifyEvent],
+  ['InstantiatePrefab', readPrefabEvent],
+  ['DestroyObject', readDestroyEvent],
+  ['DestroyPrefab', readDestroyEvent],
 ]);
 
-export function readEvents(reader: Reader, tempo: Tempo): Timeline {
+export function readEvents(reader: Reader, tempo: Tempo, isMirrored: boolean): Timeline {
   const { difficulty, report } = reader;
-  const timeline: Timeline = { nodes: [], players: new Map(), fog: [], fogTracks: [], vivify: new Map(), end: 0 };
+  const timeline: Timeline = {
+    nodes: [],
+    players: new Map(),
+    prefabs: new Map(),
+    prefabsById: new Map(),
+    fog: [],
+    fogTracks: [],
+    vivify: new Map(),
+    end: 0,
+    lastStart: 0,
+  };
   const events = [...difficulty.events()];
   declareOtherTracks(reader, events);
 
@@ -36,9 +50,10 @@ export function readEvents(reader: Reader, tempo: Tempo): Timeline {
     const beat = tiedBeats.get(Math.fround(written)) ?? written;
     report.counts.eventsOutOfOrder += Number(beat < beatBefore);
     beatBefore = beat;
-    timeline.end = Math.max(timeline.end, tempo.clockAt(beat));
+    timeline.lastStart = Math.max(timeline.lastStart, tempo.clockAt(beat));
+    timeline.end = Math.max(timeline.end, timeline.lastStart);
     reader.requirements.checkEvent(event);
-    const play = readerOf(reader, event)?.({ reader, tempo, timeline }, event, beat);
+    const play = readerOf(reader, event)?.({ reader, tempo, timeline, isMirrored }, event, beat);
     if (play !== undefined) turns.push({ beat, play });
   });
   for (const { beat, play } of turns.sort((a, b) => a.beat - b.beat)) {

@@ -1,6 +1,16 @@
+import { CurrentBases, knownBases } from '../bases.js';
+import type { Arc } from '../flight/arcs.js';
+import type { Bodies } from '../flight/bodies.js';
+import { addGeometry } from '../flight/geometry.js';
+import { holdLastValues } from '../flight/held-values.js';
+import type { Jumps } from '../flight/jumps.js';
+import { followTime } from '../flight/time-ends.js';
+import { Past } from '../timing/past.js';
+import { type Piece, readEnvironment } from './environment.js';
 import { readEvents } from './events.js';
-import type { BeatmapObject, Body, Model } from './model.js';
-import { readObjects } from './objects.js';
+import type { Model, TransformNode } from './model.js';
+import type { ObjectList } from './object-list.js';
+import { type Objects, readObjects } from './objects.js';
 import type { Settings } from './options.js';
 import { Reader } from './reader.js';
 import type { Report } from './report.js';
@@ -8,29 +18,93 @@ import { readSong } from './song.js';
 
 export interface Loaded {
   model: Model;
-  /** Of the objects that are ever live. */
-  bodies: Body[];
-  objects: BeatmapObject[];
+  objects: ObjectList;
+  /** None without a BPM. */
+  bodies: Bodies;
+  /** The nodes of the geometry that can move. */
+  movers: TransformNode[];
+  arcs: Map<number, Arc>;
+  jumps: Jumps;
+  pieces: Piece[];
+  bases: CurrentBases;
   report: Report;
   /** When the last object has left and the last event has played once. */
   lastClock: number;
+  /** When the song ends, as far as can be told. */
+  endClock: number;
 }
 
 export function readModel(input: unknown, settings: Settings): Loaded {
   const reader = new Reader(input, settings);
-  const { difficulty, curves, tracks, report } = reader;
+  const { difficulty, tracks, report } = reader;
   const song = readSong(reader, settings);
-  const { objects, bodies } = readObjects(reader, song, settings, reader.takeObjects());
-  const timeline = readEvents(reader, song.tempo);
-  const model: Model = {
+  const read = readObjects(reader, song, settings);
+  const { bodies, jumps } = read.launcher;
+  const timeline = readEvents(reader, song.tempo, settings.leftHanded);
+  const pieces = readEnvironment(reader, settings.leftHanded);
+
+  const curves = { definitions: reader.curves.definitions, bases: reader.curves.bases };
+  const known = knownBases(settings, jumps, song.songLength);
+  const past = new Past(curves.definitions, known, jumps.secondsPerTick);
+  const model = {
     version: difficulty.version,
     tempo: song.tempo,
-    curves: { definitions: curves.definitions, bases: curves.bases },
+    curves,
     tracks,
     timeline,
+    past,
+    isMirrored: settings.leftHanded,
   };
-  const lastClock = bodies.reduce((last, body) => Math.max(last, body.end), timeline.end);
-  // A wall of negative duration can end before it spawns.
-  const liveBodies = settings.bpm === undefined ? [] : bodies.filter(({ spawn, end }) => spawn < end);
-  return { model, bodies: liveBodies, objects, report, lastClock };
+
+  const naturalEnd = lastEnd(bodies, timeline.lastStart);
+  const songEnd = song.songLength && jumps.secondsPerTick ? song.songLength / jumps.secondsPerTick : undefined;
+  if (settings.bpm !== undefined) followTime(bodies, jumps.floorTime, past);
+  const lastClock = lastEnd(bodies, timeline.end, naturalEnd);
+  const movers = settings.isGame ? addAllGeometry(reader, read, pieces) : [];
+  if (settings.bpm === undefined) bodies.count = 0;
+  holdLastValues(bodies, past);
+  const bases = new CurrentBases(curves, known, jumps.secondsPerTick);
+  const { objects, arcs } = read;
+  return {
+    model,
+    objects,
+    bodies,
+    movers,
+    arcs,
+    jumps,
+    pieces,
+    bases,
+    report,
+    lastClock,
+    endClock: songEnd ?? naturalEnd,
+  };
+}
+
+/** The latest of `earliest` and the bodies' ends. A body that never leaves counts with `forEver`. */
+function lastEnd({ count, ends }: Bodies, earliest: number, forEver = earliest): number {
+  let last = earliest;
+  for (let body = 0; body < count; body++) last = Math.max(last, ends[body] < Infinity ? ends[body] : forEver);
+  return last;
+}
+
+/** Returns the nodes of what can move. */
+function addAllGeometry(
+  reader: Reader,
+  { objects, launcher, customData }: Objects,
+  pieces: readonly Piece[],
+): TransformNode[] {
+  const movers: TransformNode[] = [];
+  const { difficulty } = reader;
+  const list = { key: `${difficulty.key('customData')}.${difficulty.key('environment')}`, isFake: false };
+  for (const piece of pieces) {
+    const { geometry, active } = piece.statement;
+    if (geometry === undefined || active === false) continue;
+    const index = objects.add('geometry', 0, 0, true, customData.listOf(piece.node.stints[0].tracks), {
+      list,
+      index: piece.index,
+    });
+    const colorTracks = customData.listOf(geometry.colorTracks.map((name) => reader.declareTrack(name)));
+    addGeometry(launcher.bodies, index, piece, colorTracks, movers);
+  }
+  return movers;
 }

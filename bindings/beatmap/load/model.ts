@@ -1,12 +1,15 @@
 // A difficulty after loading: all that evaluation needs, and none of the JSON.
+
 import type { Channel, CurveSource } from '../timing/channel.js';
+import type { Past } from '../timing/past.js';
 import type { Tempo } from '../timing/tempo.js';
 
-/** A note, bomb or wall of a difficulty. */
+/** Something that a frame can hold. Arcs, links and geometry occur only with `placement: 'game'`. */
 export interface BeatmapObject {
-  type: 'note' | 'bomb' | 'wall';
+  type: 'note' | 'bomb' | 'wall' | 'arc' | 'chainLink' | 'geometry';
+  /** 0 for geometry, which is always there. */
   beat: number;
-  /** In beats; 0 for notes and bombs. */
+  /** Of a wall or an arc, in beats. Else 0. */
   duration: number;
   tracks: string[];
   /** Its JSON path, such as `customData.fakeObstacles[12]`. */
@@ -45,43 +48,70 @@ export interface Track {
   readonly parents: Channel;
 }
 
-/** A transform that follows a track: a parent, or a part of the player. Rotations are quaternions. */
-export interface TransformNode {
-  track: Track;
-  position: readonly number[];
-  rotation: readonly number[];
-  localRotation: readonly number[];
-  scale: readonly number[];
-  /** The v2 player keeps its size. */
-  followsScale: boolean;
+/** Values for a transform, in metres and quaternions. `position` and `rotation` are in world space. */
+export interface Transform {
+  position?: readonly number[];
+  localPosition?: readonly number[];
+  rotation?: readonly number[];
+  localRotation?: readonly number[];
+  scale?: readonly number[];
 }
 
-/** What a frame needs of one object. The fields are those of a record in assembly/beatmap/layout.ts. */
-export interface Body {
-  /** Its place in `objects`. */
-  index: number;
-  /** It is live from `spawn` up to, but not at, `end`. */
-  spawn: number;
-  end: number;
+/** The time from which a node is on some tracks. */
+export interface Stint {
+  start: number;
+  /** Above the index of each parent that had been made by then, and below those of the later ones. */
+  order: number;
   tracks: readonly Track[];
-  /** A curve or NONE for each of OBJECT_PROPERTIES. */
-  ownCurves: readonly number[];
-  worldRotation: readonly number[];
-  localRotation: readonly number[];
-  shape: readonly number[];
-  flight: readonly number[];
-  color: readonly number[];
-  depth: number;
-  interactable: number;
-  kind: number;
+}
+
+/** A transform that follows tracks: a parent, a part of the player, or a piece of the scenery. */
+export interface TransformNode {
+  role: 'parent' | 'player' | 'piece';
+  /** Only the player has more than one. */
+  stints: Stint[];
+  start: Transform;
+  /** v2's parents and player move as notes do: their rotation also swings their position. */
+  swings: boolean;
+  /** A parent's `worldPositionStays`. */
+  keepsWorldPoses: boolean;
+  /** The node that it hangs under while its tracks have no parent, or NONE. */
+  home: number;
+}
+
+/** The pose that a map gives something before any track moves it. Local values win over those in world space. */
+export interface StaticPose {
+  /** In metres, in v2 too. */
+  position?: number[];
+  localPosition?: number[];
+  /** Euler degrees. */
+  rotation?: number[];
+  localRotation?: number[];
+  scale?: number[];
+}
+
+/** One InstantiatePrefab event of Vivify. */
+export interface Prefab {
+  /** The JSON path of the event. */
+  path: string;
+  asset: string;
+  id?: string;
+  beat: number;
+  /** When an event destroys it, if one does. */
+  endBeat?: number;
+  tracks: string[];
+  pose: StaticPose;
 }
 
 /** What the events of a difficulty do, apart from filling the channels of its tracks. */
 export interface Timeline {
-  /** In the order in which they are made. */
+  /** The parents and the parts of the player, in the order in which they are made. */
   nodes: TransformNode[];
-  /** Channels of nodes. */
-  players: Map<PlayerTarget, Channel>;
+  /** Indices into `nodes`. Empty until an event names any part. */
+  players: Map<PlayerTarget, number>;
+  prefabs: Map<Prefab, TransformNode>;
+  /** Those that have an id, until they are destroyed. */
+  prefabsById: Map<string, Prefab>;
   /** A channel of indices into `fogTracks`. */
   fog: Channel;
   fogTracks: string[];
@@ -89,6 +119,8 @@ export interface Timeline {
   vivify: Map<string, Map<string, Channel>>;
   /** The clock when the last event has played once. */
   end: number;
+  /** The clock of the last event. */
+  lastStart: number;
 }
 
 export interface Model {
@@ -97,4 +129,6 @@ export interface Model {
   curves: CurveSource;
   tracks: ReadonlyMap<string, Track>;
   timeline: Timeline;
+  past: Past;
+  isMirrored: boolean;
 }

@@ -1,14 +1,20 @@
 import { type Arena, regionOf } from '../../core/arena.js';
-import { expectFinite, expectObject, mustBe } from '../../core/arguments.js';
+import { expectChoice, expectFinite, expectObject, expectPositive, mustBe } from '../../core/arguments.js';
 import { MIN_BPM } from '../timing/tempo.js';
 import { type MapOptions, type MapSettings, readMapOptions } from './map-options.js';
 
-/** Red, green, blue and, if not 1, alpha, for objects without a colour of their own. */
+/** Red, green, blue and, if not 1, alpha: for objects without a colour of their own, and for the colour bases. */
 export interface BeatmapColors {
   left?: readonly number[];
   right?: readonly number[];
   bomb?: readonly number[];
   wall?: readonly number[];
+  environment0?: readonly number[];
+  environment1?: readonly number[];
+  environmentW?: readonly number[];
+  environment0Boost?: readonly number[];
+  environment1Boost?: readonly number[];
+  environmentWBoost?: readonly number[];
 }
 
 /** A difficulty file does not hold its own BPM, speed and offset: they are in the map's Info.dat. */
@@ -21,6 +27,15 @@ export interface BeatmapOptions extends MapOptions {
   offset?: number;
   /** Red notes, blue notes, grey bombs and red walls by default. */
   colors?: BeatmapColors;
+  /**
+   * `'game'` moves objects as the game does, and adds arcs, chains and geometry. With `'straight'`, the default, notes,
+   * bombs and walls fly in a line through z = 0.
+   */
+  placement?: 'straight' | 'game';
+  /** Mirrors the map, as the game's option does. */
+  leftHanded?: boolean;
+  /** In metres; 1.8 by default. It lifts notes and walls, and notes look at eyes 0.1 below it. */
+  playerHeight?: number;
   /** Keeps the beatmap in this arena, where `frame` writes in place to the arena's arrays. */
   arena?: Arena;
 }
@@ -29,12 +44,24 @@ export interface Settings extends MapSettings {
   bpm: number | undefined;
   njs: number;
   offset: number;
-  colors: Required<BeatmapColors>;
+  colors: BeatmapColors & typeof DEFAULT_COLORS;
+  isGame: boolean;
+  leftHanded: boolean;
+  playerHeight: number;
   arena: Arena | undefined;
 }
 
+export const STANDARD_PLAYER_HEIGHT = 1.8;
 const DEFAULT_NJS = 10;
-const DEFAULT_COLORS: Settings['colors'] = {
+const LIGHT_COLORS = [
+  'environment0',
+  'environment1',
+  'environmentW',
+  'environment0Boost',
+  'environment1Boost',
+  'environmentWBoost',
+] as const;
+const DEFAULT_COLORS: Record<'left' | 'right' | 'bomb' | 'wall', readonly number[]> = {
   left: [0.78, 0.08, 0.08, 1],
   right: [0.16, 0.56, 0.82, 1],
   bomb: [0.25, 0.25, 0.25, 1],
@@ -44,14 +71,21 @@ const DEFAULT_COLORS: Settings['colors'] = {
 export function readOptions(options: BeatmapOptions): Settings {
   expectObject('options', options);
   const { bpm, njs = 0, offset = 0, colors = {}, arena } = options;
+  const { placement = 'straight', leftHanded = false, playerHeight = STANDARD_PLAYER_HEIGHT } = options;
   if (bpm !== undefined) expectFinite('bpm', bpm, MIN_BPM);
   expectFinite('njs', njs);
   expectFinite('offset', offset);
   expectObject('colors', colors);
+  expectChoice('placement', placement, ['straight', 'game']);
+  if (typeof leftHanded !== 'boolean') throw new TypeError(mustBe('leftHanded', 'true or false', leftHanded));
+  expectPositive('playerHeight', playerHeight);
   if (arena !== undefined) regionOf(arena);
-  const colorOf = (name: keyof BeatmapColors) => readColor(`colors.${name}`, colors[name] ?? DEFAULT_COLORS[name]);
-  const scheme = { left: colorOf('left'), right: colorOf('right'), bomb: colorOf('bomb'), wall: colorOf('wall') };
-  return { ...readMapOptions(options), bpm, njs: njs || DEFAULT_NJS, offset, colors: scheme, arena };
+  const scheme: Settings['colors'] = { ...DEFAULT_COLORS };
+  for (const name of ['left', 'right', 'bomb', 'wall', ...LIGHT_COLORS] as const) {
+    if (colors[name] != null) scheme[name] = readColor(`colors.${name}`, colors[name]);
+  }
+  const play = { isGame: placement === 'game', leftHanded, playerHeight };
+  return { ...readMapOptions(options), ...play, bpm, njs: njs || DEFAULT_NJS, offset, colors: scheme, arena };
 }
 
 function readColor(name: string, color: readonly number[]): number[] {

@@ -3,7 +3,8 @@ import { CYCLE_SLACK, NONE } from '../../../assembly/beatmap/layout.js';
 import type { BaseStore } from '../../points/base-store.js';
 import type { Definition } from '../../points/definition.js';
 import { EASE_LINEAR, ease } from '../../points/easings.js';
-import { slerp } from '../../points/rotation.js';
+import { kindOfProperty } from '../../points/properties.js';
+import { multiplyQuaternions, slerp } from '../../points/rotation.js';
 import { lerp, sampleDefinition } from '../../points/sample.js';
 import { lastAtOrBefore } from './search.js';
 
@@ -92,4 +93,21 @@ export function pathAt(
   if (fraction === undefined || event.previous === NONE) return current;
   const previous = sampleDefinition(curves.definitions[event.previous], life, curves.bases);
   return (definition.kind === 'rotation' ? slerp : lerp)(previous, current, ease(event.easing, fraction));
+}
+
+/** Late enough to stand for the last frame before `clock`, and early enough to stay clear of CYCLE_SLACK. */
+export function justBefore(clock: number): number {
+  return clock - Math.max(1e-6, Math.abs(clock) * 1e-12);
+}
+
+/** The values of several tracks for one property, in order. Positions add, and the rest multiply. */
+export function combined(property: string, values: readonly (number[] | undefined)[]): number[] | undefined {
+  const isRotation = kindOfProperty(property) === 'rotation';
+  const adds = /position$/i.test(property);
+  return values.reduce((sum, value) => {
+    if (sum === undefined || value === undefined) return sum ?? value;
+    return isRotation
+      ? multiplyQuaternions(sum, value)
+      : sum.map((each, i) => (adds ? each + value[i] : each * value[i]));
+  }, undefined);
 }

@@ -8,6 +8,10 @@ const BISECTIONS = 44;
 /** The other easings never fall, so the last key holds without a latch. */
 const WAVERING_FAMILIES: unknown[] = ['Back', 'Elastic', 'Bounce'];
 
+export function isWavering(easing: number): boolean {
+  return WAVERING_FAMILIES.includes(familyOf(easing));
+}
+
 /** By easing, the highest value so far at each step, negated and reversed so that it ascends. */
 const peakTables: number[][] = [];
 
@@ -21,7 +25,7 @@ function peaksOf(easing: number): number[] {
 
 /** The fraction of a cycle from which the last key holds, or Infinity. */
 export function findLatch(easing: number, lastKeyTime: number): number {
-  if (!WAVERING_FAMILIES.includes(familyOf(easing))) return Infinity;
+  if (!isWavering(easing)) return Infinity;
   peakTables[easing] ??= peaksOf(easing);
   const firstStep = STEPS - lastAtOrBefore(peakTables[easing], Number, -lastKeyTime);
   if (firstStep > STEPS) return Infinity;

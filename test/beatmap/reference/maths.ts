@@ -35,3 +35,31 @@ export function blend(kind, from, target, s) {
   const angle = Math.acos(dot(from, to));
   return from.map((value, i) => (value * Math.sin((1 - s) * angle) + to[i] * Math.sin(s * angle)) / Math.sin(angle));
 }
+
+export const plus = (a, b) => a.map((value, i) => value + b[i]);
+export const scaled = (vector, factor) => vector.map((value) => value * factor);
+export const applied = (matrix, vector, weight = 1) =>
+  product(matrix, [...Array(12).fill(0), ...vector, weight]).slice(12, 15);
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+export const unit = (vector) => scaled(vector, 1 / Math.hypot(...vector));
+
+const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+
+/** Unity's LookRotation, as a quaternion. */
+export function lookRotation(forward, up) {
+  const z = unit(forward);
+  const x = unit(cross(up, z));
+  const y = cross(z, x);
+  // Each row is the quaternion times one of its own components. The longest is the most exact.
+  const rows = [
+    [1 + x[0] - y[1] - z[2], x[1] + y[0], x[2] + z[0], y[2] - z[1]],
+    [x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]],
+    [x[2] + z[0], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]],
+    [y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]],
+  ];
+  return unit(rows.sort((a, b) => Math.hypot(...b) - Math.hypot(...a))[0]);
+}
+
+/** A rotation's matrix as seen in a mirror that turns x over, if `side` is -1. */
+export const mirroredTurn = (matrix, side) => product(scaling([side, 1, 1]), matrix, scaling([side, 1, 1]));
+export const mirroredVector = ([x, y, z], side) => [side * x, y, z];

@@ -1,6 +1,6 @@
-// Tracks and parents, in seconds and in f64, by looking through all events each time. It shares no code with the library.
+// Tracks, in seconds and in f64, by looking through all events each time. It shares no code with the library.
 import { EASINGS, referenceSample, WIDTHS } from '../../points/reference.js';
-import { blend, euler, IDENTITY, product, rotation, scaling, translation, transposed } from './maths.js';
+import { blend } from './maths.js';
 
 export const KINDS = {
   ...{ offsetPosition: 'vec3', definitePosition: 'vec3', position: 'vec3', localPosition: 'vec3', scale: 'vec3' },
@@ -11,18 +11,21 @@ const LATCH_FRAMES = 2000;
 
 export const listOf = (names) => (names === undefined ? [] : [names].flat());
 
-/** Knows the bases of the real maps, which are zero until they are supplied. */
-function numbersOf(item) {
+/** Knows the bases of the real maps. Those that `bases` lacks are zero. */
+function numbersOf(item, bases) {
   if (typeof item !== 'string') return [Number(item)];
+  if (item in bases) return bases[item];
   return item.startsWith('base') ? Array(item.endsWith('Color') ? 4 : 3).fill(0) : [];
 }
 
 export class ReferenceTracks {
-  constructor(map, bpm) {
+  constructor(map, bpm, bases = {}) {
+    this.bases = bases;
+    this.keysByPoints = new Map();
     this.map = map;
     this.tempos = [{ b: 0, m: bpm }, ...(map.bpmEvents ?? []).map((e) => ({ b: 0, ...e }))].sort((a, b) => a.b - b.b);
     this.events = (map.customData?.customEvents ?? [])
-      .map(({ b = 0, t, d }) => ({
+      .map(({ b = 0, t, d = {} }) => ({
         type: t,
         fields: d,
         start: this.secondsAt(b),
@@ -30,7 +33,6 @@ export class ReferenceTracks {
       }))
       .filter(({ fields }) => this.isAccepted(fields))
       .sort((a, b) => a.start - b.start);
-    this.parentEvents = this.events.filter((event) => event.type === 'AssignTrackParent');
     this.eventsByTarget = new Map();
   }
 
@@ -45,10 +47,13 @@ export class ReferenceTracks {
   keysOf(points) {
     const raw = typeof points === 'string' ? this.map.customData.pointDefinitions?.[points] : points;
     if (raw == null) return undefined;
-    return (Array.isArray(raw[0]) ? raw : [[...raw, 0]]).map((key) => [
-      ...key.flatMap(numbersOf),
+    if (this.keysByPoints.has(raw)) return this.keysByPoints.get(raw);
+    const keys = (Array.isArray(raw[0]) ? raw : [[...raw, 0]]).map((key) => [
+      ...key.flatMap((item) => numbersOf(item, this.bases)),
       ...key.filter((item) => typeof item === 'string' && !item.startsWith('base')),
     ]);
+    this.keysByPoints.set(raw, keys);
+    return keys;
   }
 
   isAccepted(fields) {
@@ -94,35 +99,5 @@ export class ReferenceTracks {
     if (!previous || !(played < 1)) return (life) => referenceSample(kind, current, life);
     const s = EASINGS[event.fields.easing ?? 'easeLinear'](played);
     return (life) => blend(kind, referenceSample(kind, previous, life), referenceSample(kind, current, life), s);
-  }
-
-  /** The event under whose parent something on `tracks` hangs, if it joined them at `since`. */
-  parentEvent(tracks, since, now) {
-    const events = this.parentEvents.filter((event) => event.start <= now);
-    const takes = (event, track) => listOf(event.fields.childrenTracks).includes(track);
-    const parent = tracks.map((track) => events.findLast((e) => e.start <= since && takes(e, track))).findLast(Boolean);
-    return events.findLast((e) => e.start > since && tracks.some((track) => takes(e, track))) ?? parent;
-  }
-
-  /** The world matrix and the world rotation of the parent that `event` made. */
-  parent(event, now) {
-    if (event === undefined) return { matrix: IDENTITY, turn: IDENTITY };
-    const { fields } = event;
-    const above = this.parent(this.parentEvent([fields.parentTrack], now, now), now);
-    const value = (property) => this.value(fields.parentTrack, property, now);
-    const turnOf = (property) => value(property) && rotation(value(property));
-    if (this.map.isV2) {
-      const swing = turnOf('offsetWorldRotation') ?? IDENTITY;
-      const place = translation((value('offsetPosition') ?? [0, 0, 0]).map((lanes) => lanes * 0.6));
-      const local = turnOf('localRotation') ?? IDENTITY;
-      const matrix = product(above.matrix, swing, place, local, scaling(value('scale') ?? [1, 1, 1]));
-      return { matrix, turn: product(above.turn, swing, local) };
-    }
-    const world = turnOf('rotation') && product(transposed(above.turn), turnOf('rotation'));
-    const local = turnOf('localRotation') ?? world ?? euler(fields.localRotation ?? [0, 0, 0]);
-    const place = translation(value('localPosition') ?? fields.localPosition ?? [0, 0, 0]);
-    const matrix = product(above.matrix, place, local, scaling(value('scale') ?? fields.scale ?? [1, 1, 1]));
-    if (!value('localPosition') && value('position')) matrix.splice(12, 3, ...value('position'));
-    return { matrix, turn: product(above.turn, local) };
   }
 }

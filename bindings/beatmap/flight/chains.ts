@@ -1,0 +1,53 @@
+// A chain's links: notes of their own along a curve from its head, which is an ordinary note of the map.
+import * as layout from '../../../assembly/beatmap/layout.js';
+import { KinevoxError } from '../../core/errors.js';
+import { MAX_LIST_LENGTH } from '../files/jsonc.js';
+import { INSTANCE_KINDS } from '../frame/instance.js';
+import { type ObjectList, pathOf } from '../load/object-list.js';
+import { degreesOf, floorOf } from './grid.js';
+import type { Launcher } from './launcher.js';
+import { leapFlags, setLeap } from './leap.js';
+import { moved, peaksOf, type Slider } from './slider.js';
+
+/** A shorter tangent is rounding noise. */
+const MIN_TANGENT = 1e-9;
+
+/** @throws KinevoxError `too-many-items` if the chains have more links than a list may have objects. */
+export function expectFewLinks(sliders: readonly Slider[]): void {
+  let links = 0;
+  for (const { object, site } of sliders) {
+    links += Math.max(object.slices - 1, 0);
+    if (links <= MAX_LIST_LENGTH) continue;
+    const path = pathOf(site.list, site.index);
+    throw new KinevoxError(
+      'too-many-items',
+      `With ${path}, the chains have more than the limit of ${MAX_LIST_LENGTH} links`,
+      { path },
+    );
+  }
+}
+
+export function addLinks(launcher: Launcher, objects: ObjectList, chain: Slider, isNoodle: boolean): void {
+  const { grid, bodies, song } = launcher;
+  const { object, custom, head, tail } = chain;
+  const [from, to] = peaksOf(launcher, chain, isNoodle);
+  const control = moved(from, grid.arrow(object.direction), Math.hypot(to[0] - from[0], to[1] - from[1]) / 2);
+  const startY = floorOf(custom.disablesGravity ? head.layer : (head.startLayer ?? head.layer));
+  for (let link = 1; link < object.slices; link++) {
+    const share = link / (object.slices - 1);
+    const hit = head.clock + (tail.clock - head.clock) * share;
+    const index = objects.add('chainLink', song.tempo.beatAt(hit), 0, object.isFake, custom.list, chain.site);
+    const body = launcher.add(index, object, custom, leapFlags(custom, false), launcher.saberColor(object));
+    launcher.launch(body, custom, hit, 0);
+    launcher.scale(body, undefined);
+    bodies.setFloat(body, layout.RECORD_KIND, INSTANCE_KINDS.chainLink);
+
+    // De Casteljau's two points: the link lies between them, and the tangent runs through them.
+    const along = share * (object.squish || 1);
+    const near = [0, 1].map((axis) => from[axis] + (control[axis] - from[axis]) * along);
+    const [dx, dy] = [0, 1].map((axis) => control[axis] + (to[axis] - control[axis]) * along - near[axis]);
+    const x = near[0] + dx * along;
+    const degrees = Math.hypot(dx, dy) < MIN_TANGENT ? grid.angle(object.direction) : degreesOf(dx, dy);
+    setLeap(launcher, body, { startX: x, startY, x, y: near[1] + dy * along, flipSide: 0, degrees, wobbles: false });
+  }
+}
