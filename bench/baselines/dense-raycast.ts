@@ -1,4 +1,5 @@
-// fast-voxel-raycast over the fastest store that it can have: a dense array of the model's box.
+// fast-voxel-raycast over the fastest store that it can have: a dense array of the model's box. Its rays are
+// clipped to that box, as ours are.
 import type { Grid, Hits } from 'kinevox/voxel';
 import { RAY_NUMBERS, type VoxelBox } from '../inputs/voxel-rays.js';
 
@@ -14,6 +15,8 @@ export type FastVoxelRaycast = (
 
 /** Keeps black apart from air. */
 const SOLID = 0x1000000;
+/** A clipped ray starts this far before the box, so that the peer sees the face through which it enters. */
+const RUN_UP = 1e-3;
 
 export interface DenseCaster {
   cast(rays: Float32Array): void;
@@ -39,14 +42,22 @@ export function createDenseCaster(raycast: FastVoxelRaycast, grid: Grid, box: Vo
   return {
     cast(rays) {
       for (let index = 0, at = 0; index < count; index++, at += RAY_NUMBERS) {
+        const perLength = 1 / Math.sqrt(rays[at + 4] ** 2 + rays[at + 5] ** 2 + rays[at + 6] ** 2);
+        let enter = 0;
+        let leave = rays[at + 3];
         for (let axis = 0; axis < 3; axis++) {
-          origin[axis] = rays[at + axis];
-          direction[axis] = rays[at + 4 + axis];
+          direction[axis] = rays[at + 4 + axis] * perLength;
+          const perPace = 1 / direction[axis];
+          const toLow = (box.min[axis] - rays[at + axis]) * perPace;
+          const toHigh = (box.max[axis] + 1 - rays[at + axis]) * perPace;
+          enter = Math.max(enter, Math.min(toLow, toHigh) - RUN_UP);
+          leave = Math.min(leave, Math.max(toLow, toHigh));
         }
-        values[index] = raycast(getVoxel, origin, direction, rays[at + 3], position, normal);
+        for (let axis = 0; axis < 3; axis++) origin[axis] = rays[at + axis] + enter * direction[axis];
+        values[index] = enter > leave ? 0 : raycast(getVoxel, origin, direction, leave - enter, position, normal);
         for (let axis = 0; axis < 3; axis++) {
           positions[3 * index + axis] = position[axis];
-          normals[3 * index + axis] = normal[axis];
+          normals[3 * index + axis] = values[index] === 0 ? 0 : normal[axis];
         }
       }
     },

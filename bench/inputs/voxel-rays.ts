@@ -1,5 +1,14 @@
 // Seeded scenes and rays for the ray benchmarks.
-import { type Grid, packChunk, pixelRay, type Triple, VoxelScene } from 'kinevox/voxel';
+import {
+  type Camera,
+  frameBox,
+  type Grid,
+  packChunk,
+  pixelRay,
+  type Storage,
+  type Triple,
+  VoxelScene,
+} from 'kinevox/voxel';
 import { seededRandom } from '../harness/random.js';
 
 export const RAY_NUMBERS = 8;
@@ -18,10 +27,10 @@ export interface VoxelBox {
 export const CASTLE_BOX: VoxelBox = { min: [0, 0, 0], max: [MODEL_SIDE - 1, MODEL_SIDE - 1, MODEL_SIDE - 1] };
 
 /** A model of 128 voxels a side: towers with windows and domes, thin columns and floating specks on a plinth. */
-export function addCastle(scene: VoxelScene): Grid {
+export function addCastle(scene: VoxelScene, storage: Storage): Grid {
   const random = seededRandom(7);
   const below = (limit: number) => Math.floor(random() * limit);
-  const grid = scene.addGrid({ vsid: VSID, poolDims: [1, 1, 1] });
+  const grid = scene.addGrid({ vsid: VSID, poolDims: [1, 1, 1], storage });
   grid.fillBox([0, 0, 0], [MODEL_SIDE - 1, MODEL_SIDE - 1, 3], below(2 ** 24));
   for (let tower = 0; tower < 14; tower++) {
     const radius = 5 + below(8);
@@ -62,11 +71,11 @@ export function raysInto({ min, max }: VoxelBox, rays: Float32Array, seed: numbe
 }
 
 /** Hills of up to 70 voxels with scattered posts, 512 voxels a side. +z is up. */
-export function terrainScene(): VoxelScene {
+export function terrainScene(storage: Storage): VoxelScene {
   const random = seededRandom(11);
   const scene = new VoxelScene();
   const chunks = TERRAIN_SIDE / VSID;
-  const grid = scene.addGrid({ vsid: VSID, poolDims: [chunks, chunks, 1] });
+  const grid = scene.addGrid({ vsid: VSID, poolDims: [chunks, chunks, 1], storage });
   const dense = new Uint32Array(VSID * VSID * 256);
   for (let chunk = 0; chunk < chunks * chunks; chunk++) {
     const index: Triple = [chunk % chunks, Math.floor(chunk / chunks), 0];
@@ -83,11 +92,19 @@ export function terrainScene(): VoxelScene {
   return scene;
 }
 
-/** The rays of a square picture, row by row, from above the terrain's edge towards its middle. */
-export function terrainView(side: number, turn: number): Float32Array<ArrayBuffer> {
+/** From above the terrain's edge towards its middle. `turn` is in radians. */
+export function terrainCamera(turn: number): Camera {
   const middle = TERRAIN_SIDE / 2;
   const position = [middle + 240 * Math.cos(turn), middle + 240 * Math.sin(turn), 120];
-  const camera = { position, target: [middle, middle, 0], fov: 50 };
+  return { position, target: [middle, middle, 0], fov: 50 };
+}
+
+export function modelCamera({ min, max }: VoxelBox, turn: number): Camera {
+  return frameBox({ min, max: max.map((last) => last + 1) }, { azimuth: (turn * 180) / Math.PI });
+}
+
+/** The rays of a square picture, row by row. */
+export function viewRays(camera: Camera, side: number): Float32Array<ArrayBuffer> {
   const rays = new Float32Array(side * side * RAY_NUMBERS);
   for (let pixel = 0; pixel < side * side; pixel++) {
     const [x, y] = [(pixel % side) + 0.5, Math.floor(pixel / side) + 0.5];
