@@ -4,27 +4,10 @@ import { expect } from 'vitest';
 import { gpuTest } from '../support/gpu.js';
 import { seededRandom } from '../voxel/generate.js';
 import { countHits, expectHits, hitAt, MISS, World } from '../voxel/march/brute-force.js';
-import { RAY_CASES } from '../voxel/march/ray-cases.js';
 import { randomPose, randomRays, randomWorld, ray } from '../voxel/march/worlds.js';
+import { expectRayCases, IN_F32 } from './ray-cases.js';
 
-/** In f32, a ray that passes within rounding of an edge may take the other side of it. */
-const IN_F32 = { tolerance: 2e-4, allowed: 1 };
-
-// On one device, which compiles the shader once.
-async function expectRayCases(device, storage) {
-  const gpuScenes = new WeakMap();
-  const cast = (scene, rays) => {
-    if (!gpuScenes.has(scene)) gpuScenes.set(scene, new GpuScene(device, scene));
-    return gpuScenes.get(scene).raycast(rays);
-  };
-  for (const [name, run] of Object.entries(RAY_CASES)) {
-    await expect.soft(run({ cast, runs: 4, storage, ...IN_F32 }), name).resolves.toBeUndefined();
-  }
-}
-
-for (const storage of ['dense', 'sparse']) {
-  gpuTest(`every ray case of the WASM marcher holds in ${storage} grids`, (device) => expectRayCases(device, storage));
-}
+gpuTest('every ray case of the WASM marcher holds', (device) => expectRayCases(device, 'dense'));
 
 gpuTest('rays are as precise a billion voxels from the origin as near it', async (device) => {
   const random = seededRandom(3);

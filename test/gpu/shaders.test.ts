@@ -68,7 +68,8 @@ async function trace(device, scene, rays, constants) {
 
 gpuTest('skipping changes no bit of a hit', async (device) => {
   const random = seededRandom(4);
-  const world = randomWorld(random);
+  const world = randomWorld(random, undefined, 'mixed');
+  expect(world.scene.grids.length).toBeGreaterThan(1);
   const rays = [...awkwardRays(random, world, 500), ...randomRays(random, world, 500)];
   const [skipping, plain] = await Promise.all(
     [1, 0].map((on) => trace(device, world.scene, rays, { kinevoxSkipping: on })),
@@ -93,7 +94,7 @@ gpuTest('the pyramid, the mips, the column words and the boxes each save steps',
     ray([-5, 50, 0.5], [1, 0, 0]),
   ];
   const stepsWith = async (on) =>
-    (await trace(device, world.scene, rays, { kinevoxSkipping: on })).map(({ steps }) => steps);
+    (await trace(device, world.scene, rays, { kinevoxSkipping: on, kinevoxHasSparse: 0 })).map(({ steps }) => steps);
   expect(await stepsWith(0)).toEqual([254 + 4, 128, 256, 0]);
   expect(await stepsWith(1)).toEqual([22 + 5, 3 + 11, 8 + 1, 0]);
 });

@@ -20,13 +20,6 @@ export class World {
     return this.scene.addGrid({ ...pool, storage: this.storage === 'mixed' ? inTurn : this.storage });
   }
 
-  /** An instance of a tracked grid. */
-  place(grid, pose) {
-    const instance = this.scene.addInstance(grid, pose);
-    this.grids.push({ ...this.grids.find((entry) => entry.grid === grid), grid: instance });
-    return instance;
-  }
-
   /** `voxels` are [x, y, z, color]. */
   add(pool, voxels, pose = {}) {
     const grid = this.addGrid(pool);

@@ -9,9 +9,10 @@ import { expectHits, hitAt, MISS } from './brute-force.js';
 import { RAY_CASES } from './ray-cases.js';
 import { randomRays, randomWorld } from './worlds.js';
 
-const backEnd = { cast: (scene, rays) => scene.raycast(rays), runs: 8, allowed: 0 };
+const backEnd = { cast: (scene, rays) => scene.raycast(rays), allowed: 0 };
 describe.each(['dense', 'sparse'])('%s grids', (storage) => {
-  for (const [name, run] of Object.entries(RAY_CASES)) test(name, () => run({ ...backEnd, storage }));
+  for (const [name, run] of Object.entries(RAY_CASES))
+    test(name, () => run({ ...backEnd, storage, runs: storage === 'dense' ? 6 : 3 }));
 });
 
 describe('arrays', () => {

@@ -21,6 +21,8 @@ import {
 import { splitInHalves, splitOffGiants } from './split.js';
 
 const LEAST_ROOM = 8;
+/** Costs that differ by less than this share count as equal. */
+const TIED_SHARE = 0.1;
 
 export class BoxTree {
   root = NO_NODE;
@@ -177,14 +179,16 @@ export class BoxTree {
   /** Goes down for as long as that adds less area than a new branch right here would. */
   #bestSibling(leaf: number): number {
     const { bounds } = this;
-    const costBelow = (child: number) => jointArea(bounds, child, leaf) - (isLeaf(child) ? 0 : areaOf(bounds, child));
+    // A branch grows, and the new one below it is at least as large as the leaf.
+    const costBelow = (child: number) =>
+      jointArea(bounds, child, leaf) + (isLeaf(child) ? 0 : areaOf(bounds, leaf) - areaOf(bounds, child));
     let node = this.root;
     while (!isLeaf(node)) {
       const [lower, upper] = [this.#link(node, LOWER), this.#link(node, UPPER)];
       const [lowerCost, upperCost] = [costBelow(lower), costBelow(upper)];
       if (areaOf(bounds, node) < Math.min(lowerCost, upperCost)) break;
       // Boxes that lie on each other would otherwise form a chain.
-      const isTied = !(lowerCost < upperCost || upperCost < lowerCost);
+      const isTied = !(Math.abs(lowerCost - upperCost) > TIED_SHARE * lowerCost);
       node = (isTied ? this.#link(lower, HEIGHT) <= this.#link(upper, HEIGHT) : lowerCost < upperCost) ? lower : upper;
     }
     return node;

@@ -1,0 +1,119 @@
+import { GpuScene, gpuSceneSize } from 'kinevox/gpu';
+import { VoxelScene } from 'kinevox/voxel';
+import { expect, test } from 'vitest';
+import { thrownBy } from '../support/errors.js';
+import { gpuTest } from '../support/gpu.js';
+import { pick, seededRandom } from '../voxel/generate.js';
+import { countHits, expectHits, hitAt } from '../voxel/march/brute-force.js';
+import { Crowd, parade } from '../voxel/march/crowds.js';
+import { courtyard, expectSamePicture, SIZE } from '../voxel/march/pictures.js';
+import { randomRays, ray } from '../voxel/march/worlds.js';
+import { IN_F32 } from './ray-cases.js';
+import { deviceWith } from './support.js';
+
+/** The device, and the bytes of the buffers that it has made since `bytes` was last read. */
+function counting(device) {
+  const sizes = [];
+  const createBuffer = (descriptor) => {
+    sizes.push(descriptor.size);
+    return device.createBuffer(descriptor);
+  };
+  const bytes = () => sizes.splice(0).reduce((sum, size) => sum + size, 0);
+  return { device: deviceWith(device, { createBuffer }), bytes };
+}
+
+gpuTest('through random changes, rays in random layers hit what they do in WASM', async (device) => {
+  const random = seededRandom(2);
+  const crowd = new Crowd(random, 60);
+  const { scene } = crowd.world;
+  const gpuScene = new GpuScene(device, scene);
+  let hitCount = 0;
+  for (let step = 0; step < 60; step++) {
+    crowd.change();
+    const options = { layers: pick(random, [undefined, undefined, 1, ~1]) };
+    const rays = randomRays(random, crowd.world, 100);
+    const packed = Float32Array.from(rays.flat());
+    const inWasm = scene.raycast(packed, undefined, options);
+    if (random() < 0.3) continue;
+    const expected = rays.map((_, index) => hitAt(inWasm, index));
+    hitCount += countHits(expected);
+    expectHits(await gpuScene.raycast(packed, undefined, options), expected, rays, IN_F32);
+  }
+  expect(hitCount).toBeGreaterThan(1000);
+});
+
+gpuTest('10,000 instances take under 3 MB, and a change of a few uploads little', (real) => {
+  const { device, bytes } = counting(real);
+  const scene = parade(100);
+  expect(gpuSceneSize(scene).bytes).toBeLessThan(3e6);
+  const gpuScene = new GpuScene(device, scene);
+  expect(gpuScene.sync()).toBeGreaterThan(1e6);
+  bytes();
+  const [figure] = scene.grids;
+  const { instances } = scene;
+  for (const change of [
+    () => instances[17].setPose({ position: [17 * 16 + 0.5, 0, 0] }),
+    () => instances[5000].setPose({ position: [1500, 1500, 40] }),
+    () => Object.assign(instances[9], { layers: 4 }),
+    () => scene.removeInstance(instances[1234]),
+    () => scene.addInstance(figure, { position: [-50, 700, 0] }),
+    () => figure.fillBox([6, 6, 6], [6, 6, 6], 1),
+  ]) {
+    change();
+    const uploaded = gpuScene.sync();
+    expect([uploaded > 0, uploaded < 4000, bytes()], `${change} ${uploaded}`).toEqual([true, true, 0]);
+  }
+});
+
+gpuTest('small grids and instances beside a large floor make no new buffers', (real) => {
+  const { device, bytes } = counting(real);
+  const scene = new VoxelScene();
+  scene.addGrid({ poolDims: [8, 8, 1] }).fillBox([0, 0, 0], [1023, 1023, 0], 0x70a050);
+  const gpuScene = new GpuScene(device, scene);
+  gpuScene.sync();
+  expect(bytes()).toBeGreaterThan(80e6);
+  for (const storage of ['dense', 'dense', 'dense', 'sparse']) {
+    const grid = scene.addGrid({ poolDims: [1, 1, 1], storage });
+    grid.fillBox([0, 0, 5], [1, 1, 6], 0xff8000);
+    for (let index = 0; index < 50; index++) scene.addInstance(grid, { position: [3 * index, 9, 0] });
+    gpuScene.sync();
+    expect(bytes()).toBe(0);
+  }
+});
+
+gpuTest('a scene that keeps growing is copied a few times over, and its room is given back', (real) => {
+  const { device, bytes } = counting(real);
+  const scene = new VoxelScene();
+  const gpuScene = new GpuScene(device, scene);
+  for (let count = 0; count < 300; count++) {
+    scene.addGrid({ vsid: 8, poolDims: [1, 1, 1] }).fillBox([0, 0, 0], [1, 1, 1], 1);
+    gpuScene.sync();
+  }
+  const full = gpuSceneSize(scene).bytes;
+  expect(bytes()).toBeLessThan(12 * full);
+  for (const grid of scene.grids.slice(10)) scene.removeGrid(grid);
+  gpuScene.sync();
+  expect(gpuScene.bindings.occupancy[0].buffer.size).toBeLessThan(full / 10);
+});
+
+test('spare room never makes a scene too large', () => {
+  const scene = parade(30);
+  const limitsOf = (bytes) => ({ maxStorageBufferBindingSize: bytes, maxBufferSize: bytes });
+  const needed = Number(gpuSceneSize(scene, limitsOf(100_000)).refusal.match(/\d+$/));
+  expect(needed).toBeLessThan(1.1 * 900 * 192);
+  expect(gpuSceneSize(scene, limitsOf(needed)).refusal).toBeUndefined();
+});
+
+gpuTest('in compatibility mode the limit to request is named, and then rays and pictures work', async (_, gpu) => {
+  const request = async (requiredLimits) =>
+    (await gpu.requestAdapter({ featureLevel: 'compatibility' })).requestDevice({ requiredLimits });
+  const { scene, camera } = courtyard();
+  const [plain, roomy] = [await request({}), await request({ maxStorageBuffersInFragmentStage: 6 })];
+  const error = thrownBy(() => new GpuScene(plain, scene));
+  expect(error.code).toBe('device-too-limited');
+  expect(error.message).toMatch(/allows 4.*maxStorageBuffersInFragmentStage: 6/);
+  const gpuScene = new GpuScene(roomy, scene);
+  expect((await gpuScene.raycast(Float32Array.from(ray([15.5, -15.5, 30], [0, 0, -1])))).t[0]).toBe(30);
+  expectSamePicture(await gpuScene.readPicture({ camera, ...SIZE }), scene.render({ camera, ...SIZE }));
+  for (const device of [plain, roomy]) device.destroy();
+});
