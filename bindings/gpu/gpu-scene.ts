@@ -2,7 +2,7 @@ import { mustBe } from '../core/arguments.js';
 import { KinevoxError } from '../core/errors.js';
 import type { PictureSize } from '../voxel/march/camera.js';
 import { countRays, createHits, expectHits, type Hits, type OwnedHits } from '../voxel/march/hits.js';
-import type { Picture, PictureOptions } from '../voxel/march/picture.js';
+import type { AnyPictureOptions, Picture } from '../voxel/march/picture.js';
 import { createPicture } from '../voxel/march/render.js';
 import { describeView } from '../voxel/march/view.js';
 import { type LayerOptions, readLayers } from '../voxel/placement/layers.js';
@@ -12,13 +12,21 @@ import type { BufferName } from '../voxel/types.js';
 import { Mirror } from './mirror.js';
 import { Painter } from './painter.js';
 import { RayCaster } from './ray-caster.js';
-import { type RenderTarget, readTarget } from './target.js';
+import { expectPassTarget, type PassTarget, type RenderTarget, readTarget } from './target.js';
 
 /** Each of `scene.buffers` on the device, with the usages STORAGE and COPY_SRC. Do not write to them. */
 export type SceneBindings = Record<Exclude<BufferName, 'occupancy'>, GPUBufferBinding> & {
   /** Always four pages; those past the end are one word. Word i is at `i % pageWords` of page `i / pageWords`. */
   occupancy: GPUBufferBinding[];
 };
+
+function viewFor(options: AnyPictureOptions, target: PassTarget): Float32Array<ArrayBuffer> {
+  const view = describeView(options, target);
+  if (target.depthFormat !== undefined && options.projection === undefined) {
+    throw new TypeError(mustBe('projection', 'given for a target with depth', undefined));
+  }
+  return view;
+}
 
 /**
  * A `VoxelScene` on a WebGPU device. The scene stays the master copy, so after a lost device make a new `GpuScene`
@@ -83,8 +91,8 @@ export class GpuScene {
   }
 
   /**
-   * Uploads what has changed since the last time, poses included, and returns the bytes written. `raycast`, `render`
-   * and `readPicture` call it themselves.
+   * Uploads what has changed since the last time, poses included, and returns the bytes written. `raycast`, `render`,
+   * `draw` and `readPicture` call it themselves.
    *
    * @throws RangeError with code `scene-too-large` if the scene has outgrown the device. No change is lost.
    */
@@ -111,18 +119,30 @@ export class GpuScene {
   }
 
   /**
-   * Draws over the whole of `target`, at its size. To add raster content, give a depth texture and
-   * `options.projection`, and then draw into both with `loadOp: 'load'`.
+   * Draws over the whole of `target`, at its size. To mix it with raster content, give a depth texture and
+   * `options.projection`. Then draw your own after it with `loadOp: 'load'`, or before it and set `target.load`.
    *
    * @throws TypeError if there is a depth texture but no `options.projection`.
    */
-  render(options: PictureOptions, target: RenderTarget): void {
-    const { color, depth } = readTarget(target);
-    const view = describeView(options, color);
-    if (depth !== undefined && options.projection === undefined) {
-      throw new TypeError(mustBe('projection', 'given for a target with depth', undefined));
-    }
-    this.#syncedPainter().draw(view, color, depth);
+  render(options: AnyPictureOptions, target: RenderTarget): void {
+    const attachments = readTarget(target);
+    const view = viewFor(options, attachments);
+    this.#syncedPainter().render(view, attachments);
+  }
+
+  /**
+   * Draws over the viewport of your pass, testing and writing its depth, so your own draws may come before or after.
+   * It sets the pipeline and bind groups 0 and 1. Submit the pass before the scene changes and is synced again.
+   *
+   * @throws TypeError if there is a `target.depthFormat` but no `options.projection`.
+   * @example
+   * gpuScene.draw({ view, projection }, pass, { width, height, format: 'rgba16float', depthFormat: 'depth24plus' });
+   */
+  draw(options: AnyPictureOptions, pass: GPURenderPassEncoder, target: PassTarget): void {
+    if (typeof pass?.draw !== 'function') throw new TypeError(mustBe('pass', 'a GPURenderPassEncoder', pass));
+    expectPassTarget(target);
+    const view = viewFor(options, target);
+    this.#syncedPainter().draw(view, pass, target);
   }
 
   /**
@@ -130,7 +150,7 @@ export class GpuScene {
    *
    * @throws KinevoxError `device-lost` or `gpu-failed`.
    */
-  async readPicture(options: PictureOptions & PictureSize): Promise<Picture> {
+  async readPicture(options: AnyPictureOptions & PictureSize): Promise<Picture> {
     const view = describeView(options, options);
     const picture = createPicture(options);
     await this.#syncedPainter().read(view, picture);

@@ -1,3 +1,4 @@
+import { sizeError } from '../core/errors.js';
 import { boxesOf, type SceneBoxes } from '../voxel/march/boxes/scene-boxes.js';
 import { sceneTooLarge } from '../voxel/storage/scene-memory.js';
 import type { ChangeWatcher, SceneState } from '../voxel/storage/scene-state.js';
@@ -44,7 +45,7 @@ function expectBindings(device: GPUDevice, needed: number): void {
   const message =
     `A GpuScene needs ${needed} storage buffers in a fragment shader, and the device allows ${limit}. ` +
     `Request the device with requiredLimits: { maxStorageBuffersInFragmentStage: ${needed} }`;
-  throw Object.assign(new RangeError(message), { code: 'device-too-limited' });
+  throw sizeError('device-too-limited', message);
 }
 
 /** The planned segments in the places of the old ones, if those still serve. */

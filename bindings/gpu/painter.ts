@@ -1,4 +1,10 @@
-import { VIEW_FLOATS, VIEW_LINEAR_OUTPUT } from '../../assembly/voxel/march/layout.js';
+import {
+  VIEW_FLOATS,
+  VIEW_LINEAR_OUTPUT,
+  VIEW_NO_BACKGROUND,
+  VIEW_SKY_DEPTH,
+  VIEW_SUPERSAMPLE,
+} from '../../assembly/voxel/march/layout.js';
 import type { Picture } from '../voxel/march/picture.js';
 import {
   BUFFER_COPY_DST,
@@ -11,49 +17,79 @@ import type { Mirror } from './mirror.js';
 import { submitAndRead } from './readback.js';
 import pictureWgsl from './shaders/picture.wgsl';
 import shadingWgsl from './shaders/shading.wgsl';
+import { type Attachments, firstLayer, type PassTarget } from './target.js';
 import { TRAVERSAL_WGSL } from './traversal.js';
 
 type View = Float32Array<ArrayBuffer>;
 
+interface ViewBinding {
+  buffer: GPUBuffer;
+  group: GPUBindGroup;
+}
+
+/** What tells one pipeline from another. */
+interface PipelineState {
+  entryPoint: string;
+  formats: readonly GPUTextureFormat[];
+  sampleCount?: number;
+  depthStencil?: GPUDepthStencilState;
+}
+
 /** Rows of a texture that is copied to a buffer start on multiples of this. */
 const ROW_ALIGNMENT_BYTES = 256;
 const TEXEL_BYTES = 4;
+/** Keeps each submit of a large picture far below the time after which a driver resets the GPU. */
+const TILE_RAYS = 2 ** 18;
+const PICTURE_STATE: PipelineState = { entryPoint: 'drawPicture', formats: ['rgba8unorm', 'r32uint'] };
 
-function firstLayer(texture: GPUTexture): GPUTextureView {
-  return texture.createView({ dimension: '2d', mipLevelCount: 1, arrayLayerCount: 1 });
+function depthAttachment(target: Attachments, view: View): GPURenderPassDepthStencilAttachment | undefined {
+  if (target.depth === undefined) return undefined;
+  const hasStencil = target.depthFormat?.includes('stencil');
+  return {
+    view: target.depth,
+    depthLoadOp: target.load ? 'load' : 'clear',
+    depthClearValue: view[VIEW_SKY_DEPTH],
+    depthStoreOp: 'store',
+    ...(hasStencil && { stencilLoadOp: 'load', stencilStoreOp: 'store' }),
+  };
 }
 
-function depthAttachment(depth: GPUTexture): GPURenderPassDepthStencilAttachment {
-  const stencil = depth.format.includes('stencil') ? ({ stencilLoadOp: 'load', stencilStoreOp: 'store' } as const) : {};
-  return { view: firstLayer(depth), depthLoadOp: 'clear', depthClearValue: 1, depthStoreOp: 'store', ...stencil };
-}
-
-/** The render pipelines behind `GpuScene.render` and `GpuScene.readPicture`. */
+/** The render pipelines behind `GpuScene.render`, `GpuScene.draw` and `GpuScene.readPicture`. */
 export class Painter {
   readonly #device: GPUDevice;
   readonly #mirror: Mirror;
   readonly #module: GPUShaderModule;
+  readonly #viewLayout: GPUBindGroupLayout;
   readonly #layout: GPUPipelineLayout;
-  readonly #viewBuffer: GPUBuffer;
-  readonly #viewGroup: GPUBindGroup;
+  /** For work that is submitted at once. */
+  readonly #sharedView: ViewBinding;
   readonly #pipelines = new Map<string, GPURenderPipeline>();
 
   constructor(device: GPUDevice, mirror: Mirror) {
     this.#device = device;
     this.#mirror = mirror;
     this.#module = device.createShaderModule({ code: TRAVERSAL_WGSL + shadingWgsl + pictureWgsl });
-    const layout = device.createBindGroupLayout({ entries: [{ binding: 0, visibility: STAGE_FRAGMENT, buffer: {} }] });
-    this.#layout = device.createPipelineLayout({ bindGroupLayouts: [mirror.layout, layout] });
-    const usage = BUFFER_UNIFORM | BUFFER_COPY_DST;
-    const buffer = device.createBuffer({ label: 'kinevox view', size: VIEW_FLOATS * 4, usage });
-    this.#viewBuffer = buffer;
-    this.#viewGroup = device.createBindGroup({ layout, entries: [{ binding: 0, resource: { buffer } }] });
+    const entries = [{ binding: 0, visibility: STAGE_FRAGMENT, buffer: {} }];
+    this.#viewLayout = device.createBindGroupLayout({ entries });
+    this.#layout = device.createPipelineLayout({ bindGroupLayouts: [mirror.layout, this.#viewLayout] });
+    this.#sharedView = this.#newViewBinding();
   }
 
-  draw(view: View, color: GPUTexture, depth: GPUTexture | undefined): void {
+  render(view: View, target: Attachments): void {
     const encoder = this.#device.createCommandEncoder();
-    this.#encode(encoder, view, depth ? 'drawColorAndDepth' : 'drawColor', [color], depth);
+    const pass = encoder.beginRenderPass({
+      label: 'kinevox picture',
+      colorAttachments: [{ view: target.color, loadOp: target.load ? 'load' : 'clear', storeOp: 'store' }],
+      depthStencilAttachment: depthAttachment(target, view),
+    });
+    this.#drawInto(pass, view, target, this.#sharedView);
+    pass.end();
     this.#device.queue.submit([encoder.finish()]);
+  }
+
+  /** Nothing tells when the caller submits, or how many draws come before that, so each has a buffer of its own. */
+  draw(view: View, pass: GPURenderPassEncoder, target: PassTarget): void {
+    this.#drawInto(pass, view, target, this.#newViewBinding());
   }
 
   /** Colour and depth come back in a buffer each, since the largest picture fills one of the default size. */
@@ -61,15 +97,10 @@ export class Painter {
     const { width, height } = picture;
     const rowBytes = width * TEXEL_BYTES;
     const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT_BYTES) * ROW_ALIGNMENT_BYTES;
-    const usage = TEXTURE_RENDER_ATTACHMENT | TEXTURE_COPY_SRC;
     let textures: GPUTexture[] = [];
     const planes = [picture.pixels, new Uint8Array(picture.depth.buffer)].map((bytes, plane) => {
       const encode = (encoder: GPUCommandEncoder, buffer: GPUBuffer) => {
-        if (plane === 0) {
-          const formats = ['rgba8unorm', 'r32uint'] as const;
-          textures = formats.map((format) => this.#device.createTexture({ size: [width, height], format, usage }));
-          this.#encode(encoder, view, 'drawPicture', textures, undefined);
-        }
+        if (plane === 0) textures = this.#drawInTiles(view, width, height);
         encoder.copyTextureToBuffer({ texture: textures[plane] }, { buffer, bytesPerRow }, [width, height]);
         return [textures[plane]];
       };
@@ -81,41 +112,73 @@ export class Painter {
   }
 
   destroy(): void {
-    this.#viewBuffer.destroy();
+    this.#sharedView.buffer.destroy();
   }
 
-  #encode(encoder: GPUCommandEncoder, view: View, entry: string, colors: GPUTexture[], depth?: GPUTexture): void {
-    view[VIEW_LINEAR_OUTPUT] = Number(colors[0].format.endsWith('-srgb'));
-    this.#device.queue.writeBuffer(this.#viewBuffer, 0, view);
-    const pass = encoder.beginRenderPass({
-      label: 'kinevox picture',
-      colorAttachments: colors.map((color) => ({ view: firstLayer(color), loadOp: 'clear', storeOp: 'store' })),
-      depthStencilAttachment: depth && depthAttachment(depth),
+  #newViewBinding(): ViewBinding {
+    const usage = BUFFER_UNIFORM | BUFFER_COPY_DST;
+    const buffer = this.#device.createBuffer({ label: 'kinevox view', size: VIEW_FLOATS * 4, usage });
+    const entries = [{ binding: 0, resource: { buffer } }];
+    return { buffer, group: this.#device.createBindGroup({ layout: this.#viewLayout, entries }) };
+  }
+
+  #drawInto(pass: GPURenderPassEncoder, view: View, target: PassTarget, { buffer, group }: ViewBinding): void {
+    const { format, depthFormat, sampleCount } = target;
+    view[VIEW_LINEAR_OUTPUT] = Number(format.endsWith('-srgb') || target.colorSpace === 'linear');
+    view[VIEW_NO_BACKGROUND] = Number(target.background === false);
+    this.#device.queue.writeBuffer(buffer, 0, view);
+    // The sky lies on the far plane, and must pass the test where nothing else has been drawn.
+    const depthCompare = view[VIEW_SKY_DEPTH] === 0 ? 'greater-equal' : 'less-equal';
+    this.#cover(pass, group, {
+      entryPoint: depthFormat ? 'drawColorAndDepth' : 'drawColor',
+      formats: [format],
+      sampleCount,
+      depthStencil: depthFormat && { format: depthFormat, depthWriteEnabled: true, depthCompare },
     });
-    pass.setPipeline(this.#pipeline(entry, colors, depth));
-    pass.setBindGroup(0, this.#mirror.bindGroup);
-    pass.setBindGroup(1, this.#viewGroup);
-    pass.draw(3);
-    pass.end();
   }
 
-  #pipeline(entryPoint: string, colors: GPUTexture[], depth: GPUTexture | undefined): GPURenderPipeline {
-    const { format, sampleCount } = colors[0];
+  /** Returns the textures of colour and depth. A tile is a band of whole rows. */
+  #drawInTiles(view: View, width: number, height: number): GPUTexture[] {
+    const device = this.#device;
+    const usage = TEXTURE_RENDER_ATTACHMENT | TEXTURE_COPY_SRC;
+    const textures = PICTURE_STATE.formats.map((format) =>
+      device.createTexture({ size: [width, height], format, usage }),
+    );
+    const views = textures.map(firstLayer);
+    const rows = Math.floor(TILE_RAYS / (width * view[VIEW_SUPERSAMPLE] ** 2));
+    device.queue.writeBuffer(this.#sharedView.buffer, 0, view);
+    for (let top = 0; top < height; top += rows) {
+      const encoder = device.createCommandEncoder();
+      const pass = encoder.beginRenderPass({
+        label: 'kinevox tile',
+        colorAttachments: views.map((each) => ({ view: each, loadOp: top === 0 ? 'clear' : 'load', storeOp: 'store' })),
+      });
+      pass.setScissorRect(0, top, width, Math.min(rows, height - top));
+      this.#cover(pass, this.#sharedView.group, PICTURE_STATE);
+      pass.end();
+      device.queue.submit([encoder.finish()]);
+    }
+    return textures;
+  }
+
+  #cover(pass: GPURenderPassEncoder, viewGroup: GPUBindGroup, state: PipelineState): void {
+    pass.setPipeline(this.#pipeline(state));
+    pass.setBindGroup(0, this.#mirror.bindGroup);
+    pass.setBindGroup(1, viewGroup);
+    pass.draw(3);
+  }
+
+  #pipeline({ entryPoint, formats, sampleCount = 1, depthStencil }: PipelineState): GPURenderPipeline {
     const { constants } = this.#mirror;
-    const key = `${entryPoint} ${format} ${depth?.format} ${sampleCount} ${Object.values(constants)}`;
+    const key = JSON.stringify([entryPoint, formats, sampleCount, depthStencil, constants]);
     let pipeline = this.#pipelines.get(key);
     if (pipeline === undefined) {
       pipeline = this.#device.createRenderPipeline({
         label: `kinevox ${entryPoint}`,
         layout: this.#layout,
         vertex: { module: this.#module },
-        fragment: {
-          module: this.#module,
-          entryPoint,
-          constants,
-          targets: colors.map((color) => ({ format: color.format })),
-        },
-        depthStencil: depth && { format: depth.format, depthWriteEnabled: true, depthCompare: 'always' },
+        fragment: { module: this.#module, entryPoint, constants, targets: formats.map((format) => ({ format })) },
+        depthStencil,
         multisample: { count: sampleCount },
       });
       this.#pipelines.set(key, pipeline);

@@ -7,7 +7,7 @@ import { Grid, poolOf } from './grid.js';
 import { boxesOf } from './march/boxes/scene-boxes.js';
 import type { PictureSize } from './march/camera.js';
 import type { Hits, OwnedHits } from './march/hits.js';
-import type { Picture, PictureOptions } from './march/picture.js';
+import type { AnyPictureOptions, Picture } from './march/picture.js';
 import { raycast } from './march/raycast.js';
 import { render } from './march/render.js';
 import { readDirection } from './march/vector.js';
@@ -200,7 +200,7 @@ export class VoxelScene {
    * @example
    * const { pixels } = scene.render({ camera, width: 640, height: 480 });
    */
-  render(options: PictureOptions & PictureSize, out?: Picture): Picture {
+  render(options: AnyPictureOptions & PictureSize, out?: Picture): Picture {
     return render(this.#store, options, out);
   }
 

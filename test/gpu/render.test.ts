@@ -1,5 +1,6 @@
 import { GpuScene } from 'kinevox/gpu';
 import { frameBox, readVoxelModel, VoxelScene } from 'kinevox/voxel';
+import { Color, DataUtils } from 'three';
 import { describe, expect } from 'vitest';
 import { mat4 } from 'wgpu-matrix';
 import { hasCorpus, listCorpus, readCorpus } from '../support/corpus.js';
@@ -10,17 +11,18 @@ import { courtyard, expectSamePicture, pixelRays, SIZE, shareDiffering } from '.
 const TARGET_SIZE = { width: 64, height: 40 };
 const { scene, camera } = courtyard();
 const projection = mat4.perspective((camera.fov * Math.PI) / 180, 1.6, 1, 200);
+const viewMatrix = mat4.lookAt(camera.position, camera.target, [0, 0, 1]);
 
 function textureOf(device, format, more = {}) {
   const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
   return device.createTexture({ size: TARGET_SIZE, format, usage, ...more });
 }
 
-function readTexture(device, texture) {
+function readTexture(device, texture, bytesPerRow = 256) {
   const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC;
-  const buffer = device.createBuffer({ size: 256 * texture.height, usage });
+  const buffer = device.createBuffer({ size: bytesPerRow * texture.height, usage });
   const encoder = device.createCommandEncoder();
-  encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 256 }, TARGET_SIZE);
+  encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, TARGET_SIZE);
   device.queue.submit([encoder.finish()]);
   return readBuffer(device, buffer);
 }
@@ -40,6 +42,8 @@ gpuTest('both back ends draw the same picture, and every option changes it', asy
     { fog: { distance: 60, color: 0x804020 } },
     { camera: { position: [20, 20, 3], target: [0, 0, 17], up: [0, 0.2, 1], fov: 120 } },
     { camera: { position: [-5.5, 5.5, 5.5], target: [0, 0, 0] }, projection },
+    { projection: mat4.ortho(-30, 22, -20, 17, 2, 120), debug: 'chunks' },
+    { camera: undefined, view: viewMatrix, projection: mat4.frustum(-0.2, 0.9, -0.5, 0.1, 1, 90), up: [0, 1, 1] },
     { debug: 'steps' },
     { debug: 'mips', lodDistance: 3 },
     { debug: 'chunks' },
@@ -49,6 +53,10 @@ gpuTest('both back ends draw the same picture, and every option changes it', asy
     expect(shareDiffering(expected.pixels, plain.pixels)).toBeGreaterThan(0.004);
     expectSamePicture(await gpuScene.readPicture(options), expected);
   }
+
+  // More rays than one submit takes.
+  const tiled = { camera, width: 2050, height: 9, supersample: 4, shadows: false, ambientOcclusion: false };
+  expectSamePicture(await gpuScene.readPicture(tiled), scene.render(tiled));
 
   // Steps of a thousandth of a voxel, far smaller than an f32 holds out there, move the picture as they do here.
   const far = courtyard([2 ** 20, -(2 ** 20), 2 ** 29]);
@@ -71,14 +79,8 @@ gpuTest('a canvas context and an sRGB texture get the same bytes', async (device
   expect(shareDiffering(new Uint8Array(await readTexture(device, srgb)), unshadowed.pixels)).toBeLessThan(0.002);
 });
 
-gpuTest('a raster pass is hidden by nearer voxels and hides further ones', async (device) => {
-  const [color, depth] = ['rgba8unorm', 'depth32float'].map((format) => textureOf(device, format));
-  new GpuScene(device, scene).render({ camera, projection }, { color, depth });
-  const expected = scene.render({ camera, projection, ...TARGET_SIZE });
-  expectSamePicture({ ...expected, depth: new Float32Array(await readTexture(device, depth)) }, expected);
-
-  // A red plane at z = 4.5, through the tower and the ball.
-  const matrix = mat4.multiply(projection, mat4.lookAt(camera.position, camera.target, [0, 0, 1]));
+/** Draws a red plane at z = 4.5, through the tower and the ball. */
+function drawPlane(device, pass, matrix, depthCompare) {
   const module = device.createShaderModule({
     code: `
       @vertex fn place(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
@@ -86,24 +88,50 @@ gpuTest('a raster pass is hidden by nearer voxels and hides further ones', async
       }
       @fragment fn paint() -> @location(0) vec4f { return vec4f(1, 0, 0, 1); }`,
   });
-  const encoder = device.createCommandEncoder();
-  const pass = encoder.beginRenderPass({
-    colorAttachments: [{ view: color.createView(), loadOp: 'load', storeOp: 'store' }],
-    depthStencilAttachment: { view: depth.createView(), depthLoadOp: 'load', depthStoreOp: 'store' },
-  });
   pass.setPipeline(
     device.createRenderPipeline({
       layout: 'auto',
       vertex: { module },
       fragment: { module, targets: [{ format: 'rgba8unorm' }] },
-      depthStencil: { format: 'depth32float', depthWriteEnabled: false, depthCompare: 'less' },
+      depthStencil: { format: 'depth32float', depthWriteEnabled: true, depthCompare },
     }),
   );
   pass.draw(3);
+}
+
+/** `far` is the depth to clear to. Without it, the pass loads. */
+function inPass(device, { color, depth }, far, record) {
+  const loadOp = far === undefined ? 'load' : 'clear';
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginRenderPass({
+    colorAttachments: [{ view: color.createView(), loadOp, storeOp: 'store' }],
+    depthStencilAttachment: {
+      view: depth.createView(),
+      depthLoadOp: loadOp,
+      depthClearValue: far,
+      depthStoreOp: 'store',
+    },
+  });
+  record(pass);
   pass.end();
   device.queue.submit([encoder.finish()]);
+}
 
-  const pixels = new Uint32Array(await readTexture(device, color));
+gpuTest('voxels and a raster plane hide each other in any order, and draws follow their viewports', async (device) => {
+  const gpuScene = new GpuScene(device, scene);
+  const [color, depth] = ['rgba8unorm', 'depth32float'].map((format) => textureOf(device, format));
+  const textures = { color, depth };
+  const described = { ...TARGET_SIZE, format: color.format, depthFormat: depth.format };
+  const options = { camera, projection };
+  const plane = (pass) => drawPlane(device, pass, mat4.multiply(projection, viewMatrix), 'less');
+  const readPixels = async () => new Uint32Array(await readTexture(device, color));
+  gpuScene.render(options, textures);
+  const alone = await readPixels();
+  const expected = scene.render({ ...options, ...TARGET_SIZE });
+  expectSamePicture({ ...expected, depth: new Float32Array(await readTexture(device, depth)) }, expected);
+
+  inPass(device, textures, undefined, plane);
+  const pixels = await readPixels();
   const rays = pixelRays(camera, TARGET_SIZE);
   const seen = new Set();
   for (const [pixel, t] of scene.render({ camera, ...TARGET_SIZE }).depth.entries()) {
@@ -113,12 +141,54 @@ gpuTest('a raster pass is hidden by nearer voxels and hides further ones', async
     seen.add(height < 4.5);
   }
   expect(seen.size).toBe(2);
+
+  inPass(device, textures, 1, plane);
+  gpuScene.render(options, { ...described, color: color.createView(), depth: depth.createView(), load: true });
+  expect(await readPixels()).toEqual(pixels);
+
+  const reversed = mat4.perspectiveReverseZ((camera.fov * Math.PI) / 180, 1.6, 1, 200);
+  inPass(device, textures, 0, (pass) => {
+    drawPlane(device, pass, mat4.multiply(reversed, viewMatrix), 'greater');
+    gpuScene.draw({ view: viewMatrix, projection: reversed }, pass, described);
+  });
+  expect(shareDiffering(new Uint8Array((await readPixels()).buffer), new Uint8Array(pixels.buffer))).toBeLessThan(
+    0.002,
+  );
+
+  // The two halves of the picture, each with a projection of its own, and no sky.
+  inPass(device, textures, 1, (pass) => {
+    for (const side of [0, 1]) {
+      const half = mat4.multiply(mat4.scale(mat4.translation([1 - 2 * side, 0, 0]), [2, 1, 1]), projection);
+      pass.setViewport(32 * side, 0, 32, 40, 0, 1);
+      gpuScene.draw({ camera, projection: half }, pass, { ...described, width: 32, background: false });
+    }
+  });
+  const cutOut = alone.map((pixel, at) => (expected.depth[at] === 1 ? 0 : pixel));
+  expect(shareDiffering(new Uint8Array((await readPixels()).buffer), new Uint8Array(cutOut.buffer))).toBeLessThan(
+    0.002,
+  );
 });
 
-gpuTest('a multisampled target may have a stencil', (device) => {
+gpuTest('a multisampled target may have a stencil, and a float one takes linear light above 1', async (device) => {
   const more = { sampleCount: 4, usage: GPUTextureUsage.RENDER_ATTACHMENT };
   const [color, depth] = ['rgba16float', 'depth24plus-stencil8'].map((format) => textureOf(device, format, more));
-  new GpuScene(device, scene).render({ camera, projection }, { color, depth });
+  const options = { camera, projection, sun: { intensity: 4 } };
+  new GpuScene(device, scene).render(options, { color, depth, colorSpace: 'linear' });
+  const resolved = textureOf(device, 'rgba16float');
+  const encoder = device.createCommandEncoder();
+  const attachment = {
+    view: color.createView(),
+    resolveTarget: resolved.createView(),
+    loadOp: 'load',
+    storeOp: 'store',
+  };
+  encoder.beginRenderPass({ colorAttachments: [attachment] }).end();
+  device.queue.submit([encoder.finish()]);
+
+  const light = Array.from(new Uint16Array(await readTexture(device, resolved, 512)), DataUtils.fromHalfFloat);
+  expect(Math.max(...light)).toBeGreaterThan(1.5);
+  const encoded = Uint8ClampedArray.from(light, (value) => 255 * new Color(value, 0, 0).convertLinearToSRGB().r);
+  expect(shareDiffering(encoded, scene.render({ ...options, ...TARGET_SIZE }).pixels)).toBeLessThan(0.002);
 });
 
 gpuTest('a wrong target is named at once', (device) => {
@@ -132,6 +202,12 @@ gpuTest('a wrong target is named at once', (device) => {
   expect(drawTo({ color, depth: color })).toThrow('target.depth.format must be a depth format');
   expect(drawTo({ color, depth: textureOf(device, 'depth24plus', { size: [8, 8] }) })).toThrow('must be 64 x 40');
   expect(drawTo({ color, depth })).toThrow('projection must be given');
+  expect(drawTo({ color, colorSpace: 'srgb-linear' })).toThrow('target.colorSpace must be');
+  expect(drawTo({ color: color.createView() })).toThrow('or a view in a target that has a format');
+  const views = { color: color.createView(), format: color.format, ...TARGET_SIZE };
+  expect(drawTo({ ...views, width: undefined })).toThrow('width must be');
+  expect(drawTo({ ...views, depth: depth.createView() })).toThrow('target.depthFormat must be');
+  expect(() => gpuScene.draw({ camera }, color, views)).toThrow('pass must be a GPURenderPassEncoder');
 });
 
 describe.skipIf(!hasCorpus)('real files', () => {

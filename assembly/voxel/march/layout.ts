@@ -43,14 +43,14 @@ export const PURPOSE_VIEW = 1;
 export const PURPOSE_SHADOW = 2;
 
 // The settings of a picture, in the order of `View` in picture.wgsl. Indices of f32:
-export const VIEW_FLOATS = 56;
+export const VIEW_FLOATS = 64;
 /** The camera is at origin + offset, which together are more precise than an f32. */
 export const VIEW_ORIGIN = 0;
 export const VIEW_WIDTH = 3;
 export const VIEW_OFFSET = 4;
 export const VIEW_HEIGHT = 7;
 export const VIEW_FORWARD = 8;
-/** The side of a pixel at distance 1. */
+/** The side of a pixel at distance t is `VIEW_PIXEL_BASE + t * VIEW_PIXEL`. Parallel rays have only the first. */
 export const VIEW_PIXEL = 11;
 export const VIEW_RIGHT = 12;
 export const VIEW_SUPERSAMPLE = 15;
@@ -72,14 +72,19 @@ export const VIEW_GROUND = 40;
 /** 1 if the fog has a colour of its own. */
 export const VIEW_FOG_TINT = 43;
 export const VIEW_FOG_COLOR = 44;
-/** 1 if depth is `VIEW_DEPTH_FAR + VIEW_DEPTH_SLOPE / distance along forward`. */
+/** 1 if depth is z / w, and not the distance. */
 export const VIEW_PROJECTED = 47;
-export const VIEW_DEPTH_FAR = 48;
-export const VIEW_DEPTH_SLOPE = 49;
-/** 1 if the target encodes sRGB by itself. */
+export const VIEW_SKY_DEPTH = 48;
+export const VIEW_PIXEL_BASE = 49;
+/** 1 if the target takes linear light. */
 export const VIEW_LINEAR_OUTPUT = 50;
 /** A u32. */
 export const VIEW_LAYERS = 51;
+/** Each is a gradient, and then the value at the camera. */
+export const VIEW_CLIP_Z = 52;
+export const VIEW_CLIP_W = 56;
+/** 1 if pixels without a voxel stay as they are. */
+export const VIEW_NO_BACKGROUND = 60;
 
 export const DEBUG_STEPS = 1;
 export const DEBUG_MIPS = 2;

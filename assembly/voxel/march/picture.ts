@@ -5,9 +5,9 @@ import {
   DEBUG_CHUNKS,
   DEBUG_MIPS,
   DEBUG_STEPS,
+  VIEW_CLIP_W,
+  VIEW_CLIP_Z,
   VIEW_DEBUG,
-  VIEW_DEPTH_FAR,
-  VIEW_DEPTH_SLOPE,
   VIEW_FOG_COLOR,
   VIEW_FOG_DENSITY,
   VIEW_FOG_TINT,
@@ -17,8 +17,10 @@ import {
   VIEW_OFFSET,
   VIEW_ORIGIN,
   VIEW_PIXEL,
+  VIEW_PIXEL_BASE,
   VIEW_PROJECTED,
   VIEW_RIGHT,
+  VIEW_SKY_DEPTH,
   VIEW_SUN_DIRECTION,
   VIEW_SUN_LIGHT,
   VIEW_SUPERSAMPLE,
@@ -36,10 +38,11 @@ import {
   HIT_WORLD_NORMAL,
   LIGHT_SUM,
   NEAREST,
-  NEAREST_COSINE,
+  NEAREST_DEPTH,
   RAY_ORIGIN,
   RAY_REACH,
   recordAt,
+  START_SHIFT,
   STEPS,
   SUNLIGHT,
 } from './record';
@@ -96,15 +99,17 @@ export function aimSamples(firstPixel: u32, count: u32, sample: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
     const pixel = firstPixel + index;
-    const right = scaled(vectorSetting(VIEW_RIGHT), (<f32>(pixel % width) + shiftX) * setting(VIEW_PIXEL));
-    const down = scaled(vectorSetting(VIEW_TOP), (<f32>(pixel / width) + shiftY) * setting(VIEW_PIXEL));
-    const aim = f32x4.sub(f32x4.add(vectorSetting(VIEW_FORWARD), right), down);
-    launch(record, originXY, originZ, vectorSetting(VIEW_OFFSET), aim, Infinity);
+    const right = scaled(vectorSetting(VIEW_RIGHT), <f32>(pixel % width) + shiftX);
+    const offCenter = f32x4.sub(right, scaled(vectorSetting(VIEW_TOP), <f32>(pixel / width) + shiftY));
+    const aim = f32x4.add(vectorSetting(VIEW_FORWARD), scaled(offCenter, setting(VIEW_PIXEL)));
+    const startShift = scaled(offCenter, setting(VIEW_PIXEL_BASE));
+    launch(record, originXY, originZ, f32x4.add(vectorSetting(VIEW_OFFSET), startShift), aim, Infinity);
+    v128.store(record, startShift, START_SHIFT);
     v128.store(record, scaled(aim, 1 / sqrt<f32>(dot(aim, aim))), AIM);
     if (sample === 0) {
       v128.store(record, f32x4.splat(0), LIGHT_SUM);
       store<f32>(record, Infinity, NEAREST);
-      store<f32>(record, 1, NEAREST_COSINE);
+      store<f32>(record, setting(VIEW_PROJECTED) !== 0 ? setting(VIEW_SKY_DEPTH) : Infinity, NEAREST_DEPTH);
     }
   }
 }
@@ -137,6 +142,15 @@ function lightSurface(record: usize, direction: v128, distance: f32): void {
   launch(record, v128.load(record, RAY_ORIGIN), loadZ(record + RAY_ORIGIN), offset, sun, facing > 0 ? Infinity : -1);
 }
 
+// @inline
+function depthOf(record: usize, direction: v128, distance: f32): f32 {
+  if (setting(VIEW_PROJECTED) === 0) return distance;
+  const point = f32x4.add(v128.load(record, START_SHIFT), scaled(direction, distance));
+  const z = dot(point, vectorSetting(VIEW_CLIP_Z)) + setting(VIEW_CLIP_Z + 3);
+  const w = dot(point, vectorSetting(VIEW_CLIP_W)) + setting(VIEW_CLIP_W + 3);
+  return min<f32>(max<f32>(z / max<f32>(w, f32.MIN_NORMAL_VALUE), 0), 1);
+}
+
 export function lightSamples(count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
@@ -144,7 +158,7 @@ export function lightSamples(count: u32): void {
     const distance = <f32>load<f64>(record, HIT_DISTANCE);
     if (distance < load<f32>(record, NEAREST)) {
       store<f32>(record, distance, NEAREST);
-      store<f32>(record, dot(direction, vectorSetting(VIEW_FORWARD)), NEAREST_COSINE);
+      store<f32>(record, depthOf(record, direction, distance), NEAREST_DEPTH);
     }
     const showsSteps = <i32>setting(VIEW_DEBUG) === DEBUG_STEPS;
     if (showsSteps || load<i32>(record, HIT_GRID) < 0) {
@@ -169,11 +183,6 @@ export function storePixels(count: u32, pixels: usize, depths: usize): void {
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
     store<u32>(pixels + index * 4, encodePixel(scaled(v128.load(record, LIGHT_SUM), share)));
-    let depth = load<f32>(record, NEAREST);
-    if (setting(VIEW_PROJECTED) !== 0) {
-      const ahead = max<f32>(depth * load<f32>(record, NEAREST_COSINE), f32.MIN_NORMAL_VALUE);
-      depth = min<f32>(max<f32>(setting(VIEW_DEPTH_FAR) + setting(VIEW_DEPTH_SLOPE) / ahead, 0), 1);
-    }
-    store<f32>(depths + index * 4, depth);
+    store<f32>(depths + index * 4, load<f32>(record, NEAREST_DEPTH));
   }
 }

@@ -65,9 +65,11 @@ export const AIM = 352;
 export const LIGHT_SUM = 368;
 /** What the sun adds to this sample unless it is shadowed. */
 export const SUNLIGHT = 384;
-/** The distance of the nearest sample, and the cosine of its angle to the camera's axis. */
+/** From the camera to where the sample's ray starts. It has no use once there is sunlight to note. */
+export const START_SHIFT = SUNLIGHT;
+/** The distance of the nearest sample, and its depth. */
 export const NEAREST = 400;
-export const NEAREST_COSINE = 404;
+export const NEAREST_DEPTH = 404;
 
 // Sparse grids only. Masks and corners are mirrored as the walk is.
 /** The first voxel of the node whose children are tried as cells, those still to try, and their mip. */

@@ -6,6 +6,7 @@ import {
   VIEW_GROUND,
   VIEW_HORIZON,
   VIEW_PIXEL,
+  VIEW_PIXEL_BASE,
   VIEW_SKY_INTENSITY,
   VIEW_SUN_DIRECTION,
   VIEW_SUN_LIGHT,
@@ -182,7 +183,8 @@ export function isOnChunkBorder(record: usize): bool {
   const size = i32x4(vsid, vsid, CHUNK_HEIGHT, 0);
   const point = pointInBlock(record, i32x4.sub(size, i32x4.splat(1)));
   const gap = f32x4.pmin(point, f32x4.sub(f32x4.convert_i32x4_s(size), point));
-  const pixel = (<f32>load<f64>(record, HIT_DISTANCE) * setting(VIEW_PIXEL)) / load<f32>(record, HIT_VOXEL_SIZE);
+  const pixelSide = setting(VIEW_PIXEL_BASE) + <f32>load<f64>(record, HIT_DISTANCE) * setting(VIEW_PIXEL);
+  const pixel = pixelSide / load<f32>(record, HIT_VOXEL_SIZE);
   const inFace = i32x4.eq(v128.load(record, HIT_NORMAL), i32x4.splat(0));
   return (i32x4.bitmask(v128.and(f32x4.lt(gap, f32x4.splat(pixel * BORDER_PIXELS)), inFace)) & 0b111) !== 0;
 }

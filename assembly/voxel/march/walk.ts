@@ -56,7 +56,8 @@ import {
   WORD,
 } from './record';
 import { preparePaths } from './sparse/paths';
-import { aimSearches, searchExactly, searchForView } from './sparse/search';
+import { searchExactly, searchForView } from './sparse/search';
+import { aimSearches } from './sparse/start';
 
 let chunkEnd: usize = 0;
 let probeEnd: usize = 0;

@@ -1,4 +1,4 @@
-// GpuScene.render: one triangle over the whole target, which works with every format that can be drawn to.
+// GpuScene.render: one triangle over the whole viewport, which works with every format that can be drawn to.
 // assembly/voxel/march/picture.ts does the same and explains the constants.
 
 const DEBUG_STEPS = 1.0;
@@ -9,10 +9,11 @@ const LIFT_PER_DISTANCE = 2e-6;
 const SUN_OCCLUSION = 0.45;
 // Fog is all there is long before this many of its distances, whose cube still fits an f32.
 const THICKEST_FOG = 1e9;
-const NEAREST_DEPTH = 1e-20;
+const LEAST_W = 1e-20;
 const INFINITY_BITS = 0x7f800000u;
 
-fn lightSurface(hit: KinevoxHit, direction: vec3f) -> vec3f {
+// The ray started at view.origin + start.
+fn lightSurface(hit: KinevoxHit, start: vec3f, direction: vec3f) -> vec3f {
   var albedo = albedoOf(hit.colorWord);
   if (view.debug == DEBUG_MIPS) { albedo = MIP_COLORS[hit.mip]; }
   if (view.debug == DEBUG_CHUNKS && isOnChunkBorder(hit)) { albedo = vec3f(2, 0, 2); }
@@ -22,7 +23,7 @@ fn lightSurface(hit: KinevoxHit, direction: vec3f) -> vec3f {
   var facing = max(dot(hit.worldNormal, view.sunDirection), 0);
   if (facing > 0 && view.shadows != 0) {
     let lift = hit.voxelSize * LIFT_PER_VOXEL + hit.t * LIFT_PER_DISTANCE;
-    let offset = view.offset + direction * hit.t + hit.worldNormal * lift;
+    let offset = start + direction * hit.t + hit.worldNormal * lift;
     if (kinevoxIsBlockedInLayers(KinevoxRay(view.origin, offset, view.sunDirection, KINEVOX_FAR, 0), view.layers)) { facing = 0; }
   }
   let light = skyLight(hit.worldNormal) * open + view.sunLight * (facing * (1 - SUN_OCCLUSION * (1 - open)));
@@ -32,51 +33,58 @@ fn lightSurface(hit: KinevoxHit, direction: vec3f) -> vec3f {
 
 struct Pixel {
   color: vec4f,
-  // The distance of the nearest sample, and the same along the camera's axis. KINEVOX_FAR for the sky.
+  // The distance of the nearest sample, KINEVOX_FAR for the sky, and its depth under the projection.
   distance: f32,
-  ahead: f32,
+  depth: f32,
 }
 
-fn drawPixel(position: vec2f) -> Pixel {
+// `place` runs from 0 to 1 across the viewport.
+fn drawPixel(place: vec2f) -> Pixel {
+  let position = floor(place * vec2f(view.width, view.height));
   let side = u32(view.supersample);
-  var pixel = Pixel(vec4f(), KINEVOX_FAR, KINEVOX_FAR);
+  var pixel = Pixel(vec4f(), KINEVOX_FAR, view.skyDepth);
   var light = vec3f();
   for (var index = 0u; index < side * side; index++) {
     let shift = (vec2f(vec2u(index % side, index / side)) + 0.5) / view.supersample - 0.5 * vec2f(view.width, view.height);
-    let offCenter = (floor(position) + shift) * view.pixel;
-    let aim = view.forward + view.right * offCenter.x - view.top * offCenter.y;
-    let hit = kinevoxTraceInLayers(KinevoxRay(view.origin, view.offset, aim, KINEVOX_FAR, u32(view.lodDistance)), view.layers);
+    let offCenter = view.right * (position.x + shift.x) - view.top * (position.y + shift.y);
+    let aim = view.forward + offCenter * view.pixel;
+    let startShift = offCenter * view.pixelBase;
+    let start = view.offset + startShift;
+    let hit = kinevoxTraceInLayers(KinevoxRay(view.origin, start, aim, KINEVOX_FAR, u32(view.lodDistance)), view.layers);
     let direction = normalize(aim);
     if (hit.t < pixel.distance) {
       pixel.distance = hit.t;
-      pixel.ahead = hit.t * dot(direction, view.forward);
+      let point = vec4f(startShift + direction * hit.t, 1);
+      pixel.depth = saturate(dot(point, view.clipZ) / max(dot(point, view.clipW), LEAST_W));
     }
     if (view.debug == DEBUG_STEPS) {
       light += heatColor(hit.steps);
     } else if (hit.grid < 0) {
       light += skyColor(direction);
     } else {
-      light += lightSurface(hit, direction);
+      light += lightSurface(hit, start, direction);
     }
   }
+  if (view.noBackground != 0 && pixel.distance == KINEVOX_FAR) { discard; }
   light /= f32(side * side);
   pixel.color = vec4f(select(encodeSrgb(light), light, view.linearOutput != 0), 1);
   return pixel;
 }
 
-fn projectedDepth(pixel: Pixel) -> f32 {
-  let nearness = select(view.depthSlope / max(pixel.ahead, NEAREST_DEPTH), 0, pixel.distance == KINEVOX_FAR);
-  return saturate(view.depthFar + nearness);
+struct Corner {
+  @builtin(position) position: vec4f,
+  @location(0) place: vec2f,
 }
 
 @vertex
-fn coverTarget(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-  return vec4f(vec2f(vec2u(index & 1, index >> 1)) * 4 - 1, 0, 1);
+fn coverTarget(@builtin(vertex_index) index: u32) -> Corner {
+  let place = vec2f(vec2u(index & 1, index >> 1)) * 2;
+  return Corner(vec4f(2 * place.x - 1, 1 - 2 * place.y, 0, 1), place);
 }
 
 @fragment
-fn drawColor(@builtin(position) position: vec4f) -> @location(0) vec4f {
-  return drawPixel(position.xy).color;
+fn drawColor(@location(0) place: vec2f) -> @location(0) vec4f {
+  return drawPixel(place).color;
 }
 
 struct ColorAndDepth {
@@ -85,9 +93,9 @@ struct ColorAndDepth {
 }
 
 @fragment
-fn drawColorAndDepth(@builtin(position) position: vec4f) -> ColorAndDepth {
-  let pixel = drawPixel(position.xy);
-  return ColorAndDepth(pixel.color, projectedDepth(pixel));
+fn drawColorAndDepth(@location(0) place: vec2f) -> ColorAndDepth {
+  let pixel = drawPixel(place);
+  return ColorAndDepth(pixel.color, pixel.depth);
 }
 
 struct PictureTexels {
@@ -97,8 +105,8 @@ struct PictureTexels {
 }
 
 @fragment
-fn drawPicture(@builtin(position) position: vec4f) -> PictureTexels {
-  let pixel = drawPixel(position.xy);
+fn drawPicture(@location(0) place: vec2f) -> PictureTexels {
+  let pixel = drawPixel(place);
   let distance = select(bitcast<u32>(pixel.distance), INFINITY_BITS, pixel.distance == KINEVOX_FAR);
-  return PictureTexels(pixel.color, select(distance, bitcast<u32>(projectedDepth(pixel)), view.projected != 0));
+  return PictureTexels(pixel.color, select(distance, bitcast<u32>(pixel.depth), view.projected != 0));
 }

@@ -27,10 +27,13 @@ struct View {
   fogTint: f32,
   fogColor: vec3f,
   projected: f32,
-  depthFar: f32,
-  depthSlope: f32,
+  skyDepth: f32,
+  pixelBase: f32,
   linearOutput: f32,
   layers: u32,
+  clipZ: vec4f,
+  clipW: vec4f,
+  noBackground: f32,
 }
 
 @group(1) @binding(0) var<uniform> view: View;
@@ -101,7 +104,7 @@ fn isOnChunkBorder(hit: KinevoxHit) -> bool {
   let size = vec3i(1) << kinevoxChunkShift(kinevoxTrueMeta(hit.metaIndex));
   let point = pointInBlock(hit, size);
   let gap = min(point, vec3f(size) - point);
-  return any((gap < vec3f(hit.t * view.pixel / hit.voxelSize * BORDER_PIXELS)) & (hit.normal == vec3i(0)));
+  return any((gap < vec3f((view.pixelBase + hit.t * view.pixel) / hit.voxelSize * BORDER_PIXELS)) & (hit.normal == vec3i(0)));
 }
 
 fn heatColor(steps: u32) -> vec3f {

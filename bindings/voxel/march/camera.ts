@@ -33,7 +33,8 @@ export interface FrameOptions {
   elevation?: number;
 }
 
-const DEFAULT_UP: Triple = [0, 0, 1];
+/** @internal */
+export const DEFAULT_UP: Triple = [0, 0, 1];
 const DEFAULT_FOV = 40;
 /** WebGPU's default limit for a texture. */
 const MAX_PICTURE_SIDE = 8192;

@@ -52,11 +52,22 @@ export interface PictureOptions extends LayerOptions {
   supersample?: number;
   debug?: DebugView;
   /**
-   * The column-major perspective matrix of your raster passes, for depth from 0 to 1. Depth is then written as those
-   * passes would write it, reversed or not. It does not change the picture: give `camera` the same field of view.
+   * The column-major matrix of your raster passes, perspective or orthographic, for depth from 0 to 1. The picture
+   * follows it in place of `camera.fov`, and depth is written as those passes would write it, reversed or not.
    */
   projection?: ArrayLike<number>;
 }
+
+/** `PictureOptions` with the two matrices of another renderer in place of a camera. */
+export interface MatrixPictureOptions extends Omit<PictureOptions, 'camera'> {
+  /** Column-major, from the world to the camera's space. */
+  view: ArrayLike<number>;
+  projection: ArrayLike<number>;
+  /** Which way is up for the sky and the default sun. Default: +z. */
+  up?: Vector;
+}
+
+export type AnyPictureOptions = PictureOptions | MatrixPictureOptions;
 
 /** Rows run from the top. */
 export interface Picture extends PictureSize {

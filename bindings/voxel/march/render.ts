@@ -14,7 +14,7 @@ import type { SceneState } from '../storage/scene-state.js';
 import type { PictureSize } from './camera.js';
 import { expectRoom } from './hits.js';
 import { Marcher } from './marcher.js';
-import type { Picture, PictureOptions } from './picture.js';
+import type { AnyPictureOptions, Picture } from './picture.js';
 import { describeView } from './view.js';
 
 const PIXELS_SLOT = STAGED_OUTPUT;
@@ -39,7 +39,7 @@ function expectPicture(out: Picture, { width, height }: PictureSize): void {
 }
 
 /** The work of `VoxelScene.render`. */
-export function render(state: SceneState, options: PictureOptions & PictureSize, out?: Picture): Picture {
+export function render(state: SceneState, options: AnyPictureOptions & PictureSize, out?: Picture): Picture {
   const view = describeView(options, options);
   if (out !== undefined) expectPicture(out, options);
   const picture = out ?? createPicture(options);

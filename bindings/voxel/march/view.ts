@@ -8,11 +8,12 @@ import {
   expectPositive,
   mustBe,
 } from '../../core/arguments.js';
-import { expectColor, finiteNumbers } from '../geometry/arguments.js';
+import { expectColor } from '../geometry/arguments.js';
 import { readLayers } from '../placement/layers.js';
 import type { Triple } from '../types.js';
-import { compass, expectPictureSize, type Lens, type PictureSize, readCamera } from './camera.js';
-import type { Fog, PictureOptions, Sky, Sun } from './picture.js';
+import { type Camera, compass, DEFAULT_UP, expectPictureSize, type PictureSize, readCamera } from './camera.js';
+import { type Frustum, frameOfLens, frameOfView, frustumOfLens, frustumOfProjection } from './frustum.js';
+import type { AnyPictureOptions, Fog, MatrixPictureOptions, PictureOptions, Sky, Sun } from './picture.js';
 import { readDirection, weightedSum } from './vector.js';
 
 const SUN_COLOR = 0xffebcd;
@@ -47,23 +48,41 @@ function readIntensity(name: string, value = 1): number {
   return Math.min(value, MAX_FACTOR);
 }
 
-function writeLens(view: Float32Array, lens: Lens, { width, height }: PictureSize): void {
-  for (let axis = 0; axis < 3; axis++) {
-    if (Math.abs(lens.position[axis]) > MAX_CAMERA_COORDINATE) {
-      throw new RangeError(
-        mustBe(`camera.position[${axis}]`, `within ${MAX_CAMERA_COORDINATE} of 0`, lens.position[axis]),
-      );
-    }
-    view[layout.VIEW_ORIGIN + axis] = Math.round(lens.position[axis]);
-    view[layout.VIEW_OFFSET + axis] = lens.position[axis] - view[layout.VIEW_ORIGIN + axis];
+function readViewpoint(options: AnyPictureOptions, size: PictureSize): { frustum: Frustum; up: Triple } {
+  const { camera, view, projection, up } = options as Partial<PictureOptions & MatrixPictureOptions>;
+  if (camera === undefined && view !== undefined) {
+    if (projection === undefined) throw new TypeError(mustBe('projection', 'given with view', projection));
+    return {
+      frustum: frustumOfProjection(frameOfView(view), projection, size),
+      up: readDirection('up', up ?? DEFAULT_UP),
+    };
   }
-  view.set(lens.forward, layout.VIEW_FORWARD);
-  view.set(lens.right, layout.VIEW_RIGHT);
-  view.set(lens.top, layout.VIEW_TOP);
-  view.set(lens.up, layout.VIEW_UP);
+  const lens = readCamera(camera as Camera);
+  if (projection === undefined) return { frustum: frustumOfLens(lens, size), up: lens.up };
+  return { frustum: frustumOfProjection(frameOfLens(lens, projection), projection, size), up: lens.up };
+}
+
+function writeFrustum(view: Float32Array, frustum: Frustum, { width, height }: PictureSize): void {
+  const { position, clip } = frustum;
+  for (let axis = 0; axis < 3; axis++) {
+    if (!(Math.abs(position[axis]) <= MAX_CAMERA_COORDINATE)) {
+      throw new RangeError(mustBe(`camera.position[${axis}]`, `within ${MAX_CAMERA_COORDINATE} of 0`, position[axis]));
+    }
+    view[layout.VIEW_ORIGIN + axis] = Math.round(position[axis]);
+    view[layout.VIEW_OFFSET + axis] = position[axis] - view[layout.VIEW_ORIGIN + axis];
+  }
+  view.set(frustum.forward, layout.VIEW_FORWARD);
+  view.set(frustum.right, layout.VIEW_RIGHT);
+  view.set(frustum.top, layout.VIEW_TOP);
   view[layout.VIEW_WIDTH] = width;
   view[layout.VIEW_HEIGHT] = height;
-  view[layout.VIEW_PIXEL] = (2 * lens.spread) / height;
+  view[layout.VIEW_PIXEL] = frustum.pixel;
+  view[layout.VIEW_PIXEL_BASE] = frustum.pixelBase;
+  if (clip === undefined) return;
+  view[layout.VIEW_PROJECTED] = 1;
+  view[layout.VIEW_SKY_DEPTH] = clip.isReversed ? 0 : 1;
+  view.set(clip.z, layout.VIEW_CLIP_Z);
+  view.set(clip.w, layout.VIEW_CLIP_W);
 }
 
 function writeSun(view: Float32Array, up: Triple, sun: Sun = {}): void {
@@ -93,37 +112,25 @@ function writeFog(view: Float32Array, fog: Fog): void {
   view[layout.VIEW_FOG_TINT] = 1;
 }
 
-/** A perspective matrix gives the depth (m10 * z + m14) / (m11 * z), where z has the sign of m11. */
-function writeProjection(view: Float32Array, projection: ArrayLike<number>): void {
-  const matrix = finiteNumbers('projection', projection, 16);
-  if (matrix[11] === 0 || matrix[15] !== 0) {
-    throw new RangeError(
-      `projection must be a column-major perspective matrix, got ${matrix[11]} at index 11 and ${matrix[15]} at 15`,
-    );
-  }
-  view[layout.VIEW_PROJECTED] = 1;
-  view[layout.VIEW_DEPTH_FAR] = matrix[10] / matrix[11];
-  view[layout.VIEW_DEPTH_SLOPE] = matrix[14] / Math.abs(matrix[11]);
-}
-
-export function describeView(options: PictureOptions, size: PictureSize): Float32Array<ArrayBuffer> {
+export function describeView(options: AnyPictureOptions, size: PictureSize): Float32Array<ArrayBuffer> {
   expectObject('options', options);
   expectPictureSize(size);
   const view = new Float32Array(layout.VIEW_FLOATS);
-  const lens = readCamera(options.camera);
-  writeLens(view, lens, size);
+  const { frustum, up } = readViewpoint(options, size);
+  writeFrustum(view, frustum, size);
+  view.set(up, layout.VIEW_UP);
   view[layout.VIEW_SHADOWS] = readFlag('shadows', options.shadows);
   view[layout.VIEW_OCCLUSION] = readFlag('ambientOcclusion', options.ambientOcclusion);
   new Uint32Array(view.buffer)[layout.VIEW_LAYERS] = readLayers(options);
-  writeSun(view, lens.up, options.sun);
+  writeSun(view, up, options.sun);
   writeSky(view, options.sky);
   if (options.fog !== undefined) writeFog(view, options.fog);
-  if (options.projection !== undefined) writeProjection(view, options.projection);
 
   const { supersample = 1, debug } = options;
   expectInteger('supersample', supersample, 1, MAX_SUPERSAMPLE);
   view[layout.VIEW_SUPERSAMPLE] = supersample;
-  const { lodDistance = Math.min((supersample * size.height) / (2 * lens.spread), MAX_LOD_DISTANCE) } = options;
+  // Parallel rays see a voxel as large at every distance.
+  const { lodDistance = frustum.pixel > 0 ? Math.min(supersample / frustum.pixel, MAX_LOD_DISTANCE) : 0 } = options;
   expectFinite('lodDistance', lodDistance, 0);
   view[layout.VIEW_LOD_DISTANCE] = Math.min(Math.ceil(lodDistance), MAX_LOD_DISTANCE);
   if (debug !== undefined) {

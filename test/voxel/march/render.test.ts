@@ -33,10 +33,11 @@ describe('depth', () => {
     expectSamePicture(picture, { ...picture, depth: hits.t }, 0);
   });
 
+  const [FOV, ASPECT] = [(camera.fov * Math.PI) / 180, SIZE.width / SIZE.height];
   test.each([
-    ['a usual', mat4d.perspective(0.9, 1.4, 10, 70), 1],
-    ['an infinite', mat4d.perspective(0.9, 1.4, 10, Infinity), 1],
-    ['a reversed', mat4d.perspectiveReverseZ(0.9, 1.4, 10), 0],
+    ['a usual', mat4d.perspective(FOV, ASPECT, 10, 70), 1],
+    ['an infinite', mat4d.perspective(FOV, ASPECT, 10, Infinity), 1],
+    ['a reversed', mat4d.perspectiveReverseZ(FOV, ASPECT, 10), 0],
   ])('follows %s projection', (_, projection, sky) => {
     const matrix = mat4d.multiply(projection, mat4d.lookAt(camera.position, camera.target, [0, 0, 1]));
     const expected = Array.from(hits.t, (t, pixel) =>
@@ -217,7 +218,11 @@ describe('arguments', () => {
     [{ lodDistance: NaN }, RangeError, 'lodDistance'],
     [{ supersample: 5 }, RangeError, 'supersample'],
     [{ debug: 'toString' }, RangeError, 'debug'],
-    [{ projection: mat4d.ortho(-1, 1, -1, 1, 0, 1) }, RangeError, 'projection'],
+    [{ projection: mat4d.transpose(mat4d.perspective(1, 1, 1, 9)).with(15, 2) }, RangeError, 'projection'],
+    [{ projection: mat4d.scaling([1, 0, 1]) }, RangeError, 'projection'],
+    [{ camera: undefined, view: mat4d.identity() }, TypeError, 'projection'],
+    [{ camera: undefined, view: mat4d.perspective(1, 1, 1, 9), projection: mat4d.identity() }, RangeError, 'view'],
+    [{ layers: 0.5 }, RangeError, 'layers'],
   ])('wrong option %# is named', (options, Type, name) => {
     expect(() => draw(options)).toThrow(Type);
     expect(() => draw(options)).toThrow(`${name} must be`);
