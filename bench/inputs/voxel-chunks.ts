@@ -73,3 +73,35 @@ export function slotBits(slots: number, seed: number): Uint32Array {
   for (let slot = 0; slot < slots; slot++) if (random() < 1 / 16) bits[slot >> 5] |= 1 << slot;
   return bits;
 }
+
+/** An integer's bits, well mixed. No two integers give the same. */
+function scramble(value: number): number {
+  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return (twice ^ (twice >>> 16)) >>> 0;
+}
+
+/** The z of the ground of an endless world of rough hills. */
+export function hillHeight(x: number, y: number): number {
+  const roughness = (1.5 * scramble(x + 65537 * y)) / 2 ** 32;
+  return Math.floor(150 + 28 * Math.sin(x / 37) * Math.cos(y / 29) + 5 * Math.sin((x + y) / 9) + roughness);
+}
+
+/** A chunk of those hills, with a random colour for every voxel that has air beside it. */
+export function hillChunk(vsid: number, chunkX: number, chunkY: number): OwnedChunk {
+  const wide = vsid + 2;
+  const ground = new Int32Array(wide * wide).map((_, at) =>
+    hillHeight(chunkX * vsid - 1 + (at % wide), chunkY * vsid - 1 + Math.floor(at / wide)),
+  );
+  const solid = new Uint32Array(vsid * vsid * 8);
+  const textured = new Uint32Array(solid.length);
+  let count = 0;
+  for (let column = 0; column < vsid * vsid; column++) {
+    const at = (column % vsid) + 1 + (Math.floor(column / vsid) + 1) * wide;
+    const end = Math.max(ground[at] + 1, ground[at - 1], ground[at + 1], ground[at - wide], ground[at + wide]);
+    for (let z = ground[at]; z < 256; z = (z | 31) + 1) solid[column * 8 + (z >> 5)] = -1 << z;
+    for (let z = ground[at]; z < end; z++, count++) textured[column * 8 + (z >> 5)] |= 1 << z;
+  }
+  const first = scramble(chunkX + 65537 * chunkY);
+  return { solid, textured, colors: new Uint32Array(count).map((_, at) => 0x80000000 + (scramble(first + at) >>> 8)) };
+}

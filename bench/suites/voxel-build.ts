@@ -1,8 +1,17 @@
-import { type OwnedChunk, packChunk, readGridStaticMeta, readVxl, type Triple, VoxelScene } from 'kinevox/voxel';
+import {
+  type OwnedChunk,
+  packChunk,
+  readGridStaticMeta,
+  readVoxelModel,
+  type Storage,
+  type Triple,
+  VoxelScene,
+} from 'kinevox/voxel';
 import type { DenseStore } from '../../bindings/voxel/storage/dense/dense-store.js';
 import { SceneStore } from '../../bindings/voxel/storage/scene-store.js';
 import { buildOccupancyMips, buildPyramid, packVoxels } from '../baselines/voxel-bitmaps.js';
 import { buildChunk } from '../baselines/voxel-chunk.js';
+import { buildSparseChunk, sparseWork } from '../baselines/voxel-sparse.js';
 import type { Case, Contender, Workload } from '../harness/case.js';
 import { seededRandom } from '../harness/random.js';
 import { denseVoxels, slotBits, terrainChunk, withVoxel } from '../inputs/voxel-chunks.js';
@@ -16,6 +25,12 @@ const PYRAMID_POOL: Triple = [64, 64, 16];
 
 const terrain = (count = CHUNKS, vsid = VSID) => Array.from({ length: count }, (_, seed) => terrainChunk(vsid, seed));
 const signed = (words: Uint32Array) => new Int32Array(words.buffer, words.byteOffset, words.length);
+
+const signedChunk = ({ solid, textured, colors }: OwnedChunk) => ({
+  solid: signed(solid),
+  textured: signed(textured),
+  colors: signed(colors),
+});
 
 function join(...parts: (Uint32Array | Int32Array)[]): Int32Array {
   const whole = new Int32Array(parts.reduce((length, part) => length + part.length, 0));
@@ -92,11 +107,7 @@ function chunkBuild(chunks: OwnedChunk[]): Workload {
     offsets: new Int32Array(meta.offsetsWordsPerSlot),
     colors: new Int32Array(meta.mipCount * mostColors + 1),
   };
-  const inputs = chunks.map(({ solid, textured, colors }) => ({
-    solid: signed(solid),
-    textured: signed(textured),
-    colors: signed(colors),
-  }));
+  const inputs = chunks.map(signedChunk);
   const target = new Int32Array(meta.occWordsPerSlot + mostColors);
   const slotWords = () => join(slot.occupancy, slot.offsets, slot.colors.subarray(0, slot.offsets.at(-1)));
   const copy = (batch: number) => {
@@ -121,8 +132,43 @@ function chunkBuild(chunks: OwnedChunk[]): Workload {
   };
 }
 
-function mapChunks(bytes: Uint8Array): OwnedChunk[] {
-  const grid = new VoxelScene().addModel(readVxl(bytes), { vsid: VSID });
+/** The scene's only tree starts at word 0, so the two outputs are the same to the last pointer. */
+function sparseBuild(chunks: OwnedChunk[]): Workload {
+  const scene = new VoxelScene();
+  const grid = scene.addGrid({ vsid: VSID, poolDims: [1, 1, 1], storage: 'sparse' });
+  const mostColors = Math.max(...chunks.map(({ colors }) => colors.length));
+  const work = sparseWork(VSID, mostColors);
+  const inputs = chunks.map(signedChunk);
+  let words = 0;
+  return {
+    items: 1,
+    batches: chunks.length,
+    note: `up to ${mostColors} colours a chunk`,
+    contenders: [
+      {
+        role: 'kinevox',
+        run: (batch) => grid.refreshChunk([batch, 0, 0], chunks[batch]),
+        output: () => signed(scene.buffers.occupancy),
+      },
+      {
+        role: 'js',
+        run: (batch) => (words = buildSparseChunk(inputs[batch], work, VSID)),
+        output: () => work.tree.subarray(0, words),
+      },
+    ],
+  };
+}
+
+/** Prepares a workload on the chunks of a file of the corpus. */
+const onModel =
+  (name: string, workload: (chunks: OwnedChunk[]) => Workload): Case['prepare'] =>
+  async (_, environment) => {
+    const bytes = (await environment.corpus('models')).get(name);
+    return bytes && workload(modelChunks(bytes));
+  };
+
+function modelChunks(bytes: Uint8Array): OwnedChunk[] {
+  const grid = new VoxelScene().addModel(readVoxelModel(bytes), { vsid: VSID });
   return grid.chunkIndices().flatMap((index) => grid.getChunk(index) ?? []);
 }
 
@@ -208,7 +254,7 @@ function turnover(poolDims: Triple, chunks: OwnedChunk[], steps: number): Pick<C
 }
 
 /** Each batch takes the voxel of the batch before away, and adds its own. */
-function moveOneVoxel(): Workload {
+function moveOneVoxel(storage: Storage): Workload {
   const chunk = terrainChunk(VSID, 0);
   const random = seededRandom(1);
   const voxels = Array.from({ length: MOVES }, () =>
@@ -217,7 +263,10 @@ function moveOneVoxel(): Workload {
   const color = Uint32Array.of(0xff8000);
   const chunks = voxels.map((voxel) => withVoxel(chunk, VSID, voxel, color[0]));
   const scenes = [new VoxelScene(), new VoxelScene()];
-  const [edited, refreshed] = scenes.map((scene) => scene.addGrid({ vsid: VSID, poolDims: [1, 1, 1] }));
+  const [edited, refreshed] = scenes.map((scene) => scene.addGrid({ vsid: VSID, poolDims: [1, 1, 1], storage }));
+  // Where a tree's parts lie depends on its past, so a sparse chunk is compared as it reads back.
+  const wordsOf = (scene: VoxelScene) =>
+    storage === 'dense' ? onlySlot(scene) : join(...Object.values(scene.grids[0].getChunk([0, 0, 0]) ?? {}));
   edited.refreshChunk([0, 0, 0], chunks[0]);
   let last = 0;
   const move = (batch: number) => {
@@ -229,12 +278,12 @@ function moveOneVoxel(): Workload {
     items: 1,
     batches: MOVES,
     contenders: [
-      { role: 'kinevox', run: move, output: () => onlySlot(scenes[0]) },
+      { role: 'kinevox', run: move, output: () => wordsOf(scenes[0]) },
       {
         role: 'peer',
         name: 'refreshChunk of the finished chunk',
         run: (batch) => refreshed.refreshChunk([0, 0, 0], chunks[batch]),
-        output: () => onlySlot(scenes[1]),
+        output: () => wordsOf(scenes[1]),
       },
     ],
   };
@@ -262,10 +311,32 @@ export const cases: Case[] = [
     description: 'refreshChunk of the sixteen 128 x 128 x 256 chunks of an Ace of Spades map.',
     unit: 'chunk',
     size: 1,
-    async prepare(_, environment) {
-      const map = (await environment.corpus('models')).get('aceofspades.vxl');
-      return map && chunkBuild(mapChunks(map));
-    },
+    prepare: onModel('aceofspades.vxl', chunkBuild),
+  },
+  {
+    name: 'voxel/sparse-build',
+    description:
+      'refreshChunk of a 128 x 128 x 256 terrain chunk of random colours into a sparse grid: checks, tree and palettes.',
+    unit: 'chunk',
+    size: 1,
+    targets: { js: 3 },
+    prepare: () => sparseBuild(terrain()),
+  },
+  {
+    name: 'voxel/sparse-build-map',
+    description: 'The same for the sixteen chunks of an Ace of Spades map.',
+    unit: 'chunk',
+    size: 1,
+    targets: { js: 3 },
+    prepare: onModel('aceofspades.vxl', sparseBuild),
+  },
+  {
+    name: 'voxel/sparse-build-model',
+    description: 'The same for the chunks of monu10.vox, a solid model of few colours.',
+    unit: 'chunk',
+    size: 1,
+    targets: { js: 3 },
+    prepare: onModel('monu10.vox', sparseBuild),
   },
   {
     name: 'voxel/pyramid',
@@ -303,6 +374,13 @@ export const cases: Case[] = [
     description: 'Removing one voxel of a 128 x 128 x 256 terrain chunk and adding another, with all its mips.',
     unit: 'move',
     size: 1,
-    prepare: moveOneVoxel,
+    prepare: () => moveOneVoxel('dense'),
+  },
+  {
+    name: 'voxel/sparse-edit',
+    description: 'The same in a sparse grid.',
+    unit: 'move',
+    size: 1,
+    prepare: () => moveOneVoxel('sparse'),
   },
 ];

@@ -212,6 +212,27 @@ describe('packChunk', () => {
     inArena.expectIntact();
   });
 
+  test('with a solid outside colours only the top of flat ground, and the sides of a pit', () => {
+    const dense = new Uint32Array(32 * 32 * 256).map((_, at) => (at % 256 >= 128 ? NEUTRAL : 0));
+    const count = (outside) => packChunk(dense, 32, { surfaceOnly: true, outside }).colors.length;
+    expect([count('air'), count('solid')]).toEqual([17_672, 1024]);
+    dense.fill(0, 128, 138);
+    expect(count('solid')).toBe(1024 + 2 * 9);
+    dense.fill(NEUTRAL);
+    expect(count('solid')).toBe(1024);
+    expect(() => count('water')).toThrow('outside must be');
+  });
+
+  test.each([false, true])(
+    'with rgb takes plain colours, and any top byte for black (surfaceOnly: %s)',
+    (surfaceOnly) => {
+      const dense = new Uint32Array(256);
+      dense.set([0xff8000, 0, 0x01000000, 0xff123456, 1, 2], 30);
+      const { colors } = packChunk(dense, 1, { rgb: true, surfaceOnly });
+      expect([...colors]).toEqual([0xff8000, 0, 0x123456, 1, 2].map((color) => NEUTRAL + color));
+    },
+  );
+
   test('keeps black, and a chunk without any air', () => {
     const packed = packChunk(new Uint32Array(16 * 16 * 256).fill(NEUTRAL), 16);
     const { grid } = setUp(16);

@@ -1,6 +1,6 @@
 // Unpacks the stack of a sparse chunk whose first column is (x, y). `table` is 0 for a chunk of air.
 import { SOLID_LEAVES, TEXTURED_LEAVES } from './encode';
-import { BRICK_LEAVES, BRICK_MIXED, BRICK_SIDE, PAINT_ALL, PAINT_NONE, PAINT_SOME } from './layout';
+import { BRICK_LEAVES, BRICK_MIXED, BRICK_SIDE, PAINT_ALL, PAINT_SOME } from './layout';
 import { COLUMN_BYTES, leavesToColumns } from './leaves';
 import { brickAt, paintOf, solidVoxels, texturedVoxels } from './nodes';
 import { STACK_BRICKS } from './scratch';
@@ -37,6 +37,19 @@ function fillColumns(columns: usize, rowBytes: u32, column: usize): void {
   }
 }
 
+/** Writes a brick, or air for 0, to its 16 bits in each column of both bitmaps. */
+export function unpackBrick(words: usize, brick: usize, solid: usize, textured: usize, rowBytes: u32): void {
+  memory.fill(SOLID_LEAVES, 0, 8 * 64);
+  memory.fill(TEXTURED_LEAVES, 0, 8 * 64);
+  for (let leaves = brick === 0 ? <u64>0 : load<u64>(brick, 4 * BRICK_LEAVES); leaves !== 0; leaves &= leaves - 1) {
+    const leaf = <u32>ctz(leaves);
+    store<u64>(SOLID_LEAVES + 8 * leaf, solidVoxels(words, brick, leaf));
+    store<u64>(TEXTURED_LEAVES + 8 * leaf, texturedVoxels(words, brick, leaf));
+  }
+  leavesToColumns(SOLID_LEAVES, solid, rowBytes);
+  leavesToColumns(TEXTURED_LEAVES, textured, rowBytes);
+}
+
 /** Writes both bitmaps of the bricks that were found, given the address of the stack's first column in each. */
 export function unpackBitmaps(words: usize, solid: usize, textured: usize, rowBytes: u32): void {
   for (let level = 0; level < STACK_BRICKS; level++) {
@@ -49,11 +62,6 @@ export function unpackBitmaps(words: usize, solid: usize, textured: usize, rowBy
   for (let level = 0; level < STACK_BRICKS; level++) {
     const brick = foundBrick(level);
     if (brick === 0 || (isFull(brick) && paintOf(brick) !== PAINT_SOME)) continue;
-    for (let leaf = 0; leaf < 64; leaf++) {
-      store<u64>(SOLID_LEAVES + 8 * leaf, solidVoxels(words, brick, leaf));
-      store<u64>(TEXTURED_LEAVES + 8 * leaf, texturedVoxels(words, brick, leaf));
-    }
-    leavesToColumns(SOLID_LEAVES, solid + 2 * level, rowBytes);
-    if (paintOf(brick) !== PAINT_NONE) leavesToColumns(TEXTURED_LEAVES, textured + 2 * level, rowBytes);
+    unpackBrick(words, brick, solid + 2 * level, textured + 2 * level, rowBytes);
   }
 }

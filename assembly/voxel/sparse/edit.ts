@@ -3,11 +3,11 @@
 //
 //   | solid columns | textured columns | a colour for each voxel: by 4 x 4 columns, then by leaf along z, then by bit |
 //
-// Colours are unpacked only for the bricks that a run touches or borrows from.
+// Only the bricks that a run touches or borrows from are unpacked.
 import { applyRun, firstZOf, kindOf, lastZOf } from '../editing/apply-run';
 import { RUN_EXPOSE, RUN_WORDS } from '../editing/layout';
 import { lenderOf } from '../storage/borrowing';
-import { findBricks, foundBrick, unpackBitmaps } from './decode';
+import { findBricks, foundBrick, unpackBrick } from './decode';
 import {
   beginRecords,
   COLORS,
@@ -19,8 +19,9 @@ import {
 } from './encode';
 import { BRICK_SHIFT, BRICK_SIDE } from './layout';
 import { COLUMN_BYTES } from './leaves';
+import { brickColumn } from './lookup';
 import { fieldColor, paintedLeaves, texturedVoxels } from './nodes';
-import { RECORDS_BYTES, STACK_COLUMNS } from './scratch';
+import { RECORDS_BYTES, STACK_BRICKS, STACK_COLUMNS } from './scratch';
 
 const ROW_BYTES = BRICK_SIDE * COLUMN_BYTES;
 const BITMAP_BYTES = STACK_COLUMNS * COLUMN_BYTES;
@@ -59,18 +60,28 @@ function leafColors(level: u32, leaf: u32): usize {
   return colors + (leaf >> 2) * PILLAR_BYTES + (4 * level + (leaf & 3)) * LEAF_BYTES;
 }
 
-function unpackColors(levels: u32): void {
-  for (let missing = levels & ~unpacked; missing !== 0; missing &= missing - 1) {
-    const brick = foundBrick(ctz(missing));
-    let field: u32 = 0;
-    for (let leaves = brick === 0 ? <u64>0 : paintedLeaves(words, brick); leaves !== 0; leaves &= leaves - 1) {
-      const entries = leafColors(ctz(missing), <u32>ctz(leaves));
-      for (let bits = texturedVoxels(words, brick, <u32>ctz(leaves)); bits !== 0; bits &= bits - 1, field++) {
-        store<u32>(entries + 4 * <u32>ctz(bits), fieldColor(words, brick, field));
-      }
+function unpack(level: i32): void {
+  const brick = foundBrick(level);
+  unpackBrick(words, brick, solid + 2 * level, solid + BITMAP_BYTES + 2 * level, ROW_BYTES);
+  let field: u32 = 0;
+  for (let leaves = brick === 0 ? <u64>0 : paintedLeaves(words, brick); leaves !== 0; leaves &= leaves - 1) {
+    const entries = leafColors(level, <u32>ctz(leaves));
+    for (let bits = texturedVoxels(words, brick, <u32>ctz(leaves)); bits !== 0; bits &= bits - 1, field++) {
+      store<u32>(entries + 4 * <u32>ctz(bits), fieldColor(words, brick, field));
     }
   }
-  unpacked |= levels;
+  unpacked |= 1 << level;
+}
+
+/** Gives a column the textured voxels of the bricks that are still packed, so that its others can borrow from them. */
+function completeColumn(textured: usize, x: u32, y: u32): void {
+  for (let level = 0; level < STACK_BRICKS; level++) {
+    if ((unpacked >> level) & 1) continue;
+    const bits = brickColumn(words, foundBrick(level), x, y, false);
+    store<u16>(textured + 2 * level, bits);
+    // A run works on whole words, and drops textured bits that are not solid.
+    store<u16>(textured - BITMAP_BYTES + 2 * level, bits);
+  }
 }
 
 function listColors(level: u32, painted: u64): u32 {
@@ -102,7 +113,6 @@ function openStack(number: i32): void {
   front = (number / across) * BRICK_SIDE;
   unpacked = 0;
   findBricks(words, table, vsid, left, front);
-  unpackBitmaps(words, solid, solid + BITMAP_BYTES, ROW_BYTES);
 }
 
 // @inline
@@ -110,13 +120,16 @@ function applyInStack(run: usize): void {
   const column: u32 = load<u8>(run);
   const textured = solid + BITMAP_BYTES + column * COLUMN_BYTES;
   const levels = ((<u32>2) << (lastZOf(run) >> BRICK_SHIFT)) - ((<u32>1) << (firstZOf(run) >> BRICK_SHIFT));
-  // The later voxels of a run borrow from the same voxel as its first, or from one in the run.
-  const lender = kindOf(run) === RUN_EXPOSE ? lenderOf(textured, firstZOf(run)) : -1;
-  const needed = lender < 0 ? levels : levels | (1 << (lender >> BRICK_SHIFT));
-  if (needed & ~unpacked) unpackColors(needed);
-  touched |= levels;
   const x = column & (BRICK_SIDE - 1);
   const y = column >> BRICK_SHIFT;
+  while (levels & ~unpacked) unpack(ctz(levels & ~unpacked));
+  touched |= levels;
+  if (kindOf(run) === RUN_EXPOSE) {
+    completeColumn(textured, x, y);
+    // The later voxels of a run borrow from the same voxel as its first, or from one in the run.
+    const lender = lenderOf(textured, firstZOf(run));
+    if (lender >= 0 && ((unpacked >> (lender >> BRICK_SHIFT)) & 1) === 0) unpack(lender >> BRICK_SHIFT);
+  }
   const entries = colors + ((x >> 2) + (y & 12)) * PILLAR_BYTES + 16 * ((x & 3) + 4 * (y & 3));
   applyRun(textured, textured - BITMAP_BYTES, run, entries, LEAF_BYTES);
 }

@@ -7,7 +7,7 @@ import type { SceneMemory } from '../scene-memory.js';
 import type { Records } from './records.js';
 
 /** Compacting uploads the whole chunk, so it waits until it wins this share of it, and these words more. */
-const WASTE_SHARE = 1 / 4;
+const WASTE_SHARE = 1 / 8;
 const LEAST_WASTE = 256;
 /** Many small blocks would splinter the buffer. */
 const MAX_BLOCKS = 256;
@@ -79,10 +79,21 @@ export class SparseChunk {
     this.#commit(records, block, block.start);
   }
 
-  /** Moves the tree to one block of `liveWords`. */
+  /** Moves the tree to one block of `liveWords`, and then down into the space that this frees, if it fits there. */
   compact(): void {
+    const { blocks } = this.memory.occupancy;
+    this.#moveTo(blocks.allocate(this.liveWords));
+    const lower = blocks.allocate(this.liveWords);
+    if (lower.start < this.table) this.#moveTo(lower);
+    else blocks.release(lower);
+  }
+
+  release(): void {
+    for (const block of this.#blocks) this.memory.occupancy.blocks.release(block);
+  }
+
+  #moveTo(block: Block): void {
     const { kernels, occupancy } = this.memory;
-    const block = occupancy.blocks.allocate(this.liveWords);
     kernels.compactTree(4 * occupancy.base, this.table, this.vsid, block.start);
     occupancy.markChanged(block.start, block.start + block.size);
     this.release();
@@ -90,10 +101,6 @@ export class SparseChunk {
     this.#blocks = [block];
     this.#words = block.size;
     this.#waste = 0;
-  }
-
-  release(): void {
-    for (const block of this.#blocks) this.memory.occupancy.blocks.release(block);
   }
 
   /** Places records, taking fresh words of `block` from word `free` on. The rest of the block is given back. */
