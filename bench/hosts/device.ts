@@ -3,5 +3,7 @@ import type { Environment } from '../harness/case.js';
 
 export async function openDevice(gpu: GPU | undefined): ReturnType<Environment['device']> {
   const adapter = await gpu?.requestAdapter();
-  return adapter ? { device: await adapter.requestDevice(), name: adapterName(adapter.info) } : undefined;
+  if (!adapter) return undefined;
+  const requiredFeatures: GPUFeatureName[] = adapter.features.has('timestamp-query') ? ['timestamp-query'] : [];
+  return { device: await adapter.requestDevice({ requiredFeatures }), name: adapterName(adapter.info) };
 }

@@ -1,6 +1,7 @@
 // Takes a crowd through a kernel, and brings the result to the caller's array.
 import { LANES } from '../../../assembly/animation/layout.js';
 import { expectArray, expectDisjoint, outTooSmall } from '../../core/arguments.js';
+import { sizeError } from '../../core/errors.js';
 import { collectOutput, stageOutput, WINDOW_BYTES, WINDOW_START } from '../../core/staging.js';
 import { countCharacters, OUT_SLOT, RUN, stageRun } from './crowd.js';
 import { kernel } from './kernel.js';
@@ -19,7 +20,7 @@ export function scratchBytesFor(floatsPerCharacter: number): number {
 function newResult(length: number): Float32Array {
   if (length <= MAX_RESULT_FLOATS) return new Float32Array(length);
   const message = `The result would hold ${length} floats, and the limit is ${MAX_RESULT_FLOATS}; split the crowd`;
-  throw Object.assign(new RangeError(message), { code: 'too-large' });
+  throw sizeError('too-large', message);
 }
 
 /** The part of `out` that the crowd fills. */

@@ -1,4 +1,5 @@
 import type { RigTables } from '../../animation/rig/tables.js';
+import { sizeError } from '../../core/errors.js';
 import { BUFFER_COPY_DST, BUFFER_COPY_SRC, BUFFER_STORAGE } from '../flags.js';
 import { type Pipelines, pipelinesOn, WORKGROUP_SIZE } from './pipelines.js';
 
@@ -14,7 +15,7 @@ export interface Targets {
 }
 
 function tooLarge(code: string, message: string): RangeError {
-  return Object.assign(new RangeError(`${message}, or request a device with higher limits`), { code });
+  return sizeError(code, `${message}, or request a device with higher limits`);
 }
 
 /** A rig's tables on a device, and the pass that reads them. */
