@@ -1,9 +1,13 @@
 // Turns a pose of four characters into their world matrices, and those into skinning matrices. All are affine, so
 // their last rows are neither stored nor multiplied.
-import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
+//
+// Rows and columns are written out: V8 would keep a loop's counter and stack check, and only a literal offset folds
+// into an address.
 import { diagonal, rowByColumn, skewMinus, skewPlus } from '../core/matrices';
-import { add, mul, ONES, QUAD_BYTES } from '../core/vectors';
+import { add, mul, ONES } from '../core/vectors';
 import {
+  LANES,
+  MATRIX_BYTES,
   NO_JOINT,
   STEP_BYTES,
   STEP_INVERSE_BIND,
@@ -13,10 +17,15 @@ import {
   STEP_SCALE,
   STEP_TRANSLATION,
   STEP_WORLD,
-  WORLD_BYTES,
 } from './layout';
+import { firstLanes, fourthLanes, secondLanes, thirdLanes } from './transpose';
 
-/** world = parent * translation * rotation * scale */
+// @inline
+function rowByQuad(a: v128, b: v128, c: v128, quad: usize): v128 {
+  return rowByColumn(a, b, c, v128.load(quad), v128.load(quad, 16), v128.load(quad, 32));
+}
+
+/** world = parent * translation * rotation * scale, a row at a time. `xy` is the y of the node's own x axis. */
 // @inline
 function findWorld(world: usize, parent: usize, translation: usize, rotation: usize, scale: usize): void {
   const x = v128.load(rotation);
@@ -24,57 +33,127 @@ function findWorld(world: usize, parent: usize, translation: usize, rotation: us
   const z = v128.load(rotation, 32);
   const w = v128.load(rotation, 48);
   const ones = v128.load(ONES);
-  const xx = diagonal(ones, y, z);
-  const xy = skewPlus(x, y, z, w);
-  const xz = skewMinus(x, z, y, w);
-  const yx = skewMinus(x, y, z, w);
-  const yy = diagonal(ones, x, z);
-  const yz = skewPlus(y, z, x, w);
-  const zx = skewPlus(x, z, y, w);
-  const zy = skewMinus(y, z, x, w);
-  const zz = diagonal(ones, x, y);
-  for (let row: usize = 0; row < usize(WORLD_BYTES); row += QUAD_BYTES) {
-    const a = v128.load(parent + row);
-    const b = v128.load(parent + row, 16);
-    const c = v128.load(parent + row, 32);
-    v128.store(world + row, mul(rowByColumn(a, b, c, xx, xy, xz), v128.load(scale)));
-    v128.store(world + row, mul(rowByColumn(a, b, c, yx, yy, yz), v128.load(scale, 16)), 16);
-    v128.store(world + row, mul(rowByColumn(a, b, c, zx, zy, zz), v128.load(scale, 32)), 32);
-    const moved = rowByColumn(a, b, c, v128.load(translation), v128.load(translation, 16), v128.load(translation, 32));
-    v128.store(world + row, add(moved, v128.load(parent + row, 48)), 48);
-  }
+  const scaleX = v128.load(scale);
+  const scaleY = v128.load(scale, 16);
+  const scaleZ = v128.load(scale, 32);
+  const xx = mul(diagonal(ones, y, z), scaleX);
+  const xy = mul(skewPlus(x, y, z, w), scaleX);
+  const xz = mul(skewMinus(x, z, y, w), scaleX);
+  const yx = mul(skewMinus(x, y, z, w), scaleY);
+  const yy = mul(diagonal(ones, x, z), scaleY);
+  const yz = mul(skewPlus(y, z, x, w), scaleY);
+  const zx = mul(skewPlus(x, z, y, w), scaleZ);
+  const zy = mul(skewMinus(y, z, x, w), scaleZ);
+  const zz = mul(diagonal(ones, x, y), scaleZ);
+
+  let a = v128.load(parent);
+  let b = v128.load(parent, 16);
+  let c = v128.load(parent, 32);
+  v128.store(world, rowByColumn(a, b, c, xx, xy, xz));
+  v128.store(world, rowByColumn(a, b, c, yx, yy, yz), 16);
+  v128.store(world, rowByColumn(a, b, c, zx, zy, zz), 32);
+  v128.store(world, add(rowByQuad(a, b, c, translation), v128.load(parent, 48)), 48);
+
+  a = v128.load(parent, 64);
+  b = v128.load(parent, 80);
+  c = v128.load(parent, 96);
+  v128.store(world, rowByColumn(a, b, c, xx, xy, xz), 64);
+  v128.store(world, rowByColumn(a, b, c, yx, yy, yz), 80);
+  v128.store(world, rowByColumn(a, b, c, zx, zy, zz), 96);
+  v128.store(world, add(rowByQuad(a, b, c, translation), v128.load(parent, 112)), 112);
+
+  a = v128.load(parent, 128);
+  b = v128.load(parent, 144);
+  c = v128.load(parent, 160);
+  v128.store(world, rowByColumn(a, b, c, xx, xy, xz), 128);
+  v128.store(world, rowByColumn(a, b, c, yx, yy, yz), 144);
+  v128.store(world, rowByColumn(a, b, c, zx, zy, zz), 160);
+  v128.store(world, add(rowByQuad(a, b, c, translation), v128.load(parent, 176)), 176);
 }
 
+/** Writes world * inverse bind to the four matrices a to d, a column at a time. */
 // @inline
-function worldRow(row: usize, x: v128, y: v128, z: v128): v128 {
-  return rowByColumn(v128.load(row), v128.load(row, 16), v128.load(row, 32), x, y, z);
+function storeSkin(a: usize, b: usize, c: usize, d: usize, world: usize, step: usize): void {
+  const xx = v128.load(world);
+  const yx = v128.load(world, 16);
+  const zx = v128.load(world, 32);
+  const xy = v128.load(world, 64);
+  const yy = v128.load(world, 80);
+  const zy = v128.load(world, 96);
+  const xz = v128.load(world, 128);
+  const yz = v128.load(world, 144);
+  const zz = v128.load(world, 160);
+  const zeros = f32x4.splat(0);
+
+  let i = v128.load(step, STEP_INVERSE_BIND);
+  let j = v128.load(step, STEP_INVERSE_BIND + 16);
+  let k = v128.load(step, STEP_INVERSE_BIND + 32);
+  let x = rowByColumn(xx, yx, zx, i, j, k);
+  let y = rowByColumn(xy, yy, zy, i, j, k);
+  let z = rowByColumn(xz, yz, zz, i, j, k);
+  v128.store(a, firstLanes(x, y, z, zeros));
+  v128.store(b, secondLanes(x, y, z, zeros));
+  v128.store(c, thirdLanes(x, y, z, zeros));
+  v128.store(d, fourthLanes(x, y, z, zeros));
+
+  i = v128.load(step, STEP_INVERSE_BIND + 48);
+  j = v128.load(step, STEP_INVERSE_BIND + 64);
+  k = v128.load(step, STEP_INVERSE_BIND + 80);
+  x = rowByColumn(xx, yx, zx, i, j, k);
+  y = rowByColumn(xy, yy, zy, i, j, k);
+  z = rowByColumn(xz, yz, zz, i, j, k);
+  v128.store(a, firstLanes(x, y, z, zeros), 16);
+  v128.store(b, secondLanes(x, y, z, zeros), 16);
+  v128.store(c, thirdLanes(x, y, z, zeros), 16);
+  v128.store(d, fourthLanes(x, y, z, zeros), 16);
+
+  i = v128.load(step, STEP_INVERSE_BIND + 96);
+  j = v128.load(step, STEP_INVERSE_BIND + 112);
+  k = v128.load(step, STEP_INVERSE_BIND + 128);
+  x = rowByColumn(xx, yx, zx, i, j, k);
+  y = rowByColumn(xy, yy, zy, i, j, k);
+  z = rowByColumn(xz, yz, zz, i, j, k);
+  v128.store(a, firstLanes(x, y, z, zeros), 32);
+  v128.store(b, secondLanes(x, y, z, zeros), 32);
+  v128.store(c, thirdLanes(x, y, z, zeros), 32);
+  v128.store(d, fourthLanes(x, y, z, zeros), 32);
+
+  i = v128.load(step, STEP_INVERSE_BIND + 144);
+  j = v128.load(step, STEP_INVERSE_BIND + 160);
+  k = v128.load(step, STEP_INVERSE_BIND + 176);
+  x = add(rowByColumn(xx, yx, zx, i, j, k), v128.load(world, 48));
+  y = add(rowByColumn(xy, yy, zy, i, j, k), v128.load(world, 112));
+  z = add(rowByColumn(xz, yz, zz, i, j, k), v128.load(world, 176));
+  const ones = v128.load(ONES);
+  v128.store(a, firstLanes(x, y, z, ones), 48);
+  v128.store(b, secondLanes(x, y, z, ones), 48);
+  v128.store(c, thirdLanes(x, y, z, ones), 48);
+  v128.store(d, fourthLanes(x, y, z, ones), 48);
 }
 
-/** Writes one column of world * inverse bind to the matrices a to d. */
+/**
+ * Reads four matrices for nothing, as WASM has no prefetch. Stores that miss the cache wait for each other, and go to
+ * four places at once. These loads overlap, and run front to back, which the processor's own prefetcher follows.
+ */
 // @inline
-function storeColumn(a: usize, b: usize, c: usize, d: usize, column: usize, world: usize, step: usize): void {
-  const bind = step + STEP_INVERSE_BIND + column * 12;
-  const bindX = v128.load32_splat(bind);
-  const bindY = v128.load32_splat(bind, 4);
-  const bindZ = v128.load32_splat(bind, 8);
-  let x = worldRow(world, bindX, bindY, bindZ);
-  let y = worldRow(world + QUAD_BYTES, bindX, bindY, bindZ);
-  let z = worldRow(world + 2 * QUAD_BYTES, bindX, bindY, bindZ);
-  let w = f32x4.splat(0);
-  if (column === 3) {
-    x = add(x, v128.load(world, 48));
-    y = add(y, v128.load(world, QUAD_BYTES + 48));
-    z = add(z, v128.load(world, 2 * QUAD_BYTES + 48));
-    w = v128.load(ONES);
-  }
-  v128.store(a + column * 16, lowHalves(lowPairs(x, y), lowPairs(z, w)));
-  v128.store(b + column * 16, highHalves(lowPairs(x, y), lowPairs(z, w)));
-  v128.store(c + column * 16, lowHalves(highPairs(x, y), highPairs(z, w)));
-  v128.store(d + column * 16, highHalves(highPairs(x, y), highPairs(z, w)));
+function warm(matrices: usize): void {
+  load<u32>(matrices);
+  load<u32>(matrices, MATRIX_BYTES);
+  load<u32>(matrices, 2 * MATRIX_BYTES);
+  load<u32>(matrices, 3 * MATRIX_BYTES);
 }
 
-/** Takes the steps from `first` to `end`, and writes the matrices of four characters from the addresses a to d on. */
-export function takeSteps(rig: usize, first: usize, end: usize, a: usize, b: usize, c: usize, d: usize): void {
+/**
+ * Takes the steps from `first` to `end`, and writes the matrices of up to four characters, `stride` bytes each, from
+ * `out` on. `left` counts these characters and those that follow them there.
+ */
+export function takeSteps(rig: usize, first: usize, end: usize, out: usize, stride: u32, left: u32): void {
+  const b = out + min(1, left - 1) * stride;
+  const c = out + min(2, left - 1) * stride;
+  const d = out + min(3, left - 1) * stride;
+  const hasFourMore = left >= u32(2 * LANES);
+  const aheadStride = hasFourMore ? LANES * MATRIX_BYTES : 0;
+  let ahead = hasFourMore ? d + stride : out;
   for (let step = first; step < end; step += STEP_BYTES) {
     const world = rig + load<u32>(step, STEP_WORLD);
     findWorld(
@@ -86,9 +165,8 @@ export function takeSteps(rig: usize, first: usize, end: usize, a: usize, b: usi
     );
     const joint = load<i32>(step, STEP_JOINT);
     if (joint === NO_JOINT) continue;
-    storeColumn(a + joint, b + joint, c + joint, d + joint, 0, world, step);
-    storeColumn(a + joint, b + joint, c + joint, d + joint, 1, world, step);
-    storeColumn(a + joint, b + joint, c + joint, d + joint, 2, world, step);
-    storeColumn(a + joint, b + joint, c + joint, d + joint, 3, world, step);
+    storeSkin(out + joint, b + joint, c + joint, d + joint, world, step);
+    warm(ahead);
+    ahead += aheadStride;
   }
 }

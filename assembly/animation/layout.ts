@@ -75,9 +75,9 @@ export const STEP_PARENT = 12;
 export const STEP_WORLD = 16;
 /** The offset of the joint's matrix among those of a character, or NO_JOINT. */
 export const STEP_JOINT = 20;
-/** Four columns of three floats. */
-export const STEP_INVERSE_BIND = 24;
-export const STEP_BYTES = 72;
+/** Four columns of three vectors, each with one number in all its lanes. */
+export const STEP_INVERSE_BIND = 32;
+export const STEP_BYTES = 224;
 export const NO_JOINT = -1;
 
 /** Three rows of four vectors. */

@@ -84,15 +84,11 @@ function findPose(rig: usize, layer: usize, first: u32, last: u32): void {
 export function poseCrowd(rig: usize, layerOffset: u32, start: u32, count: u32, out: usize, stride: u32): void {
   const moving = rig + load<u32>(rig, HEADER_MOVING_STEPS);
   const end = rig + load<u32>(rig, HEADER_STEPS_END);
-  takeSteps(rig, rig + load<u32>(rig, HEADER_STEPS), moving, 0, 0, 0, 0);
+  takeSteps(rig, rig + load<u32>(rig, HEADER_STEPS), moving, out, 0, 1);
   const last = count - 1;
   for (let first: u32 = 0; first < count; first += LANES) {
     findPose(rig, rig + layerOffset, start + first, start + last);
-    const a = out + first * stride;
-    const b = out + min(first + 1, last) * stride;
-    const c = out + min(first + 2, last) * stride;
-    const d = out + min(first + 3, last) * stride;
-    takeSteps(rig, moving, end, a, b, c, d);
+    takeSteps(rig, moving, end, out + first * stride, stride, count - first);
   }
 }
 

@@ -14,6 +14,9 @@ import {
 /** For each lane, the address of its row's pieces. */
 export const PIECES = memory.data(16, 16);
 export const FRACTIONS = memory.data(16, 16);
+/** The fractions less one half. */
+export const FROM_MIDDLE = memory.data(16, 16);
+const HALF = memory.data<f32>([0.5]);
 
 /** How many of the SEARCH_WIDTH times from `times` on are not after `time`. */
 // @inline
@@ -38,7 +41,7 @@ function findRow(rig: usize, band: usize, clip: u32, time: f32): usize {
   return rig + load<u32>(timeline, TIMELINE_ROWS) + passed * load<u32>(band, BAND_ROW_BYTES);
 }
 
-/** Fills PIECES and FRACTIONS from four clips and four times. */
+/** Fills PIECES, FRACTIONS and FROM_MIDDLE from four clips and four times. */
 export function findRows(rig: usize, band: usize, clips: usize, times: usize): void {
   const a = findRow(rig, band, load<u32>(clips), load<f32>(times));
   const b = findRow(rig, band, load<u32>(clips, 4), load<f32>(times, 4));
@@ -57,5 +60,7 @@ export function findRows(rig: usize, band: usize, clips: usize, times: usize): v
   );
   const fractions = f32x4.div(f32x4.sub(v128.load(times), starts), durations);
   // Only the rows that hold the ends reach past 0..1.
-  v128.store(FRACTIONS, f32x4.pmin(v128.load(ONES), f32x4.pmax(f32x4.splat(0), fractions)));
+  const held = f32x4.pmin(v128.load(ONES), f32x4.pmax(f32x4.splat(0), fractions));
+  v128.store(FRACTIONS, held);
+  v128.store(FROM_MIDDLE, f32x4.sub(held, v128.load32_splat(HALF)));
 }

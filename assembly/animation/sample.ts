@@ -5,8 +5,8 @@
 //   row of b   x y z w    ->    y of a b c d
 //   row of c   x y z w          z of a b c d
 //   row of d   x y z w          w of a b c d
-import { addProduct, highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
-import { add, mul, ONES, QUAD_BYTES, storeTransposed, sub } from '../core/vectors';
+import { addProduct } from '../core/lanes';
+import { add, mul, ONES, QUAD_BYTES } from '../core/vectors';
 import { MIN_SPLINE_SQUARE } from '../points/layout';
 import {
   ARC_BYTES,
@@ -20,12 +20,11 @@ import {
   LAYER_BANDS,
   LAYER_BANDS_END,
   LINE_BYTES,
-  VECTOR_BYTES,
 } from './layout';
-import { FRACTIONS, findRows, PIECES } from './rows';
+import { FRACTIONS, FROM_MIDDLE, findRows, PIECES } from './rows';
 import { cosOfRoot, sincOfRoot } from './series';
+import { firstLanes, fourthLanes, secondLanes, storeQuad, thirdLanes } from './transpose';
 
-const HALF = memory.data<f32>([0.5]);
 const MIN_SQUARE = memory.data<f32>([f32(MIN_SPLINE_SQUARE)]);
 const SPLINES = memory.data(QUAD_BYTES, 16);
 
@@ -51,59 +50,50 @@ function cubic(piece: usize, s: v128): v128 {
 }
 
 function sampleLines(first: usize, end: usize): void {
-  let a = pieceOf(0, 0);
-  let b = pieceOf(1, 0);
-  let c = pieceOf(2, 0);
-  let d = pieceOf(3, 0);
+  const a = pieceOf(0, 0);
+  const b = pieceOf(1, 0);
+  const c = pieceOf(2, 0);
+  const d = pieceOf(3, 0);
   const sa = fractionOf(0);
   const sb = fractionOf(1);
   const sc = fractionOf(2);
   const sd = fractionOf(3);
-  for (let to = first; to < end; to += QUAD_BYTES) {
-    storeTransposed(to, VECTOR_BYTES, line(a, sa), line(b, sb), line(c, sc), line(d, sd));
-    a += LINE_BYTES;
-    b += LINE_BYTES;
-    c += LINE_BYTES;
-    d += LINE_BYTES;
+  for (let to = first, at: usize = 0; to < end; to += QUAD_BYTES, at += LINE_BYTES) {
+    storeQuad(to, line(a + at, sa), line(b + at, sb), line(c + at, sc), line(d + at, sd));
   }
 }
 
 // @inline
 function storeArcs(to: usize, a: usize, b: usize, c: usize, d: usize, u: v128): void {
-  const lowAB = lowPairs(v128.load(a, 16), v128.load(b, 16));
-  const highAB = highPairs(v128.load(a, 16), v128.load(b, 16));
-  const lowCD = lowPairs(v128.load(c, 16), v128.load(d, 16));
-  const highCD = highPairs(v128.load(c, 16), v128.load(d, 16));
-  const x = mul(lowHalves(lowAB, lowCD), u);
-  const y = mul(highHalves(lowAB, lowCD), u);
-  const z = mul(lowHalves(highAB, highCD), u);
-  const w = mul(highHalves(highAB, highCD), u);
-  const square = add(add(mul(x, x), mul(y, y)), add(mul(z, z), mul(w, w)));
+  const velocityA = v128.load(a, 16);
+  const velocityB = v128.load(b, 16);
+  const velocityC = v128.load(c, 16);
+  const velocityD = v128.load(d, 16);
+  const x = firstLanes(velocityA, velocityB, velocityC, velocityD);
+  const y = secondLanes(velocityA, velocityB, velocityC, velocityD);
+  const z = thirdLanes(velocityA, velocityB, velocityC, velocityD);
+  const w = fourthLanes(velocityA, velocityB, velocityC, velocityD);
+  const square = mul(add(add(mul(x, x), mul(y, y)), add(mul(z, z), mul(w, w))), mul(u, u));
   const cos = cosOfRoot(square);
-  const sinc = sincOfRoot(square);
-  const middleLowAB = lowPairs(v128.load(a), v128.load(b));
-  const middleHighAB = highPairs(v128.load(a), v128.load(b));
-  const middleLowCD = lowPairs(v128.load(c), v128.load(d));
-  const middleHighCD = highPairs(v128.load(c), v128.load(d));
-  v128.store(to, addProduct(mul(x, sinc), lowHalves(middleLowAB, middleLowCD), cos));
-  v128.store(to, addProduct(mul(y, sinc), highHalves(middleLowAB, middleLowCD), cos), 16);
-  v128.store(to, addProduct(mul(z, sinc), lowHalves(middleHighAB, middleHighCD), cos), 32);
-  v128.store(to, addProduct(mul(w, sinc), highHalves(middleHighAB, middleHighCD), cos), 48);
+  const along = mul(sincOfRoot(square), u);
+  const middleA = v128.load(a);
+  const middleB = v128.load(b);
+  const middleC = v128.load(c);
+  const middleD = v128.load(d);
+  v128.store(to, addProduct(mul(x, along), firstLanes(middleA, middleB, middleC, middleD), cos));
+  v128.store(to, addProduct(mul(y, along), secondLanes(middleA, middleB, middleC, middleD), cos), 16);
+  v128.store(to, addProduct(mul(z, along), thirdLanes(middleA, middleB, middleC, middleD), cos), 32);
+  v128.store(to, addProduct(mul(w, along), fourthLanes(middleA, middleB, middleC, middleD), cos), 48);
 }
 
-/** The first arc lies `at` bytes into each row, and `stride` bytes lead to the next. */
-function sampleArcs(first: usize, end: usize, at: usize, stride: usize): void {
-  let a = pieceOf(0, at);
-  let b = pieceOf(1, at);
-  let c = pieceOf(2, at);
-  let d = pieceOf(3, at);
-  const u = sub(v128.load(FRACTIONS), v128.load32_splat(HALF));
-  for (let to = first; to < end; to += QUAD_BYTES) {
-    storeArcs(to, a, b, c, d, u);
-    a += stride;
-    b += stride;
-    c += stride;
-    d += stride;
+/** The first arc lies `start` bytes into each row, and `stride` bytes lead to the next. */
+function sampleArcs(first: usize, end: usize, start: usize, stride: usize): void {
+  const a = pieceOf(0, 0);
+  const b = pieceOf(1, 0);
+  const c = pieceOf(2, 0);
+  const d = pieceOf(3, 0);
+  for (let to = first, at = start; to < end; to += QUAD_BYTES, at += stride) {
+    storeArcs(to, a + at, b + at, c + at, d + at, v128.load(FROM_MIDDLE));
   }
 }
 
@@ -113,7 +103,7 @@ function storeCubics(to: usize, at: usize): void {
   const b = cubic(pieceOf(1, at), fractionOf(1));
   const c = cubic(pieceOf(2, at), fractionOf(2));
   const d = cubic(pieceOf(3, at), fractionOf(3));
-  storeTransposed(to, VECTOR_BYTES, a, b, c, d);
+  storeQuad(to, a, b, c, d);
 }
 
 /** Replaces the quaternions at `to` by those of SPLINES, normalised, in the lanes where these are not zero. */

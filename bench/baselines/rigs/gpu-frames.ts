@@ -5,9 +5,10 @@ import { BUFFER_COPY_DST, BUFFER_COPY_SRC, BUFFER_MAP_READ, MAP_READ } from '../
 import { quantile } from '../../harness/measure.js';
 
 const BUFFER_QUERY_RESOLVE = 0x200;
-/** Browsers round timestamps to 0.1 ms, so one pair spans this many passes. */
-const TIMED_PASSES = 8;
-const TIMED_ROUNDS = 5;
+/** Timestamps are rounded to about 0.1 ms, so a pair spans as many passes as take this long. */
+const SPAN_NANOSECONDS = 5e6;
+const MAX_PASSES = 128;
+const TIMED_ROUNDS = 3;
 
 /** Submits `encoder`, and waits for the part of `source` that ends at `end` and fills `readable`. */
 async function finish(
@@ -56,16 +57,22 @@ export async function timePass(device: GPUDevice, gpuRig: GpuRig, crowd: Crowd):
   const querySet = device.createQuerySet({ type: 'timestamp', count: 2 });
   const resolved = device.createBuffer({ size: 16, usage: BUFFER_QUERY_RESOLVE | BUFFER_COPY_SRC });
   const readable = device.createBuffer({ size: 16, usage: BUFFER_COPY_DST | BUFFER_MAP_READ });
-  const spans: number[] = [];
-  for (let round = 0; round < TIMED_ROUNDS; round++) {
+  const spanOf = async (passes: number) => {
     const encoder = device.createCommandEncoder();
-    gpuRig.pose(crowd, encoder, { timestampWrites: { querySet, beginningOfPassWriteIndex: 0 } });
-    for (let pass = 2; pass < TIMED_PASSES; pass++) gpuRig.pose(crowd, encoder);
-    gpuRig.pose(crowd, encoder, { timestampWrites: { querySet, endOfPassWriteIndex: 1 } });
+    for (let pass = 1; pass <= passes; pass++) {
+      const beginningOfPassWriteIndex = pass === 1 ? 0 : undefined;
+      const endOfPassWriteIndex = pass === passes ? 1 : undefined;
+      const timestampWrites = { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex };
+      gpuRig.pose(crowd, encoder, pass === 1 || pass === passes ? { timestampWrites } : {});
+    }
     encoder.resolveQuerySet(querySet, 0, 2, resolved, 0);
     const [start, end] = new BigUint64Array(await finish(device, encoder, resolved, 16, readable));
-    spans.push(Number(end - start) / TIMED_PASSES);
-  }
+    return Number(end - start);
+  };
+  let passes = 1;
+  while (passes < MAX_PASSES && (await spanOf(passes)) < SPAN_NANOSECONDS) passes *= 2;
+  const spans: number[] = [];
+  for (let round = 0; round < TIMED_ROUNDS; round++) spans.push((await spanOf(passes)) / passes);
   for (const resource of [querySet, resolved, readable]) resource.destroy();
   return quantile(spans, 0.5);
 }

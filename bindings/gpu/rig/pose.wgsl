@@ -40,6 +40,10 @@ fn playingAt(column: u32, index: u32) -> Playing {
   );
 }
 
+fn bindColumn(step: u32, column: u32) -> vec3f {
+  return vectorAt(step + STEP_INVERSE_BIND + 3 * column * VECTOR_BYTES, VECTOR_BYTES);
+}
+
 // One thread for each character: turns its transforms into world matrices, parents first, and writes the joints'.
 @compute @workgroup_size(WORKGROUP_SIZE) fn chainNodes(@builtin(global_invocation_id) id: vec3u) {
   if id.x >= crowd.count { return; }
@@ -55,12 +59,11 @@ fn playingAt(column: u32, index: u32) -> Playing {
     at += crowd.count;
     let joint = wordAt(step + STEP_JOINT);
     if bitcast<i32>(joint) == NO_JOINT { continue; }
-    let bind = step + STEP_INVERSE_BIND;
     matrices[id.x * wordAt(HEADER_JOINT_COUNT) + joint / MATRIX_BYTES] = mat4x4f(
-      vec4f(vec4f(vectorAt(bind, 4), 0) * world, 0),
-      vec4f(vec4f(vectorAt(bind + 12, 4), 0) * world, 0),
-      vec4f(vec4f(vectorAt(bind + 24, 4), 0) * world, 0),
-      vec4f(vec4f(vectorAt(bind + 36, 4), 1) * world, 1),
+      vec4f(vec4f(bindColumn(step, 0), 0) * world, 0),
+      vec4f(vec4f(bindColumn(step, 1), 0) * world, 0),
+      vec4f(vec4f(bindColumn(step, 2), 0) * world, 0),
+      vec4f(vec4f(bindColumn(step, 3), 1) * world, 1),
     );
   }
 }

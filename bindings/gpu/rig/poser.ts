@@ -1,11 +1,10 @@
 import type { RigTables } from '../../animation/rig/tables.js';
 import { sizeError } from '../../core/errors.js';
-import { BUFFER_COPY_DST, BUFFER_COPY_SRC, BUFFER_STORAGE } from '../flags.js';
+import { BUFFER_COPY_DST, BUFFER_COPY_SRC, BUFFER_STORAGE, BUFFER_VERTEX } from '../flags.js';
 import { type Pipelines, pipelinesOn, WORKGROUP_SIZE } from './pipelines.js';
 
 /** A mat3x4f. */
 const TRANSFORM_BYTES = 48;
-const BUFFER_VERTEX = 0x20;
 
 /** The buffers that posing writes, with room for `capacity` characters. */
 export interface Targets {

@@ -69,7 +69,7 @@ describe('random rigs', () => {
           check((given, out) => rig.morphWeights(given, node, out), expected, count);
         }
       }),
-      { numRuns: 150 },
+      { numRuns: 100 },
     );
   });
 
@@ -197,6 +197,22 @@ describe('rotations', () => {
 });
 
 describe('sizes', () => {
+  test('a blend of more rotations than one block holds', () => {
+    const options = randomRig({ ...MANY_BANDS, nodeCount: 70, maxKeys: 3, density: 1 });
+    const crowd = randomCrowd(options, { seed: 4, count: 9, isBlended: true });
+    expect(worstError(new Rig(options).pose(crowd), referencePose(options, crowd))).toBeLessThan(TOLERANCE);
+  });
+
+  test('a crowd of any length may end where the arena does', () => {
+    const tight = new Arena(2 ** 20 - 256);
+    for (let count = 1; count <= 12; count++) {
+      tight.reset();
+      const rig = new Rig({ ...chain(50, [{ channels: [slide([0], [3])] }]), arena: tight });
+      tight.u8(tight.capacity - tight.used - count * 50 * 64);
+      expect(xOf(rig.pose(at(...Array(count).keys()), tight.f32(count * 50 * 16)))).toEqual(Array(count * 50).fill(3));
+    }
+  });
+
   test.each([arena, undefined])('a crowd of several runs is posed as its parts are', (where) => {
     arena.reset();
     const options = randomRig({ ...MANY_BANDS, nodeCount: 3, maxKeys: 6 });

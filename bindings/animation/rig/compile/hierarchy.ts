@@ -52,8 +52,9 @@ function orderSteps(parents: Int32Array, joints: Int32Array): Step[] {
   });
 }
 
-function inverseBindOf({ inverseBindMatrices }: RigOptions, joint: number): ArrayLike<number> {
-  return inverseBindMatrices?.subarray(16 * joint, 16 * joint + 16).filter((_, i) => i % 4 < 3) ?? IDENTITY_COLUMNS;
+function inverseBindOf({ inverseBindMatrices }: RigOptions, joint: number): number[] {
+  if (inverseBindMatrices === undefined) return IDENTITY_COLUMNS;
+  return Array.from(inverseBindMatrices.subarray(16 * joint, 16 * joint + 16)).filter((_, i) => i % 4 < 3);
 }
 
 const transformOf = ({ translation, rotation, scale }: NodeProperties) => [translation, rotation, scale];
@@ -107,7 +108,7 @@ export function writeHierarchy(image: ImageWriter, options: RigOptions, joints: 
       [STEP_WORLD]: worldsByNode[node],
       [STEP_JOINT]: joint === NO_JOINT ? NO_JOINT : joint * MATRIX_BYTES,
     });
-    if (joint !== NO_JOINT) image.floats(step + STEP_INVERSE_BIND, inverseBindOf(options, joint));
+    if (joint !== NO_JOINT) image.splats(step + STEP_INVERSE_BIND, inverseBindOf(options, joint));
   }
   return { layer: layer.offset, stepCount: steps.length };
 }
