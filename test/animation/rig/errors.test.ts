@@ -68,10 +68,11 @@ describe('bad data', () => {
     expect(error).toMatchObject({ code, path, message: expect.stringContaining(cause) });
   });
 
-  test('too many nodes, joints or bytes', () => {
+  test('too many nodes, joints, keys or bytes', () => {
     const weights = [new Float32Array(100_000)];
     for (const [options, cause] of [
       [chain(16385), '16384 nodes'],
+      [chain(1, Array(2000).fill({ channels: [{ ...good, values: weights[0] }] })), '134217728 numbers'],
       [{ ...chain(1), joints: new Int32Array(16385) }, '16384 joints'],
       [{ ...chain(1, Array(2000).fill({ channels: [] })), weights }, 'bytes of tables'],
     ]) {

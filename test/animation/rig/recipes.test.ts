@@ -14,7 +14,8 @@ import { gpuTest } from '../../support/gpu.js';
 import { at, randomCrowd, randomRig } from './random-rigs.js';
 import { referencePose, worstError } from './reference.js';
 
-const io = new NodeIO();
+// A model's pictures may be missing.
+const io = new NodeIO().setStrictResources(false);
 
 /** A scene with one triangle, skinned to the rig, whose two morph targets are animated by the first clip. */
 function documentOf({ parents, translations, rotations, scales, joints, inverseBindMatrices, clips }) {

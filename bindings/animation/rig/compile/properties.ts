@@ -3,8 +3,9 @@ import { expectArray, expectChoice, expectNumber, expectObject, mustBe } from '.
 import { KinevoxError } from '../../../core/errors.js';
 import { checkKeyframes, type Keyframes, type KeyframesPlace } from '../../tracks/keyframes.js';
 import { keyValue, type Width } from '../../tracks/pieces.js';
-import type { RigChannel, RigOptions } from '../types.js';
+import type { RigChannel, RigClip, RigOptions } from '../types.js';
 import { checkNumbers } from './check-skeleton.js';
+import { expectAtMost, MAX_VALUES } from './limits.js';
 
 const SHAPES = { translation: 3, rotation: 'quaternion', scale: 3, weights: 'any' } as const;
 const PATHS = ['translation', 'rotation', 'scale', 'weights'] as const;
@@ -97,22 +98,31 @@ function addChannel(nodes: NodeProperties[], channel: RigChannel, place: Keyfram
   node[channel.path] = property;
 }
 
-/** Needs a checked skeleton. */
-export function readClips(options: RigOptions): { nodes: NodeProperties[]; durations: Float32Array<ArrayBuffer> } {
-  const { clips } = options;
+/** Checks the lists, and refuses too many keys before any is read: many channels may name the same long array. */
+function checkLists(clips: readonly RigClip[]): void {
   if (!Array.isArray(clips)) throw new TypeError(mustBe('clips', 'an array', clips));
-  const nodes = restProperties(options);
-  const durations = new Float32Array(clips.length);
+  let values = 0;
   for (let clip = 0; clip < clips.length; clip++) {
     expectObject(`clips[${clip}]`, clips[clip]);
     const channels: readonly RigChannel[] = clips[clip].channels;
     if (!Array.isArray(channels)) throw new TypeError(mustBe(`clips[${clip}].channels`, 'an array', channels));
-    for (let i = 0; i < channels.length; i++) {
-      const place = { name: `clip ${clip}, channel ${i}`, path: `clips[${clip}].channels[${i}]`, index: clip };
-      addChannel(nodes, channels[i], place);
-      const { times } = channels[i];
-      durations[clip] = Math.max(i === 0 ? -Infinity : durations[clip], times[times.length - 1]);
-    }
+    for (const channel of channels) values += channel?.values?.length ?? 0;
   }
+  expectAtMost(values, MAX_VALUES, 'numbers in the values of its channels');
+}
+
+/** Needs a checked skeleton. */
+export function readClips(options: RigOptions): { nodes: NodeProperties[]; durations: Float32Array<ArrayBuffer> } {
+  checkLists(options.clips);
+  const nodes = restProperties(options);
+  const durations = Float32Array.from(options.clips, ({ channels }, clip) => {
+    let duration = channels.length === 0 ? 0 : -Infinity;
+    for (const [i, channel] of channels.entries()) {
+      const place = { name: `clip ${clip}, channel ${i}`, path: `clips[${clip}].channels[${i}]`, index: clip };
+      addChannel(nodes, channel, place);
+      duration = Math.max(duration, channel.times[channel.times.length - 1]);
+    }
+    return duration;
+  });
   return { nodes, durations };
 }
