@@ -26,10 +26,7 @@ export function v2Map(_customEvents = [], { _customData, ...rest } = {}) {
 /** To four decimals, and without negative zero. */
 export const rounded = (values) => Array.from(values, (value) => Math.round(value * 1e4) / 1e4 + 0);
 
-/** The parts of the one instance that is live at `beat`. */
-export function onlyInstance(map, beat, options = SONG) {
-  const { count, instances } = (map.frame ? map : loadBeatmap(map, options)).frame(beat);
-  if (count !== 1) throw new Error(`${count} objects are live`);
+function partsOf(instances) {
   const at = (first, length) => rounded(instances.subarray(first, first + length));
   const [dissolve, dissolveArrow, interactable, kind] = at(20, 4);
   return {
@@ -43,4 +40,18 @@ export function onlyInstance(map, beat, options = SONG) {
     interactable,
     kind,
   };
+}
+
+/** The parts of each instance that is live at `beat`, in the order of the objects. */
+export function instancesOf(map, beat, options = SONG) {
+  const { objects, instances } = (map.frame ? map : loadBeatmap(map, options)).frame(beat);
+  return [...objects.keys()]
+    .sort((a, b) => objects[a] - objects[b])
+    .map((slot) => partsOf(instances.subarray(24 * slot)));
+}
+
+export function onlyInstance(map, beat, options) {
+  const all = instancesOf(map, beat, options);
+  if (all.length !== 1) throw new Error(`${all.length} objects are live`);
+  return all[0];
 }
