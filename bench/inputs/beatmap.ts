@@ -94,3 +94,25 @@ export function crowdedMap(liveObjects: number): object {
   const pointDefinitions = Object.fromEntries(mix.map(({ points }, index) => [index, points]));
   return { version: '3.3.0', colorNotes, obstacles, customData: { customEvents, pointDefinitions } };
 }
+
+const VANILLA_BEATS = 400;
+const ROWS_PER_BEAT = 4;
+
+/** An Expert+ stream of about ten notes a second, a quarter of them in pairs, with some bombs, walls, arcs and chains. */
+export function vanillaMap(): object {
+  const random = seededRandom(23);
+  const below = (limit: number) => Math.floor(random() * limit);
+  const [colorNotes, bombNotes, obstacles, sliders, burstSliders]: object[][] = [[], [], [], [], []];
+  for (let row = 0; row < VANILLA_BEATS * ROWS_PER_BEAT; row++) {
+    const b = row / ROWS_PER_BEAT;
+    const note = { b, x: below(4), y: below(3), c: row % 2, d: below(9) };
+    colorNotes.push(note);
+    if (random() < 0.25) colorNotes.push({ ...note, x: (note.x + 1 + below(3)) % 4, c: below(2) });
+    if (random() < 0.05) bombNotes.push({ b: b + 0.125, x: below(4), y: below(3) });
+    if (random() < 0.05) obstacles.push({ b, d: 1 + below(3), x: 3 * below(2), w: 1, h: 5 });
+    const tail = { tx: below(4), ty: below(3) };
+    if (random() < 0.05) sliders.push({ ...note, ...tail, tb: b + 1, tc: below(8), mu: 1, tmu: 1 });
+    else if (random() < 0.02) burstSliders.push({ ...note, ...tail, tb: b + 0.125, sc: 4, s: 1 });
+  }
+  return { version: '3.3.0', colorNotes, bombNotes, obstacles, sliders, burstSliders };
+}

@@ -2,11 +2,11 @@ import { Arena, type Beatmap, type BeatmapOptions, INSTANCE_FLOATS, loadBeatmap 
 import { JsFrames } from '../baselines/beatmap/frames.js';
 import { batchesFor, type Case, type Contender, type Workload } from '../harness/case.js';
 import { seededRandom } from '../harness/random.js';
-import { crowdedMap, SONG, STEADY_BEATS, TRACK_COUNT } from '../inputs/beatmap.js';
+import { crowdedMap, SONG, STEADY_BEATS, TRACK_COUNT, vanillaMap } from '../inputs/beatmap.js';
 
 const CURVE_BYTES = 16 * 2 ** 20;
 /** Room for an object's record, its leaves and its instance. */
-const OBJECT_BYTES = 400;
+const OBJECT_BYTES = 450;
 
 /** In the order of the objects, each vector of four over its largest value: an error in a small term is no error. */
 function comparable(objects: Uint32Array, instances: Float32Array): number[] {
@@ -68,32 +68,60 @@ function randomBeats(count: number, first: number, last: number): number[] {
   return Array.from({ length: count }, () => first + (last - first) * random());
 }
 
-function frameCase(size: number, targets?: Case['targets']): Case {
+const NAMES = { straight: 'frame', game: 'game' };
+type Placement = keyof typeof NAMES;
+
+function frameCase(placement: Placement, size: number, targets?: Case['targets']): Case {
   return {
-    name: `beatmap/frame-${size / 1000}k`,
-    description: `Writes the instances of about ${size.toLocaleString('en')} live walls and notes on ${TRACK_COUNT} animated tracks, at random beats.`,
+    name: `beatmap/${NAMES[placement]}-${size / 1000}k`,
+    description: `Writes the ${placement} placement of about ${size.toLocaleString('en')} live walls and notes on ${TRACK_COUNT} animated tracks, at random beats.`,
     unit: 'object',
     size,
     targets,
     prepare: (live) =>
-      workload(crowdedMap(live), SONG, () => randomBeats(batchesFor(live), STEADY_BEATS[0], STEADY_BEATS[1])),
+      workload(crowdedMap(live), { ...SONG, placement }, () =>
+        randomBeats(batchesFor(live), STEADY_BEATS[0], STEADY_BEATS[1]),
+      ),
   };
 }
 
-export const cases: Case[] = [
-  frameCase(1000),
-  frameCase(10_000, { js: 3 }),
-  frameCase(100_000),
-  {
-    name: 'beatmap/frame-corpus',
-    description: 'Writes the instances of the largest map in KINEVOX_CORPUS, at random beats.',
+/** Sets how many different beats the cases with small frames cycle through. */
+const REAL_FRAME = 200;
+
+function corpusCase(placement: Placement, targets?: Case['targets']): Case {
+  return {
+    name: `beatmap/${NAMES[placement]}-corpus`,
+    description: `Writes the ${placement} placement of the largest map in KINEVOX_CORPUS, at random beats.`,
     unit: 'object',
-    size: 200,
+    size: REAL_FRAME,
+    targets,
     async prepare(size, environment) {
       const [largest] = [...(await environment.corpus('maps')).values()].sort((a, b) => b.length - a.length);
       if (largest === undefined) return undefined;
       const difficulty = JSON.parse(new TextDecoder().decode(largest));
-      return workload(difficulty, SONG, (beatmap) => randomBeats(batchesFor(size), 0, beatmap.lastBeat));
+      return workload(difficulty, { ...SONG, placement }, (beatmap) =>
+        randomBeats(batchesFor(size), 0, beatmap.lastBeat),
+      );
     },
+  };
+}
+
+export const cases: Case[] = [
+  frameCase('straight', 1000),
+  frameCase('straight', 10_000, { js: 3 }),
+  frameCase('straight', 100_000),
+  corpusCase('straight'),
+  frameCase('game', 10_000, { js: 4 }),
+  corpusCase('game', { js: 4 }),
+  {
+    name: 'beatmap/game-vanilla',
+    description:
+      'Writes the game placement of a fast map without mods, with its few live notes, walls, arcs and chains, at random beats.',
+    unit: 'object',
+    size: REAL_FRAME,
+    prepare: (size) =>
+      workload(vanillaMap(), { ...SONG, placement: 'game' }, (beatmap) =>
+        randomBeats(batchesFor(size), 0, beatmap.endBeat),
+      ),
   },
 ];

@@ -9,11 +9,16 @@ import { blendRotations, blendValues, JsTracks } from './tracks.js';
 
 // Copied to constants of this module, which the optimiser folds.
 const { NONE, RUN_OBJECTS, BLOCK_REQUESTS, OFFSET_POSITION, WORLD_ROTATION, LOCAL_ROTATION, PROPERTY_COUNT } = layout;
+const { COLOR, DEFINITE_POSITION, FLAG_ARCS, FLAG_LOOKS, FLAG_RUSHES, FLAG_WALLS } = layout;
+const { blockPhases, sight } = block;
 const { BRANCH_BYTES, BRANCH_COUNT, BRANCH_EARLIER, BRANCH_LATER, LEAF_BYTES, LEAF_GROUP, LEAF_RECORD } = layout;
 const { BLOCK_OBJECTS, blockLives, blockSlots, pathStarts, requestCurves, requestTimes, requestValues, trackValues } =
   block;
 /** By property. */
 const WIDTHS = Int32Array.of(3, 4, 4, 3, 4, 1, 1, 1, 3);
+
+const EYE_HEIGHT = 1.7;
+const AT_HIT = Float32Array.of(0.5);
 
 const spans = new Int32Array(64);
 /** The group, the number of objects and the first request of each run of a block. */
@@ -75,8 +80,9 @@ export class JsFrames {
         const group = groups[runs[run]];
         const count = runs[run + 1];
         const trackBits = this.loadTrackValues(group);
-        findPaths(group, runs[run + 2], count);
-        block.composeMatrices(group, records, first, count, trackBits, out, 24 * (blockStart + first));
+        const end = findPaths(group, runs[run + 2], count);
+        if (group.flags & FLAG_LOOKS) prepareSight(group, end);
+        block.composeMatrices(group, this.data, first, count, trackBits, out, 24 * (blockStart + first));
         block.composeLooks(records, first, count, trackBits, out, 24 * (blockStart + first));
       }
     }
@@ -153,22 +159,34 @@ export class JsFrames {
     for (let i = 0; i < count; i++) {
       const slot = liveSlots[(next + i) | 0];
       blockSlots[(first + i) | 0] = slot;
-      blockLives[(first + i) | 0] = (clock - lives[slot << 1]) * lives[(slot << 1) | 1];
+      const life = (clock - lives[slot << 2]) * lives[(slot << 2) | 1];
+      blockLives[(first + i) | 0] = life;
+      blockPhases[(first + i) | 0] = 0.5 * (life + Math.abs(life));
       objects[(next + i) | 0] = indices[slot];
     }
     let end = requests;
-    for (const { curve, previous } of group.paths) {
+    const clamped = clampedProperties(group);
+    for (const { curve, previous, property } of group.paths) {
       if (curve === NONE) continue;
-      end = requestCurve(curve, first, count, end);
-      if (previous !== NONE) end = requestCurve(previous, first, count, end);
+      const times = clamped & (1 << property) ? blockPhases : blockLives;
+      end = requestCurve(curve, times, first, count, end);
+      if (previous !== NONE) end = requestCurve(previous, times, first, count, end);
     }
-    const { ownCurves, size, firstSlot } = group;
-    for (let own = 0; own < group.ownProperties.length; own++, end += count) {
+    const { ownCurves, ownProperties, size, firstSlot } = group;
+    for (let own = 0; own < ownProperties.length; own++, end += count) {
       const base = own * size - firstSlot;
+      const times = clamped & (1 << ownProperties[own]) ? blockPhases : blockLives;
       for (let i = 0; i < count; i++) {
         requestCurves[(end + i) | 0] = ownCurves[(base + blockSlots[(first + i) | 0]) | 0];
-        requestTimes[(end + i) | 0] = blockLives[(first + i) | 0];
+        requestTimes[(end + i) | 0] = times[(first + i) | 0];
       }
+    }
+    if (!(group.flags & FLAG_LOOKS)) return end;
+    // The tracks' position paths at the hit, once for the run.
+    for (const { curve, previous, property } of group.paths) {
+      if (curve === NONE || !isPosition(property)) continue;
+      end = requestCurve(curve, AT_HIT, 0, 1, end);
+      end = requestCurve(previous === NONE ? curve : previous, AT_HIT, 0, 1, end);
     }
     return end;
   }
@@ -188,15 +206,49 @@ export class JsFrames {
   }
 }
 
-function requestCurve(curve: number, first: number, count: number, end: number): number {
+function isPosition(property: number): boolean {
+  return property === OFFSET_POSITION || property === DEFINITE_POSITION;
+}
+
+/** A bit for each property whose paths are sampled at 0 on the floor. */
+function clampedProperties({ flags, paths, ownProperties }: JsGroup): number {
+  if (!(flags & FLAG_RUSHES)) return flags & FLAG_ARCS ? -1 : 0;
+  let isDefinite = ownProperties[ownProperties.length - 1] === DEFINITE_POSITION;
+  for (const { property, curve } of paths) isDefinite ||= property === DEFINITE_POSITION && curve !== NONE;
+  return (flags & FLAG_WALLS ? 0 : 1 << COLOR) | (1 << DEFINITE_POSITION) | (+isDefinite << OFFSET_POSITION);
+}
+
+/** Fills `sight`. The paths' samples at the hit start at `first`. */
+function prepareSight({ paths, parent }: JsGroup, first: number): void {
+  for (let axis = 0; axis < 3; axis++) {
+    let at = first + axis;
+    let sum = trackValues[4 * OFFSET_POSITION + axis];
+    for (const { curve, previous, property, weight } of paths) {
+      if (curve === NONE || !isPosition(property)) continue;
+      sum += requestValues[at + 4] + (requestValues[at] - requestValues[at + 4]) * (previous === NONE ? 1 : weight);
+      at += 8;
+    }
+    sight[axis] = sum;
+    const matrix = parent?.matrix;
+    sight[3 + axis] =
+      matrix === undefined
+        ? EYE_HEIGHT * +(axis === 1)
+        : matrix[3 * axis + 1] * (EYE_HEIGHT - matrix[10]) -
+          matrix[3 * axis] * matrix[9] -
+          matrix[3 * axis + 2] * matrix[11];
+  }
+}
+
+function requestCurve(curve: number, times: Float32Array, first: number, count: number, end: number): number {
   for (let i = 0; i < count; i++) {
     requestCurves[(end + i) | 0] = curve;
-    requestTimes[(end + i) | 0] = blockLives[(first + i) | 0];
+    requestTimes[(end + i) | 0] = times[(first + i) | 0];
   }
   return end + count;
 }
 
-function findPaths(group: JsGroup, firstRequest: number, count: number): void {
+/** Returns the end of the run's samples. */
+function findPaths(group: JsGroup, firstRequest: number, count: number): number {
   for (let property = 0; property < PROPERTY_COUNT; property++) pathStarts[property] = -1;
   let next = 4 * firstRequest;
   for (const { curve, previous, property, weight } of group.paths) {
@@ -213,4 +265,5 @@ function findPaths(group: JsGroup, firstRequest: number, count: number): void {
     pathStarts[property] = next;
     next += 4 * count;
   }
+  return next;
 }

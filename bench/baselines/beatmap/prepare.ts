@@ -10,10 +10,12 @@ import type { Channel } from '../../../bindings/beatmap/timing/channel.js';
 import { type Definition, EASING_MASK } from '../../../bindings/points/definition.js';
 import { EASING_NAMES } from '../../../bindings/points/easings.js';
 import { widthOf } from '../../../bindings/points/properties.js';
+import { sampleDefinition } from '../../../bindings/points/sample.js';
+import { LEAP_FLOATS } from './mesh.js';
 
 const { NONE } = layout;
 
-/** Floats of a record: world rotation, local rotation, shape, flight, colour, then depth, interactable, kind. */
+/** Floats of a record: world rotation, local rotation, shape, flight, colour, then depth, interactable, kind, floor speed. */
 export const RECORD_FLOATS = 24;
 
 /** The events of one property of one track, and its state in the current frame. */
@@ -44,8 +46,8 @@ export interface JsParent {
 }
 
 export interface JsGroup {
-  isWall: boolean;
-  hasLocalRotation: boolean;
+  /** The FLAG_ constants of the layout. */
+  flags: number;
   parent: JsParent | undefined;
   values: JsChannel[];
   paths: JsChannel[];
@@ -68,10 +70,10 @@ function sourceOf({ kind, times, modes, values }: Definition): CurveSource {
 
 /**
  * Covers what the benchmarks use, which spares it some of the kernel's tests: one track an object, one lasting parent
- * a track, no `time`, no bases, no splines. The comparison of outputs fails on anything else.
+ * a track, parents that do not scale, no `time`, no player, no bases, no splines. The comparison of outputs fails on anything else.
  */
 export function prepare(difficulty: object, options: BeatmapOptions) {
-  const { model, bodies } = readModel(difficulty, readOptions(options));
+  const { model, bodies, jumps } = readModel(difficulty, readOptions(options));
   const channels = new Map<Channel, JsChannel>();
   const channelsOf = (byName: Map<string, Channel> | undefined, names: readonly string[], hasValue: boolean) =>
     names.flatMap((name, property) => {
@@ -92,12 +94,15 @@ export function prepare(difficulty: object, options: BeatmapOptions) {
   const bySlot = membersByStyle.flat();
   const slots = new Int32Array(bodies.count);
   for (const [slot, body] of bySlot.entries()) slots[body] = slot;
+  const isAnyTurned = (members: number[], field: number) => members.some((body) => bodies.isTurned(body, field));
   const groups = bodies.styles.map(({ index, list: { tracks }, flags, ownBits }): JsGroup => {
     const members = membersByStyle[index];
     const ownProperties = [...OBJECT_PROPERTIES.keys()].filter((property) => ownBits & (1 << property));
     return {
-      isWall: (flags & layout.FLAG_WALLS) !== 0,
-      hasLocalRotation: members.some((body) => bodies.isTurned(body, layout.RECORD_LOCAL_ROTATION)),
+      flags:
+        flags |
+        (isAnyTurned(members, layout.RECORD_WORLD_ROTATION) ? layout.FLAG_STATIC_WORLD_ROTATION : 0) |
+        (isAnyTurned(members, layout.RECORD_LOCAL_ROTATION) ? layout.FLAG_STATIC_LOCAL_ROTATION : 0),
       parent: parents[tracks[0]?.parents[0]?.curve],
       values: channelsOf(tracks[0]?.values, OBJECT_PROPERTIES, true),
       paths: channelsOf(tracks[0]?.paths, OBJECT_PROPERTIES, false).filter(
@@ -113,26 +118,29 @@ export function prepare(difficulty: object, options: BeatmapOptions) {
   });
 
   const records = new Float32Array(bySlot.length * RECORD_FLOATS);
-  const lives = new Float64Array(bySlot.length * 2);
+  const leaps = new Float32Array(bySlot.length * LEAP_FLOATS);
+  // The start of the jump, the rate of the life, and the same two for the rush at its end, in terms of the life.
+  const lives = new Float64Array(bySlot.length * 4);
   for (const [slot, body] of bySlot.entries()) {
+    const { flags } = bodies.styleOf(body);
     const floats = (field: number, count = 4) =>
       Array.from({ length: count }, (_, i) => bodies.float(body, field + 4 * i));
-    const [x, y, , speed] = floats(layout.RECORD_FLIGHT);
-    const length = bodies.ends[body] - bodies.spawns[body];
-    const flight = [x, y, speed * bodies.float(body, layout.RECORD_HALF_JUMP), -speed * length];
+    const [halfJump, duration] = floats(layout.RECORD_HALF_JUMP, 2);
+    const [x, y, z, speed] = floats(layout.RECORD_FLIGHT);
+    const length = (flags & layout.FLAG_ARCS ? layout.ARC_LIFE_SPAN : layout.LIFE_SPAN) * halfJump + duration;
     const [depth, , interactable, kind] = floats(layout.RECORD_DEPTH);
-    records.set(
-      [
-        ...floats(layout.RECORD_WORLD_ROTATION, 12),
-        ...flight,
-        ...floats(layout.RECORD_COLOR),
-        depth,
-        interactable,
-        kind,
-      ],
-      slot * RECORD_FLOATS,
-    );
-    lives.set([bodies.spawns[body], 1 / length], slot * 2);
+    const flight = [x, y, z + speed * halfJump, -speed * length];
+    const rest = [...floats(layout.RECORD_COLOR), depth, interactable, kind, -jumps.floorSpeed * length];
+    records.set([...floats(layout.RECORD_WORLD_ROTATION, 12), ...flight, ...rest], slot * RECORD_FLOATS);
+    const exit = flags & layout.FLAG_WALLS ? (halfJump + duration + jumps.missTime) / length : 0.75;
+    lives.set([bodies.hitOf(body) - halfJump, 1 / length, exit, 1 / (1 - exit)], slot * 4);
+    if (!(flags & layout.FLAG_JUMPS)) continue;
+    const ownCurves = bodies.ownCurvesOf(body);
+    const atHit = [layout.OFFSET_POSITION, layout.DEFINITE_POSITION]
+      .filter((property) => ownCurves[property] !== NONE)
+      .map((property) => sampleDefinition(model.curves.definitions[ownCurves[property]], 0.5, model.curves.bases))
+      .reduce((sum, offset) => sum.map((value, axis) => value + offset[axis]), [0, 0, 0]);
+    leaps.set([...floats(layout.RECORD_JUMP, 8), ...floats(layout.RECORD_SHAPE + 8, 2), ...atHit], slot * LEAP_FLOATS);
   }
   const writer = new Writer(0);
   const groupOfBody = slots.map((_, body) => bodies.styleOf(body).index);
@@ -147,6 +155,7 @@ export function prepare(difficulty: object, options: BeatmapOptions) {
     channelCount: channels.size,
     groups,
     records,
+    leaps,
     lives,
     indices: Uint32Array.from(bySlot, (body) => bodies.objectOf(body)),
     tree: writer.bytes().slice().buffer,
