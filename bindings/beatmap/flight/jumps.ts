@@ -1,7 +1,7 @@
 // How fast objects come and for how long, with the NJS events of v4. All times are on the tempo's clock.
 import * as layout from '../../../assembly/beatmap/layout.js';
+import { type NjsEvent, njsChangeAt } from '../load/njs-events.js';
 import type { Settings } from '../load/options.js';
-import type { Song } from '../load/song.js';
 import { lastAtOrBefore } from '../timing/search.js';
 import type { Bodies } from './bodies.js';
 
@@ -39,19 +39,19 @@ export class Jumps {
   /** 0 without a BPM, and so is every time and speed. */
   readonly secondsPerTick: number;
   readonly #settings: Settings;
-  readonly #song: Song;
+  readonly #events: readonly NjsEvent[];
   /** For each probe, the latest hit whose jump has started by then. */
   #probes: { clocks: number[]; reaches: number[] } | undefined;
 
-  constructor(settings: Settings, song: Song) {
+  constructor(settings: Settings, events: readonly NjsEvent[]) {
     const ticksPerSecond = (settings.bpm ?? 0) / 60;
     this.#settings = settings;
-    this.#song = song;
+    this.#events = events;
     this.secondsPerTick = settings.bpm === undefined ? 0 : 60 / settings.bpm;
     this.floorTime = settings.isGame ? FLOOR_SECONDS * ticksPerSecond : 0;
     this.floorSpeed = (FLOOR_METRES / FLOOR_SECONDS) * this.secondsPerTick;
     this.missTime = MISS_SECONDS * ticksPerSecond;
-    this.varies = settings.bpm !== undefined && song.njsEvents.length > 0;
+    this.varies = settings.bpm !== undefined && events.length > 0;
     this.standard = this.custom(undefined, undefined);
   }
 
@@ -67,7 +67,7 @@ export class Jumps {
   /** The difficulty's jump at `clock`. A faster one keeps its time, and a slower one its distance. */
   at(clock: number): Jump {
     if (!this.varies) return this.standard;
-    const njs = Math.max(this.#settings.njs + this.#song.njsChangeAt(clock), MIN_NJS);
+    const njs = Math.max(this.#settings.njs + njsChangeAt(this.#events, clock), MIN_NJS);
     const slowing = Math.max(this.#settings.njs / njs, 1);
     return { speed: njs * this.secondsPerTick, halfJump: this.standard.halfJump * slowing };
   }
@@ -104,7 +104,7 @@ export class Jumps {
   }
 
   #probe(): { clocks: number[]; reaches: number[] } {
-    const events = this.#song.njsEvents;
+    const events = this.#events;
     const steps = Math.max(1, Math.min(PROBES_PER_EVENT, Math.floor(MAX_PROBES / events.length)));
     let from = Math.min(events[0].clock, 0);
     const clocks = [from - 1];

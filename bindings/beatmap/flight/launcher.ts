@@ -25,7 +25,7 @@ export class Launcher {
     capacity: number,
   ) {
     this.grid = new Grid(settings);
-    this.jumps = new Jumps(settings, song);
+    this.jumps = new Jumps(settings, song.njsEvents);
     this.bodies = new Bodies(capacity, settings.isGame ? layout.JUMPING_RECORD_BYTES : layout.RECORD_BYTES);
   }
 

@@ -22,6 +22,8 @@ export interface SliderEnd {
 /** Gives all waiting notes their jumps, and the `ends` that sit on a note its start layer. */
 export function placeRows(launcher: Launcher, waiting: WaitingNotes, ends: SliderEnd[], isNoodle: boolean): void {
   const { bodies, grid, jumps } = launcher;
+  // Without a BPM there are no seconds to tell rows apart, and no frames that need them.
+  if (jumps.secondsPerTick === 0) return;
   const hits = new Float64Array(waiting.count).map((_, index) => bodies.hitOf(waiting.bodyAt(index)));
   const order = new Uint32Array(waiting.count).map((_, index) => index).sort((a, b) => hits[a] - hits[b] || a - b);
   const slack = ROW_SECONDS / jumps.secondsPerTick;
