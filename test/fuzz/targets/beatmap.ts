@@ -1,6 +1,6 @@
 import { INSTANCE_FLOATS, loadBeatmap } from 'kinevox/beatmap';
 import { animate, event, SONG, v2Event, v2Map, v3Map } from '../../beatmap/maps.js';
-import { randomMap } from '../../beatmap/random-map.js';
+import { randomMap, randomV4Map } from '../../beatmap/random-map.js';
 import { V4_MAP } from '../../beatmap/v4-maps.js';
 import type { FuzzTarget } from '../target.js';
 
@@ -78,12 +78,18 @@ const V3 = v3Map(
 export default {
   format: 'json',
   seeds: () => {
-    const texts = [V2, V3, V4_MAP, randomMap(1, 6)].map((map) => JSON.stringify(map));
+    const texts = [V2, V3, V4_MAP, randomMap(1, 6), randomV4Map(2, 16)].map((map) => JSON.stringify(map));
     const edited = `// mine\n${texts[0].replaceAll(']}', '], /* end */}')}`;
     return [...texts, edited].map((text) => new TextEncoder().encode(text));
   },
   run(input, arena) {
-    const beatmap = loadBeatmap(input, { ...SONG, requirements: ['Mapping Extensions'], arena });
+    // Mutations change the length, and so try every way to play.
+    const play = {
+      placement: input.length % 4 === 0 ? 'straight' : 'game',
+      leftHanded: input.length % 3 === 0,
+    } as const;
+    const beatmap = loadBeatmap(input, { ...SONG, ...play, requirements: ['Mapping Extensions'], arena });
+    const scenery = [...beatmap.tracks, ...beatmap.environment, ...beatmap.prefabs];
     const out = arena.f32(beatmap.maxLiveObjects * INSTANCE_FLOATS);
     beatmap.setBase('baseNote0Color', [1, 0.5, 0, 1]);
     beatmap.advance(0.1);
@@ -101,6 +107,8 @@ export default {
         objects,
         instances,
         valuesAt(beat),
+        [...objects].map((index) => beatmap.objects[index].type === 'arc' && beatmap.arcCurve(index, beat)),
+        beatmap.trackMatrices(scenery, beat),
         beatmap.playerMatrix(beat),
         beatmap.fogTrack(beat),
         beatmap.vivifyValue('sky', 'x', beat),
