@@ -32,8 +32,8 @@ interface Binding {
   segments: Segment[];
 }
 
-function planOrRefuse(state: SceneState, device: GPUDevice): Plan {
-  const plan = planScene(state, device.limits);
+function planOrRefuse(state: SceneState, device: GPUDevice, hasGrown: boolean): Plan {
+  const plan = planScene(state, device.limits, hasGrown);
   if (plan.refusal !== undefined) throw sceneTooLarge(plan.refusal);
   return plan;
 }
@@ -77,7 +77,7 @@ export class Mirror {
   #hasPaths = false;
 
   constructor(device: GPUDevice, state: SceneState) {
-    const plan = planOrRefuse(state, device);
+    const plan = planOrRefuse(state, device, false);
     expectBindings(device, plan.buffers.length);
     this.#device = device;
     this.#boxes = boxesOf(state);
@@ -102,7 +102,7 @@ export class Mirror {
   sync(): number {
     const { tree } = this.#boxes;
     if (this.#layoutVersion !== this.#state.layoutVersion || this.#boxEnd !== tree.end) {
-      this.#allocate(planOrRefuse(this.#state, this.#device));
+      this.#allocate(planOrRefuse(this.#state, this.#device, true));
     }
     let bytes = 0;
     for (const name of Object.keys(this.#state.buffers) as BufferName[]) {

@@ -51,7 +51,10 @@ const SPARE_SHARE = 1 / 8;
 const SHARED_SPARE_SHARE = 1 / 64;
 const LEAST_SPARE_WORDS = 512;
 const LEAST_SPARE_OCCUPANCY = 4096;
-const MOST_SPARE_WORDS = 2 ** 22;
+/** The most spare words of the occupancy and of each other table. */
+const ROOMY = { occupancy: 2 ** 22, table: 2 ** 22 };
+/** Dense pools have their full size from the start, so a scene of them gets little room until it is seen to grow. */
+const LEAN = { occupancy: 2 ** 14, table: 2 ** 12 };
 
 /** WebGPU binds nothing empty, so an unused page is one word. */
 export function bytesOf(segments: Segment[]): number {
@@ -59,8 +62,8 @@ export function bytesOf(segments: Segment[]): number {
   return 4 * Math.max(offset + room, 1);
 }
 
-function spareFor(words: number, least: number): number {
-  return Math.ceil(Math.min(Math.max(words * SPARE_SHARE, least), MOST_SPARE_WORDS));
+function spareFor(words: number, least: number, most: number): number {
+  return Math.ceil(Math.min(Math.max(words * SPARE_SHARE, least), most));
 }
 
 function aligned(words: number): number {
@@ -80,10 +83,12 @@ function tableWords(state: SceneState): [TableName, number][] {
 }
 
 /** Spare room shrinks before it makes the tables too large. */
-function planTables(state: SceneState, limitWords: number): Segment[] {
+function planTables(state: SceneState, limitWords: number, mostSpare: number): Segment[] {
   const tables = tableWords(state);
   const total = tables.reduce((sum, [, words]) => sum + aligned(words), 0);
-  const spares = tables.map(([, words]) => spareFor(words, Math.max(total * SHARED_SPARE_SHARE, LEAST_SPARE_WORDS)));
+  const spares = tables.map(([, words]) =>
+    spareFor(words, Math.max(total * SHARED_SPARE_SHARE, LEAST_SPARE_WORDS), mostSpare),
+  );
   const share = Math.min(Math.max(limitWords - total, 0) / spares.reduce((sum, spare) => sum + spare), 1);
   let offset = 0;
   return tables.map(([name, words], index) => {
@@ -93,8 +98,8 @@ function planTables(state: SceneState, limitWords: number): Segment[] {
   });
 }
 
-function planPages(length: number, pageWords: number): Segment[][] {
-  const end = length + spareFor(length, LEAST_SPARE_OCCUPANCY);
+function planPages(length: number, pageWords: number, mostSpare: number): Segment[][] {
+  const end = length + spareFor(length, LEAST_SPARE_OCCUPANCY, mostSpare);
   return Array.from({ length: MAX_PAGES }, (_, page) => {
     const start = page * pageWords;
     const upTo = (last: number) => Math.min(Math.max(last - start, 0), pageWords);
@@ -111,15 +116,16 @@ function refusalOf(what: string, bytes: number, bindings: number, limit: number,
   );
 }
 
-export function planScene(state: SceneState, limits: SizeLimits): Plan {
+export function planScene(state: SceneState, limits: SizeLimits, hasGrown = false): Plan {
   const { occupancy, colors } = state.buffers;
   const pageWords = Math.floor(
     Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize, LARGEST_BINDING_BYTES) / 4,
   );
-  const tables = planTables(state, pageWords);
+  const most = hasGrown || boxesOf(state).hasSparseGrid ? ROOMY : LEAN;
+  const tables = planTables(state, pageWords, most.table);
   // The colours come with spare room of their own.
   const colorSegment: Segment = { name: 'colors', start: 0, words: colors.length, room: colors.length, offset: 0 };
-  const buffers = [...planPages(occupancy.length, pageWords), [colorSegment], tables];
+  const buffers = [...planPages(occupancy.length, pageWords, most.occupancy), [colorSegment], tables];
   const limit = pageWords * 4;
   return {
     pageWords,

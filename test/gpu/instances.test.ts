@@ -1,5 +1,5 @@
 import { GpuScene, gpuSceneSize } from 'kinevox/gpu';
-import { VoxelScene } from 'kinevox/voxel';
+import { poolSize, VoxelScene } from 'kinevox/voxel';
 import { expect, test } from 'vitest';
 import { thrownBy } from '../support/errors.js';
 import { gpuTest } from '../support/gpu.js';
@@ -65,21 +65,28 @@ gpuTest('10,000 instances take under 3 MB, and a change of a few uploads little'
   }
 });
 
-gpuTest('small grids and instances beside a large floor make no new buffers', (real) => {
-  const { device, bytes } = counting(real);
-  const scene = new VoxelScene();
-  scene.addGrid({ poolDims: [8, 8, 1] }).fillBox([0, 0, 0], [1023, 1023, 0], 0x70a050);
-  const gpuScene = new GpuScene(device, scene);
-  gpuScene.sync();
-  expect(bytes()).toBeGreaterThan(80e6);
-  for (const storage of ['dense', 'dense', 'dense', 'sparse']) {
-    const grid = scene.addGrid({ poolDims: [1, 1, 1], storage });
-    grid.fillBox([0, 0, 5], [1, 1, 6], 0xff8000);
-    for (let index = 0; index < 50; index++) scene.addInstance(grid, { position: [3 * index, 9, 0] });
+for (const floor of ['dense', 'sparse']) {
+  gpuTest(`small grids and instances beside a large ${floor} floor do not copy it`, (real) => {
+    const { device, bytes } = counting(real);
+    const scene = new VoxelScene();
+    scene.addGrid({ poolDims: [8, 8, 1], storage: floor }).fillBox([0, 0, 0], [1023, 1023, 0], 0x70a050);
+    expect(scene.buffers.occupancy.byteLength).toBeGreaterThan(100_000);
+    const gpuScene = new GpuScene(device, scene);
     gpuScene.sync();
-    expect(bytes()).toBe(0);
-  }
-});
+    bytes();
+    const bytesFor = (pool) => {
+      const grid = scene.addGrid({ ...pool, poolDims: [1, 1, 1] });
+      grid.fillBox([0, 0, 5], [1, 1, 6], 0xff8000);
+      for (let index = 0; index < 5; index++) scene.addInstance(grid, { position: [3 * index, 9, 0] });
+      gpuScene.sync();
+      return bytes();
+    };
+    for (let count = 0; count < 3; count++) expect(bytesFor({ vsid: 8, storage: floor })).toBeLessThan(100_000);
+    // Dense slots of the default size take 1.3 MB each. The first makes room for the next.
+    bytesFor({ storage: floor });
+    for (const storage of [floor, floor, 'sparse']) expect(bytesFor({ storage })).toBeLessThan(100_000);
+  });
+}
 
 gpuTest('a scene that keeps growing is copied a few times over, and its room is given back', (real) => {
   const { device, bytes } = counting(real);
@@ -94,6 +101,13 @@ gpuTest('a scene that keeps growing is copied a few times over, and its room is 
   for (const grid of scene.grids.slice(10)) scene.removeGrid(grid);
   gpuScene.sync();
   expect(gpuScene.bindings.occupancy[0].buffer.size).toBeLessThan(full / 10);
+});
+
+test('a scene of dense grids takes little more than its buffers', () => {
+  const scene = new VoxelScene();
+  scene.addGrid({ vsid: 128, poolDims: [16, 16, 1] });
+  expect(gpuSceneSize(scene).bytes - poolSize(scene.grids[0]).bytes).toBeLessThan(200_000);
+  expect(Math.round(gpuSceneSize(scene).bytes / 1e6)).toBe(329);
 });
 
 test('spare room never makes a scene too large', () => {

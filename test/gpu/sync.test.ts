@@ -158,11 +158,11 @@ describe('large scenes', () => {
       return buffer;
     };
     const gpuScene = new GpuScene(deviceWith(device, { createBuffer }), scene);
+    const storage = () => [...live].filter(({ usage }) => usage & GPUBufferUsage.STORAGE);
+    expect(storage().reduce((sum, { size }) => sum + size, 0)).toBe(gpuSceneSize(scene).bytes);
     scene.addGrid({ vsid: 32, poolDims: [2, 2, 2] }).fillSphere([0, 0, 0], 20, 1);
     gpuScene.sync();
-    const storage = [...live].filter(({ usage }) => usage & GPUBufferUsage.STORAGE);
-    expect(storage.length).toBe(6);
-    expect(storage.reduce((sum, { size }) => sum + size, 0)).toBe(gpuSceneSize(scene).bytes);
+    expect(storage().length).toBe(6);
     gpuScene.destroy();
     gpuScene.destroy();
     expect(live.size).toBe(0);
