@@ -23,7 +23,7 @@ const world = new WorldView();
 const beatmap = new BeatmapView();
 const gpuViews: Record<string, GpuView | undefined> = { world, beatmap, crowd: new CrowdView() };
 
-receiveFiles(async (files) => {
+const firstFile = receiveFiles(async (files) => {
   const has = (kind: string, name = /./) => files.some((file) => file.kind === kind && name.test(file.name));
   // Folders of models often hold some .json or .zip, and no .dat.
   if (has('voxels') && !has('map', /\.dat$/i)) {
@@ -44,6 +44,9 @@ keepDevice((next) => {
 
 let running: GpuView | undefined;
 document.onvisibilitychange = () => running?.rest?.();
+
+// Otherwise the terrain would be begun, only to be replaced.
+await firstFile;
 
 // A frame starts only when the GPU has finished the last one, so a slow adapter never builds up a queue.
 const attached = new Map<GpuView, GPUDevice>();

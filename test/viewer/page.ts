@@ -10,7 +10,7 @@ import { startViewer } from './serve.js';
 const PATIENCE = 90_000;
 /** Screenshots show the canvas alone. */
 const NO_OVERLAYS =
-  '.panel, .dock, .transport, #message, #world::after { visibility: hidden } canvas { outline: none }';
+  '.panel, .dock, .transport, #message, #world::after { visibility: hidden } canvas { outline: none !important }';
 
 export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 

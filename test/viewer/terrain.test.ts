@@ -1,9 +1,13 @@
+import { gpuSceneSize } from 'kinevox/gpu';
 import { VoxelScene } from 'kinevox/voxel';
 import { expect, test } from 'vitest';
+import { CAMERA_MODES } from '../../examples/viewer/world/cameras.js';
 import { Debris } from '../../examples/viewer/world/debris.js';
 import { TERRAIN_VSID, terrainChunk, toZ } from '../../examples/viewer/world/terrain/chunks.js';
 import { Fleet } from '../../examples/viewer/world/terrain/fleet.js';
 import { groundHeight, SEA_LEVEL } from '../../examples/viewer/world/terrain/landscape.js';
+import { terrainStage } from '../../examples/viewer/world/terrain/stage.js';
+import { Viewpoint } from '../../examples/viewer/world/viewpoint.js';
 
 test('a chunk is solid from the ground down, and does not depend on those made before it', () => {
   const first = terrainChunk([-1, 0, 0]);
@@ -17,6 +21,39 @@ test('a chunk is solid from the ground down, and does not depend on those made b
     const isSolid = (z) => grid.getVoxel(x, y, z) !== undefined;
     expect([surface - 25, surface, surface + 9, 255].map(isSolid)).toEqual([false, true, true, true]);
   }
+});
+
+test('the ground has no gap, overlap or edge that the camera could see, wherever it goes', () => {
+  const stage = terrainStage();
+  const view = new Viewpoint(stage.home(2));
+  const rings = stage.scene.grids.filter((grid) => grid.poolDims[0] > 2);
+  const hold = (keys, seconds) => {
+    const still = { ahead: 0, left: 0, rise: 0, turn: 0, tilt: 0, panX: 0, panY: 0, zoom: 0 };
+    CAMERA_MODES.Orbit(view, { ...still, ...keys, seconds }, stage);
+  };
+  const heightOverGround = () =>
+    toZ(Math.max(SEA_LEVEL, groundHeight(...view.eye.slice(0, 2).map(Math.floor)))) - view.eye[2];
+
+  for (const [keys, seconds, lowest, highest] of [
+    [{ rise: -1 }, 100, 2, 4],
+    [{ left: 1 }, 0.7, 2, 100],
+    [{ rise: 1, zoom: 0.2 }, 100, 700, 900],
+  ]) {
+    hold(keys, seconds);
+    expect([heightOverGround() > lowest, heightOverGround() < highest]).toEqual([true, true]);
+    // In short turns, as frames give them, so that coarse chunks are made before the finer ones beneath them.
+    while (stage.stream(view.camera, 30));
+    const hidden = 5 * stage.picture(view.camera).fog.distance;
+    const counts = new Set();
+    for (let spot = 0; spot <= 4000; spot++) {
+      const range = hidden * (spot / 4000) ** 2;
+      const sea = [view.eye[0] + range * Math.cos(spot), view.eye[1] + range * Math.sin(spot), toZ(SEA_LEVEL) + 0.5];
+      counts.add(rings.filter((grid) => grid.getVoxel(...grid.worldToGrid(sea).map(Math.floor)) !== undefined).length);
+    }
+    expect([...counts]).toEqual([1]);
+  }
+  expect(() => stage.edit(rings[1], () => {})).toThrow('too far away');
+  expect(gpuSceneSize(stage.scene).bytes).toBeLessThan(60e6);
 });
 
 test('ships fly nose first and clear of the ground, all round their lap', () => {
@@ -37,7 +74,7 @@ test('ships fly nose first and clear of the ground, all round their lap', () => 
 test.each([1, -1])('debris rises, falls and is gone, with up at z = %i', (up) => {
   const scene = new VoxelScene();
   const debris = new Debris(scene, up);
-  const heights = () => scene.grids.map((piece) => piece.pose.position[2] * up);
+  const heights = () => scene.instances.map((piece) => piece.pose.position[2] * up);
   debris.burst([0, 0, 0], 0x123456, 1);
   debris.advance(0.1);
   expect([debris.packetCount, scene.grids[0].getVoxel(0, 0, 0)]).toEqual([12, 0x123456]);
@@ -45,5 +82,5 @@ test.each([1, -1])('debris rises, falls and is gone, with up at z = %i', (up) =>
   for (let step = 0; step < 20; step++) debris.advance(0.1);
   expect(Math.max(...heights())).toBeLessThan(0);
   debris.advance(1);
-  expect([debris.isFlying, scene.grids.some((piece) => piece.chunkCount > 0)]).toEqual([false, false]);
+  expect([debris.isFlying, scene.instances.some((piece) => piece.layers > 0)]).toEqual([false, false]);
 });

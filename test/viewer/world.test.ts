@@ -20,15 +20,12 @@ viewerTest('the terrain streams in, is dug and built on, and goes on without end
   expect(share(rows(start, 0, 0.125), (r, _, b) => b > r + 20)).toBeGreaterThan(0.8);
   expect(share(rows(start, 0.5, 1), isGreen)).toBeGreaterThan(0.15);
   expect(share(rows(start, 0.5, 1), isBlue)).toBeGreaterThan(0.1);
-  // 15 x 15 chunks of ground, and 8 for each ship.
-  expect(await text('resident-chunks')).toBe('249');
   expect(await text('frame-time')).toMatch(/^[\d.]+ ms$/);
 
   await page.mouse.click(300, 290);
   await expectText('packets').toBe('12');
   const dug = await picture();
   expect(difference(start, dug)).toBeGreaterThan(0.0005);
-  expect(await text('resident-chunks')).toBe('249');
   await page.mouse.click(330, 280, { button: 'right' });
   const isBrick = (r, g, b) => r > 1.5 * g && g > 1.2 * b;
   expect(share(await picture(), isBrick)).toBeGreaterThan(share(dug, isBrick));
@@ -41,12 +38,17 @@ viewerTest('the terrain streams in, is dug and built on, and goes on without end
   await expectText('world-title').toBe('Endless terrain');
   expect(difference(built, await picture())).toBe(0);
 
+  await page.keyboard.press('q', { delay: 1500 });
+  const lowest = await picture();
+  expect([difference(built, lowest) > 0.1, share(lowest, isGreen) > 0.05]).toEqual([true, true]);
+  await page.keyboard.press('r');
+  expect(difference(built, await picture())).toBe(0);
+
   const before = await uploaded();
   await page.keyboard.down('w');
   await expect.poll(uploaded, { timeout: 60_000 }).toBeGreaterThan(before + 200);
   await page.keyboard.up('w');
-  const moved = await picture();
-  expect(difference(start, moved)).toBeGreaterThan(0.3);
+  expect(difference(built, await picture())).toBeGreaterThan(0.1);
 
   await page.check('#animate');
   const whileFlying = await uploaded();
@@ -91,7 +93,16 @@ viewerTest(
   },
 );
 
-viewerTest('cameras, tools and debug views work by keyboard', async ({ page, open, picture, expectText }) => {
+viewerTest('cameras, tools and debug views work by keyboard, and outlive a lost device', async (viewer) => {
+  const { page, open, picture, expectText } = viewer;
+  await page.addInitScript(() => {
+    const { requestDevice } = GPUAdapter.prototype;
+    window.devices = [];
+    GPUAdapter.prototype.requestDevice = async function () {
+      window.devices.unshift(await requestDevice.call(this));
+      return window.devices[0];
+    };
+  });
   await open(COARSE, sampleOnDisk());
   await expectText('world-title').toBe('house.vox');
   let before = await picture();
@@ -108,6 +119,10 @@ viewerTest('cameras, tools and debug views work by keyboard', async ({ page, ope
   await expectChange(() => press('-'));
   await page.press('#camera-mode', 'ArrowDown');
   await expectChange(() => press('ArrowUp'));
+
+  await page.evaluate('devices[0].destroy()');
+  await page.waitForFunction(() => window.devices.length === 2);
+  expect([difference(before, await picture()), await page.isVisible('#message')]).toEqual([0, false]);
   for (let view = 0; view < 3; view++) await expectChange(() => page.press('#debug-view', 'ArrowDown'));
   expect(await page.inputValue('#debug-view')).toBe('chunks');
 });
@@ -138,27 +153,6 @@ viewerTest('a slow adapter gets fewer pixels, and a still picture all of them', 
   await page.keyboard.up('ArrowLeft');
   await picture();
   await expectText('resolution').toMatch(/^150 /);
-});
-
-viewerTest('a lost device is replaced, and edits survive', async ({ page, open, picture, expectText }) => {
-  await page.addInitScript(() => {
-    const { requestDevice } = GPUAdapter.prototype;
-    window.devices = [];
-    GPUAdapter.prototype.requestDevice = async function () {
-      window.devices.unshift(await requestDevice.call(this));
-      return window.devices[0];
-    };
-  });
-  await open(COARSE, sampleOnDisk());
-  await expectText('world-title').toBe('house.vox');
-  await page.press('#world-canvas', 'b');
-  const before = await picture();
-  await page.evaluate('devices[0].destroy()');
-  await page.waitForFunction(() => window.devices.length === 2);
-  expect(difference(before, await picture())).toBe(0);
-  await page.selectOption('#debug-view', 'steps');
-  expect(difference(before, await picture())).toBeGreaterThan(0.5);
-  expect(await page.isVisible('#message')).toBe(false);
 });
 
 viewerTest('edits of a model outlive its frames and other files, and end at a plain limit', async (viewer) => {

@@ -1,12 +1,11 @@
 import { INSTANCE_KINDS, INSTANCE_WGSL } from 'kinevox/beatmap';
 import { mat4 } from 'wgpu-matrix';
+import { SmoothTargets, smoothPipeline } from '../shell/targets.js';
 import type { Batches } from './batches.js';
 import { type Mesh, makeMeshes, VERTEX_FLOATS } from './meshes.js';
 import objectsWgsl from './objects.wgsl';
 import stageWgsl from './stage.wgsl';
 
-const SAMPLES = 4;
-const DEPTH_FORMAT = 'depth32float';
 const MIN_BUFFER_BYTES = 1024;
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 const MESH_LAYOUT: GPUVertexBufferLayout = {
@@ -32,10 +31,11 @@ export class BeatmapRenderer {
   readonly #meshes: { kind: number; shader: Mesh['shader']; buffer: GPUBuffer; count: number }[];
   /** By binding. */
   readonly #buffers: GPUBuffer[] = [];
-  #targets: GPUTexture[] = [];
+  readonly #targets: SmoothTargets;
 
   constructor(device: GPUDevice) {
     this.#device = device;
+    this.#targets = new SmoothTargets(device);
     const types = ['uniform', 'read-only-storage', 'read-only-storage'] as const;
     const visibility = (binding: number) => GPUShaderStage.VERTEX | (binding === 0 ? GPUShaderStage.FRAGMENT : 0);
     this.#layout = device.createBindGroupLayout({
@@ -50,8 +50,7 @@ export class BeatmapRenderer {
         vertex: { module, entryPoint: `${name}Corner`, buffers: hasMesh ? [MESH_LAYOUT] : [] },
         fragment: { module, entryPoint: `${name}Color`, targets },
         primitive: { topology: hasMesh ? 'triangle-list' : 'triangle-strip' },
-        depthStencil: { format: DEPTH_FORMAT, depthCompare: 'greater-equal', depthWriteEnabled: isSolid },
-        multisample: { count: SAMPLES },
+        ...smoothPipeline(isSolid),
       });
     this.#pipelines = {
       stage: pipeline('stage', {}),
@@ -81,12 +80,8 @@ export class BeatmapRenderer {
     const order = Uint32Array.from(this.#meshes.flatMap(({ kind }) => byKind[kind]));
     const entries = [view, instances, order].map((data, binding) => this.#upload(binding, data));
 
-    const [color, depth] = this.#targetsFor(texture).map((target) => target.createView());
     const encoder = device.createCommandEncoder();
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [{ view: color, resolveTarget: texture.createView(), loadOp: 'clear', storeOp: 'discard' }],
-      depthStencilAttachment: { view: depth, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'discard' },
-    });
+    const pass = this.#targets.beginPass(encoder, texture);
     pass.setBindGroup(0, device.createBindGroup({ layout: this.#layout, entries }));
     pass.setPipeline(this.#pipelines.stage);
     pass.draw(3);
@@ -110,14 +105,5 @@ export class BeatmapRenderer {
     }
     this.#device.queue.writeBuffer(this.#buffers[binding], 0, data);
     return { binding, resource: { buffer: this.#buffers[binding] } };
-  }
-
-  #targetsFor({ width, height, format: colorFormat }: GPUTexture): GPUTexture[] {
-    if (this.#targets[0]?.width === width && this.#targets[0].height === height) return this.#targets;
-    for (const target of this.#targets) target.destroy();
-    const common = { size: [width, height], sampleCount: SAMPLES, usage: GPUTextureUsage.RENDER_ATTACHMENT };
-    const formats = [colorFormat, DEPTH_FORMAT] as const;
-    this.#targets = formats.map((format) => this.#device.createTexture({ ...common, format }));
-    return this.#targets;
   }
 }

@@ -18,7 +18,10 @@ async function requestDevice(): Promise<GPUDevice> {
   if (!navigator.gpu) throw new Error('This browser does not offer it. Try a current Chrome, Edge, Firefox or Safari.');
   const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) throw new Error('The browser found no graphics adapter. Check that hardware acceleration is on.');
-  return adapter.requestDevice();
+  // The Crowd tab times its compute pass where it can.
+  return adapter.requestDevice({
+    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+  });
 }
 
 /** Calls `use` with a device, with undefined when that is lost, and then with a new one. Says why if there is none. */

@@ -49,8 +49,11 @@ function fetchNamedFile(receive: Receive): void {
   });
 }
 
-/** Hands `open` the files and folders that are dropped, chosen or named in the page, and shows what it throws. */
-export function receiveFiles(open: (files: GivenFile[]) => Promise<void>): void {
+/**
+ * Hands `open` the files and folders that are dropped, chosen or named in the page, and shows what it throws.
+ * Resolves when the one named in the page, if any, has been dealt with.
+ */
+export function receiveFiles(open: (files: GivenFile[]) => Promise<void>): Promise<void> {
   let queue = Promise.resolve();
   // One at a time, so that the last file given is the one that stays.
   const receive: Receive = (names, load) => {
@@ -72,4 +75,5 @@ export function receiveFiles(open: (files: GivenFile[]) => Promise<void>): void 
   watchChooser('open-folder', 'folder-chooser', receive);
   watchDrops(receive);
   fetchNamedFile(receive);
+  return queue;
 }

@@ -1,5 +1,5 @@
 import { PacketReader, writeVelocityPackets } from 'kinevox/packets';
-import type { Grid, VoxelScene } from 'kinevox/voxel';
+import type { Grid, GridInstance, VoxelScene } from 'kinevox/voxel';
 
 const PIECES = 12;
 const PROTOCOL = 773;
@@ -7,17 +7,20 @@ const PROTOCOL = 773;
 const TICKS_PER_SECOND = 20;
 const GRAVITY = 0.08;
 const LIFE_TICKS = 44;
-const HOME: [number, number, number] = [0, 0, 0];
+
+/** Pictures show this layer, and tools pass through it. */
+export const DEBRIS_LAYER = 2;
 
 /**
- * Pieces that fly out of a dug hole, a grid of one voxel each. Their velocities travel as a game's do: written as
+ * Pieces that fly out of a dug hole, instances of one voxel. Their velocities travel as a game's do: written as
  * Set Entity Velocity packets, and then read from that stream.
  */
 export class Debris {
   packetCount = 0;
   readonly #scene: VoxelScene;
   readonly #upZ: number;
-  readonly #pieces: Grid[];
+  readonly #voxel: Grid;
+  readonly #pieces: GridInstance[];
   readonly #reader = new PacketReader({ protocol: PROTOCOL });
   // Four numbers for each piece, as `setPoses` takes them.
   readonly #velocities = new Float64Array(4 * PIECES);
@@ -30,15 +33,13 @@ export class Debris {
   constructor(scene: VoxelScene, upZ: number) {
     this.#scene = scene;
     this.#upZ = upZ;
-    this.#pieces = Array.from({ length: PIECES }, () => scene.addGrid({ vsid: 1, poolDims: [1, 1, 1] }));
+    this.#voxel = scene.addGrid({ vsid: 1, poolDims: [1, 1, 1], storage: 'sparse' });
+    this.#pieces = Array.from({ length: PIECES }, () => scene.addInstance(this.#voxel));
+    for (const each of [this.#voxel, ...this.#pieces]) each.layers = 0;
   }
 
   get isFlying(): boolean {
     return this.#age < LIFE_TICKS;
-  }
-
-  includes(grid: Grid): boolean {
-    return this.#pieces.includes(grid);
   }
 
   /** Throws pieces of `size` voxels from a world point. */
@@ -56,8 +57,9 @@ export class Debris {
       const [x, up, y] = vector.subarray(3 * row, 3 * row + 3);
       this.#velocities.set([x, y, up * this.#upZ], 4 * entityId[row]);
       this.#positions.set(origin, 4 * entityId[row]);
-      this.#pieces[entityId[row]].setVoxels(Int32Array.from(HOME), Uint32Array.of(color));
+      this.#pieces[entityId[row]].layers = DEBRIS_LAYER;
     }
+    this.#voxel.setVoxels(Int32Array.of(0, 0, 0), Uint32Array.of(color));
     this.packetCount += count;
     this.#size = size;
     this.#age = 0;
@@ -68,7 +70,7 @@ export class Debris {
     const ticks = seconds * TICKS_PER_SECOND;
     this.#age += ticks;
     if (!this.isFlying) {
-      for (const piece of this.#pieces) piece.evictChunk(HOME);
+      for (const piece of this.#pieces) piece.layers = 0;
       return;
     }
     const [positions, rotations, voxelSizes] = [this.#positions, this.#rotations, this.#voxelSizes];

@@ -3,7 +3,8 @@ import type { Stage } from './stage.js';
 import type { Triple } from './viewpoint.js';
 
 /** Room to build around a model, in voxels. */
-const MARGIN = 8;
+const MARGIN = 64;
+const MAX_BRUSH = 8;
 /** A wider view than the one that just fits leaves room for the panels. */
 const FOV_SLACK = 1.18;
 const EMPTY_BOX: VoxelBounds = { min: [-16, -16, 0], max: [15, 15, 31] };
@@ -22,7 +23,7 @@ function boxToShow(model: VoxelModel): VoxelBounds {
 
 export function modelStage(model: VoxelModel): Stage {
   const scene = new VoxelScene();
-  // A map fills its pool exactly, so any margin would double the pool along each axis.
+  // The format of a map fixes its sides and its top.
   const margin = model.format === 'vox' ? MARGIN : 0;
   const parts: Grid[] = [];
   /** A frame is built from the file whenever it is shown, and then its edits are made again. */
@@ -33,7 +34,7 @@ export function modelStage(model: VoxelModel): Stage {
     show(shown: number) {
       for (const grid of parts.splice(0)) scene.removeGrid(grid);
       frames.current = shown;
-      for (const part of model.frame(shown).split()) parts.push(scene.addModel(part, { margin }));
+      for (const part of model.frame(shown).split()) parts.push(scene.addModel(part, { margin, storage: 'sparse' }));
       for (const { frame, part, change } of edits) if (frame === shown) change(parts[part]);
     },
   };
@@ -46,7 +47,7 @@ export function modelStage(model: VoxelModel): Stage {
     frames,
     picture: () => ({}),
     isLandscape: model.format === 'vxl',
-    brush: Math.min(MARGIN, Math.floor(longestSide({ min, max }) / 30)),
+    brush: Math.min(MAX_BRUSH, Math.floor(longestSide({ min, max }) / 30)),
     home(aspect) {
       const camera = frameBox({ min, max: max.map((last) => last + 1) }, { up: model.up, aspect });
       return { ...camera, fov: camera.fov * FOV_SLACK };

@@ -14,7 +14,7 @@ import type { GivenFile } from '../shell/given-files.js';
 import { Screen } from '../shell/screen.js';
 import { CAMERA_MODES } from './cameras.js';
 import { Controls } from './controls.js';
-import { Debris } from './debris.js';
+import { DEBRIS_LAYER, Debris } from './debris.js';
 import { modelStage } from './model-stage.js';
 import { type SceneEntry, SceneList } from './scene-list.js';
 import type { Stage } from './stage.js';
@@ -23,7 +23,7 @@ import { Toolbar } from './toolbar.js';
 import { BUILD, type Tool } from './tools.js';
 import { Viewpoint } from './viewpoint.js';
 
-/** The share of a frame's time that may go to loading chunks. */
+/** The share of a frame's time that may go to loading chunks. A slow adapter gives them as long as it draws. */
 const STREAMING_SHARE = 0.4;
 const [LEFT_BUTTON, RIGHT_BUTTON] = [0, 2];
 
@@ -109,7 +109,7 @@ export class WorldView implements GpuView {
 
     CAMERA_MODES[choice('camera-mode')](view, this.#controls.take(seconds), stage);
     const { camera } = view;
-    const isLoading = stage.stream?.(camera, seconds * 1000 * STREAMING_SHARE);
+    const isLoading = stage.stream?.(camera, Math.max(seconds * 1000 * STREAMING_SHARE, screen.frameMs));
     if (this.#animate.checked) stage.animate?.(seconds);
     if (debris.isFlying) debris.advance(seconds);
     const debug = (choice('debug-view') || undefined) as DebugView | undefined;
@@ -162,9 +162,10 @@ export class WorldView implements GpuView {
     const size = { width: this.#canvas.clientWidth, height: this.#canvas.clientHeight };
     if (!visit || size.height === 0) return;
     const { stage, debris, view } = visit;
-    const { grid: ids, cell, normal, color } = stage.scene.raycast(pixelRay(view.camera, size, x, y));
+    const ray = pixelRay(view.camera, size, x, y);
+    const { grid: ids, cell, normal, color } = stage.scene.raycast(ray, undefined, { layers: ~DEBRIS_LAYER >>> 0 });
     const grid = stage.scene.getGrid(ids[0]);
-    if (!grid || debris.includes(grid)) return;
+    if (!grid) return;
     try {
       tool.use({ stage, debris, grid, cell, normal, color: color[0] });
       this.#scenes.markEdited();

@@ -1,7 +1,7 @@
 // An airship, with its nose towards +x and z pointing down, as in the terrain.
 
 /** All its voxels fit a grid of this shape. */
-export const SHIP_POOL = { vsid: 32, poolDims: [2, 2, 2] } as const;
+export const SHIP_POOL = { vsid: 32, poolDims: [2, 2, 2], storage: 'sparse' } as const;
 
 const [LENGTH, GIRTH] = [26, 9.5];
 const CANVAS = 0xf8f0dc;

@@ -1,12 +1,19 @@
-import { ChunkStreamer, type Grid, VoxelScene } from 'kinevox/voxel';
+import { type Grid, VoxelScene } from 'kinevox/voxel';
 import type { Stage } from '../stage.js';
 import type { Triple } from '../viewpoint.js';
-import { TERRAIN_UP, TERRAIN_VSID, terrainChunk, toZ } from './chunks.js';
+import { TERRAIN_UP, TERRAIN_VSID, toZ } from './chunks.js';
 import { Fleet } from './fleet.js';
 import { groundHeight, SEA_LEVEL } from './landscape.js';
+import { mix, smoothstep } from './noise.js';
+import { TERRAIN_REACH, TerrainRings } from './rings.js';
 
 /** How far the eye stays above the ground, and the greatest height that it reaches. */
-const [CLEARANCE, CEILING] = [3, 1200];
+const [CLEARANCE, CEILING] = [3, 900];
+/** The finest ground is centred this far ahead of the eye at most, since little of what lies behind is seen. */
+const MAX_LEAD = 220;
+/** Fog leaves a 126th of what lies at five times its distance, which is less than a step of colour. */
+const THINNEST_FOG = (TERRAIN_REACH - MAX_LEAD) / 5;
+const FOG_AT_SEA = 1050;
 
 /** The z of the ground's surface under a point. In a hole that was dug, that is the hole's floor. */
 function floorUnder(ground: Grid, [x, y, z]: Triple): number {
@@ -21,21 +28,14 @@ function floorUnder(ground: Grid, [x, y, z]: Triple): number {
 
 export function terrainStage(): Stage {
   const scene = new VoxelScene();
-  const ground = scene.addGrid({ vsid: TERRAIN_VSID, poolDims: [16, 16, 1] });
-  // Without a `save` option the streamer keeps edited chunks, so a hole is still there after a long flight.
-  const streamer = new ChunkStreamer(ground, {
-    source: terrainChunk,
-    bytesPerUpdate: 1e6,
-    bounds: { min: [-Infinity, -Infinity, 0], max: [Infinity, Infinity, 0] },
-  });
+  const rings = new TerrainRings(scene);
   const fleet = new Fleet(scene);
   return {
     scene,
-    picture: () => ({
+    picture: ({ position }) => ({
       sun: { direction: [-0.8, 0.25, -0.55] },
-      // The sea seems to go on past the last chunk.
       sky: { zenith: 0x3c82e0, horizon: 0xcfe4f6, ground: 0x5a8cc0, intensity: 1.15 },
-      fog: { distance: 900 },
+      fog: { distance: mix(FOG_AT_SEA, THINNEST_FOG, smoothstep(SEA_LEVEL, CEILING, toZ(0) - position[2])) },
     }),
     isLandscape: true,
     brush: 5,
@@ -47,18 +47,16 @@ export function terrainStage(): Stage {
     }),
     confine(view) {
       const { eye } = view;
-      view.move({ rise: eye[2] - Math.max(toZ(CEILING), Math.min(eye[2], floorUnder(ground, eye) - CLEARANCE)) });
+      view.move({ rise: eye[2] - Math.max(toZ(CEILING), Math.min(eye[2], floorUnder(rings.ground, eye) - CLEARANCE)) });
     },
-    edit: (grid, change) => change(grid),
+    edit(grid, change) {
+      if (rings.isDistant(grid)) throw new Error('That is too far away. Move closer.');
+      change(grid);
+    },
     animate: (seconds) => fleet.advance(seconds),
-    stream({ target }, milliseconds) {
-      const end = performance.now() + milliseconds;
-      do {
-        const { missing, failed } = streamer.update(target);
-        if (failed.length > 0) throw failed[0].error;
-        if (missing === 0) return false;
-      } while (performance.now() < end);
-      return true;
+    stream({ position, target }, milliseconds) {
+      const share = Math.min(1, MAX_LEAD / Math.hypot(target[0] - position[0], target[1] - position[1]));
+      return rings.stream(mix(position[0], target[0], share), mix(position[1], target[1], share), milliseconds);
     },
   };
 }

@@ -9,12 +9,29 @@ const REACH = 4;
 const BARK = 0x6b4a2e;
 const LEAVES = [0x3f8f34, 0x57a238, 0x2f7d36, 0x4a9a30, 0x6fae3a, 0x3a8840, 0xe8962e, 0xf4a6c0];
 
-function paintTree(paint: Paint, x: number, y: number, ground: number, luck: number): void {
-  const isPine = ground + luck * 22 > SEA_LEVEL + 34;
+/** Where the tree of a square would stand, unless the forest has a gap there. */
+function rootIn(column: number, row: number): { x: number; y: number } | undefined {
+  const x = Math.floor((column + hash(column, row, 4)) * SPACING);
+  const y = Math.floor((row + hash(column, row, 5)) * SPACING);
+  const forest = 0.03 + 0.75 * smoothstep(-0.05, 0.3, fractal(x, y, 80, 2, 61));
+  return hash(column, row, 6) > forest ? undefined : { x, y };
+}
+
+function treeAt(x: number, y: number, ground: number) {
+  const isPine = ground + hash(x, y, 7) * 22 > SEA_LEVEL + 34;
   const radius = 2.6 + hash(x, y, 2) * 1.6;
-  const [trunk, crown] = isPine ? [2, Math.round(radius * 3.4)] : [3, Math.round(radius * 1.7)];
-  const leaves = isPine ? 0x1f5c40 : LEAVES[Math.floor(hash(x, y, 3) * LEAVES.length)];
-  const highlight = isPine ? (ground > SNOW_LINE - 24 ? 0xf4f8ff : 0x4c9455) : 0xf4ffb0;
+  return {
+    isPine,
+    radius,
+    trunk: isPine ? 2 : 3,
+    crown: Math.round(radius * (isPine ? 3.4 : 1.7)),
+    leaves: isPine ? 0x1f5c40 : LEAVES[Math.floor(hash(x, y, 3) * LEAVES.length)],
+    highlight: isPine ? (ground > SNOW_LINE - 24 ? 0xf4f8ff : 0x4c9455) : 0xf4ffb0,
+  };
+}
+
+function paintTree(paint: Paint, x: number, y: number, ground: number): void {
+  const { isPine, radius, trunk, crown, leaves, highlight } = treeAt(x, y, ground);
   for (let up = 1; up <= trunk; up++) paint(x, y, ground + up, BARK);
   for (let up = 0; up < crown; up++) {
     const share = (up + 0.5) / crown;
@@ -33,13 +50,24 @@ function paintTree(paint: Paint, x: number, y: number, ground: number, luck: num
 export function paintTrees(paint: Paint, left: number, top: number, side: number): void {
   for (let row = Math.floor((top - REACH) / SPACING); row * SPACING < top + side + REACH; row++) {
     for (let column = Math.floor((left - REACH) / SPACING); column * SPACING < left + side + REACH; column++) {
-      const x = Math.floor((column + hash(column, row, 4)) * SPACING);
-      const y = Math.floor((row + hash(column, row, 5)) * SPACING);
-      const forest = 0.03 + 0.75 * smoothstep(-0.05, 0.3, fractal(x, y, 80, 2, 61));
-      if (hash(column, row, 6) > forest) continue;
+      const root = rootIn(column, row);
+      if (!root) continue;
+      const { x, y } = root;
       const ground = groundHeight(x, y);
       const slope = Math.hypot(groundHeight(x + 1, y) - ground, groundHeight(x, y + 1) - ground);
-      if (isFertile(ground - 1, slope)) paintTree(paint, x, y, Math.floor(ground), hash(column, row, 7));
+      if (isFertile(ground - 1, slope)) paintTree(paint, x, y, Math.floor(ground));
     }
   }
+}
+
+/** The leaves over a column, as seen from afar: each tree stands in the middle of its square, and reaches the ground. */
+export function canopyAt(x: number, y: number, ground: number, slope: number) {
+  const [column, row] = [Math.floor(x / SPACING), Math.floor(y / SPACING)];
+  const root = isFertile(ground - 1, slope) ? rootIn(column, row) : undefined;
+  if (!root) return undefined;
+  const { isPine, radius, trunk, crown, leaves, highlight } = treeAt(root.x, root.y, ground);
+  const outward = Math.hypot(x + 0.5 - (column + 0.5) * SPACING, y + 0.5 - (row + 0.5) * SPACING) / radius;
+  if (outward > 1) return undefined;
+  const share = isPine ? 1 - outward : 1 - outward ** 2 / 2;
+  return { top: ground + trunk + crown * share, color: mixColors(leaves, highlight, share * (isPine ? 0.4 : 0.14)) };
 }
