@@ -21,6 +21,36 @@ viewerTest('the generated map plays, pauses and scrubs', async ({ page, open, pi
   expect(difference(start, await picture())).toBe(0);
 });
 
+viewerTest('every kind of object is drawn, and v4 opens', async ({ page, open, drop, picture, expectText }) => {
+  await open('?scale=0.5#curve');
+  async function show(name, content) {
+    await drop({ [name]: JSON.stringify({ version: '3.3.0', colorNotes: [], ...content }) });
+    await expectText('beatmap-title').toBe(name);
+    await page.fill('#scrubber', '7.9');
+    return picture();
+  }
+  const note = { b: 8, x: 1, y: 2, c: 0, d: 1 };
+  const slider = { ...note, tb: 8.2, tx: 3, ty: 0 };
+  const plain = await show('down.dat', { colorNotes: [note] });
+  const v4 = await show('v4.dat', { version: '4.1.0', colorNotes: [{ b: 8 }], colorNotesData: [{ x: 1, y: 2, d: 1 }] });
+  expect([share(plain, isRed) > 0.002, difference(plain, v4)]).toEqual([true, 0]);
+
+  const sphere = { geometry: { type: 'Sphere', material: { color: [0, 1, 0, 0] } }, position: [2, 2, 4] };
+  const additions = {
+    up: { colorNotes: [{ ...note, d: 0 }] },
+    bomb: { bombNotes: [{ b: 8, x: 3, y: 0 }] },
+    wall: { obstacles: [{ b: 8, x: 3, y: 0, w: 1, h: 5, d: 1 }] },
+    chain: { burstSliders: [{ ...slider, sc: 6, s: 1 }] },
+    arc: { sliders: [{ ...slider, tb: 9, mu: 1, tmu: 1, tc: 0 }] },
+    geometry: { customData: { environment: [sphere] } },
+  };
+  for (const [name, addition] of Object.entries(additions)) {
+    expect(difference(plain, await show(`${name}.dat`, { colorNotes: [note], ...addition })), name).toBeGreaterThan(
+      0.0005,
+    );
+  }
+});
+
 viewerTest('a difficulty lists its faults, and keys play and scrub after any click', async (viewer) => {
   const { page, open, drop, picture, text, expectText } = viewer;
   await open('?scale=0.5#curve');

@@ -4,13 +4,8 @@ import type { OpenedMap } from './sources.js';
 
 /** For a difficulty without its Info.dat. */
 const DEFAULT_BPM = 120;
-/** What the game would supply to definitions that use bases. */
-const BASES = {
-  baseHeadPosition: [0, 1.6, 0],
-  baseNote0Color: [0.78, 0.08, 0.08, 1],
-  baseNote1Color: [0.16, 0.56, 0.82, 1],
-  baseObstaclesColor: [1, 0.19, 0.19, 1],
-};
+/** The one base that the viewer can supply and the map does not know. */
+const HEAD_POSITION = [0, 1.7, 0];
 
 export interface Difficulty {
   map: OpenedMap;
@@ -27,8 +22,8 @@ export async function loadDifficulty(map: OpenedMap, choice: number): Promise<Di
   try {
     // The tempo of a v4 map's AudioData.dat would overrule a typed one.
     const audioData = map.typedBpm === undefined ? source.audioData : undefined;
-    const beatmap = loadBeatmap(await source.read(), { ...source, bpm, audioData });
-    for (const [name, values] of Object.entries(BASES)) beatmap.setBase(name, values);
+    const beatmap = loadBeatmap(await source.read(), { ...source, bpm, audioData, placement: 'game' });
+    beatmap.setBase('baseHeadPosition', HEAD_POSITION);
     source.flaw = beatmap.objects.length === 0 ? 'empty' : undefined;
     return { map, choice, bpm, beatmap };
   } catch (error) {

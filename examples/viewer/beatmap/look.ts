@@ -5,7 +5,7 @@ import { watchKeys } from '../shell/keys.js';
 
 const EYE_HEIGHT = 1.7;
 /** Radians, and metres behind the player, from where a note is still in the picture when it is cut. */
-const AHEAD = { yaw: 0, pitch: 0, back: 2.2 };
+const AHEAD = { yaw: 0, pitch: 0.12, back: 2.2 };
 const [MIN_BACK, MAX_BACK] = [0.05, 60];
 const RADIANS_PER_PIXEL = 0.004;
 const MAX_PITCH = 1.5;

@@ -58,8 +58,8 @@ fn corner(vertex: Vertex, size: f32) -> Face {
 // The arrow points the way of the cut, which is down. Notes that take any direction have a dot.
 fn isMark(local: vec3f, kind: i32) -> bool {
   let isArrow = local.y < 0.36 && local.y > 0.06 + abs(local.x) * 0.62 && abs(local.x) < 0.36;
-  let radius = 0.18;
-  let hasArrow = kind == KIND_note;
+  let radius = select(0.18, 0.07, kind == KIND_chainLink);
+  let hasArrow = kind == KIND_note || kind == KIND_chainHead;
   return local.z < -0.499 && select(length(local.xy) < radius, isArrow, hasArrow) && kind != KIND_bomb;
 }
 

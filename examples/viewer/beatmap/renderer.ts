@@ -1,11 +1,13 @@
 import { INSTANCE_KINDS, INSTANCE_WGSL } from 'kinevox/beatmap';
 import { mat4 } from 'wgpu-matrix';
 import { SmoothTargets, smoothPipeline } from '../shell/targets.js';
+import arcsWgsl from './arcs.wgsl';
 import type { Batches } from './batches.js';
 import { type Mesh, makeMeshes, VERTEX_FLOATS } from './meshes.js';
 import objectsWgsl from './objects.wgsl';
 import stageWgsl from './stage.wgsl';
 
+const ARC_STEPS = 48;
 const MIN_BUFFER_BYTES = 1024;
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 const MESH_LAYOUT: GPUVertexBufferLayout = {
@@ -19,14 +21,14 @@ const MESH_LAYOUT: GPUVertexBufferLayout = {
 
 function shaderCode(): string {
   const kinds = Object.entries(INSTANCE_KINDS).map(([name, kind]) => `const KIND_${name} = ${kind};`);
-  return [INSTANCE_WGSL, ...kinds, stageWgsl, objectsWgsl].join('\n');
+  return [INSTANCE_WGSL, ...kinds, `const ARC_STEPS = ${ARC_STEPS};`, stageWgsl, objectsWgsl, arcsWgsl].join('\n');
 }
 
-/** Draws a frame of a beatmap: the stage, then all that is solid, then see-through walls. */
+/** Draws a frame of a beatmap: the stage, then all that is solid, then see-through walls and arcs. */
 export class BeatmapRenderer {
   readonly #device: GPUDevice;
   readonly #layout: GPUBindGroupLayout;
-  readonly #pipelines: Record<Mesh['shader'] | 'stage', GPURenderPipeline>;
+  readonly #pipelines: Record<Mesh['shader'] | 'stage' | 'arc', GPURenderPipeline>;
   /** Walls come last. */
   readonly #meshes: { kind: number; shader: Mesh['shader']; buffer: GPUBuffer; count: number }[];
   /** By binding. */
@@ -36,7 +38,7 @@ export class BeatmapRenderer {
   constructor(device: GPUDevice) {
     this.#device = device;
     this.#targets = new SmoothTargets(device);
-    const types = ['uniform', 'read-only-storage', 'read-only-storage'] as const;
+    const types = ['uniform', 'read-only-storage', 'read-only-storage', 'read-only-storage'] as const;
     const visibility = (binding: number) => GPUShaderStage.VERTEX | (binding === 0 ? GPUShaderStage.FRAGMENT : 0);
     this.#layout = device.createBindGroupLayout({
       entries: types.map((type, binding) => ({ binding, visibility: visibility(binding), buffer: { type } })),
@@ -57,6 +59,7 @@ export class BeatmapRenderer {
       note: pipeline('note', { isSolid: true, hasMesh: true }),
       geometry: pipeline('geometry', { isSolid: true, hasMesh: true }),
       wall: pipeline('wall', { hasMesh: true }),
+      arc: pipeline('arc', {}),
     };
 
     const meshes = makeMeshes();
@@ -74,11 +77,11 @@ export class BeatmapRenderer {
   }
 
   /** `camera` is the camera's matrix in the world. */
-  draw(texture: GPUTexture, { instances, byKind }: Batches, camera: Float32Array): void {
+  draw(texture: GPUTexture, { instances, byKind, arcs }: Batches, camera: Float32Array): void {
     const device = this.#device;
     const view = Float32Array.of(...mat4.inverse(camera), ...camera, texture.width, texture.height);
     const order = Uint32Array.from(this.#meshes.flatMap(({ kind }) => byKind[kind]));
-    const entries = [view, instances, order].map((data, binding) => this.#upload(binding, data));
+    const entries = [view, instances, order, arcs].map((data, binding) => this.#upload(binding, data));
 
     const encoder = device.createCommandEncoder();
     const pass = this.#targets.beginPass(encoder, texture);
@@ -91,6 +94,10 @@ export class BeatmapRenderer {
       pass.setVertexBuffer(0, buffer);
       pass.draw(count, byKind[kind].length, 0, first);
       first += byKind[kind].length;
+    }
+    if (arcs.length > 0) {
+      pass.setPipeline(this.#pipelines.arc);
+      pass.draw(2 * (ARC_STEPS + 1), byKind[INSTANCE_KINDS.arc].length);
     }
     pass.end();
     device.queue.submit([encoder.finish()]);

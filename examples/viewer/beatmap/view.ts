@@ -13,16 +13,12 @@ import { BeatmapRenderer } from './renderer.js';
 import { type OpenedMap, openMap, SAMPLE_MAP, songAmong } from './sources.js';
 import { Transport } from './transport.js';
 
-const OUTRO_BEATS = 32;
 const [MIN_BPM, MAX_BPM] = [1, 10_000];
 const SAMPLE_BEAT = 4;
 
-/** Maps keep scenery alive for thousands of beats past the song, so `lastBeat` alone would spoil the scrubber. */
-function endOf({ objects, diagnostics, lastBeat }: Beatmap): number {
-  const lastStart = [...objects, ...diagnostics].reduce((last, { beat = 0 }) => Math.max(last, beat), 0);
-  const outro = objects.some(({ type }) => type === 'note') ? OUTRO_BEATS : Infinity;
-  return Math.max(lastStart, Math.min(lastBeat, lastStart + outro));
-}
+/** A problem can lie past the end of the song, and must still be reached. */
+const endOf = ({ endBeat, diagnostics }: Beatmap) =>
+  diagnostics.reduce((end, { beat = 0 }) => Math.max(end, beat), endBeat);
 
 /** A beat before the first note, or else the first object, so that the first picture is not an empty stage. */
 function openingBeat({ objects }: Beatmap): number {
@@ -97,7 +93,7 @@ export class BeatmapView implements GpuView {
     await this.#gpu?.screen.frame(hasChanged, (texture) => {
       const frame = beatmap.frame(beat, out);
       const head = beatmap.playerMatrix(beat, 'Head') ?? beatmap.playerMatrix(beat) ?? mat4.identity();
-      this.#gpu?.renderer.draw(texture, batchFrame(frame), mat4.multiply(head, matrix));
+      this.#gpu?.renderer.draw(texture, batchFrame(beatmap, beat, frame), mat4.multiply(head, matrix));
       setText('live-objects', formatCount(frame.count));
     });
   }
