@@ -33,7 +33,9 @@ const firstFile = receiveFiles(async (files) => {
     await beatmap.open(files);
     showTab('beatmap');
   } else {
-    throw new Error('Nothing to show. Open a .vox or .vxl model, or a Beat Saber map: its folder, zip or .dat files.');
+    throw new Error(
+      'Nothing to show. Open a .vox, .vxl or .kvs file, or a Beat Saber map: its folder, zip or .dat files.',
+    );
   }
 });
 

@@ -1,6 +1,7 @@
 import { gpuSceneSize } from 'kinevox/gpu';
 import { VoxelScene } from 'kinevox/voxel';
 import { expect, test } from 'vitest';
+import { vec3 } from 'wgpu-matrix';
 import { CAMERA_MODES } from '../../examples/viewer/world/cameras.js';
 import { Debris } from '../../examples/viewer/world/debris.js';
 import { TERRAIN_VSID, terrainChunk, toZ } from '../../examples/viewer/world/terrain/chunks.js';
@@ -53,6 +54,9 @@ test('the ground has no gap, overlap or edge that the camera could see, wherever
     expect([...counts]).toEqual([1]);
   }
   expect(() => stage.edit(rings[1], () => {})).toThrow('too far away');
+  const [piece] = stage.toSave({ target: view.eye }).scene.grids;
+  const under = [Math.floor(view.eye[0]), Math.floor(view.eye[1]), toZ(SEA_LEVEL)];
+  expect([piece.chunkCount, piece.getVoxel(...under)]).toEqual([64, rings[0].getVoxel(...under)]);
   expect(gpuSceneSize(stage.scene).bytes).toBeLessThan(60e6);
 });
 
@@ -71,16 +75,19 @@ test('ships fly nose first and clear of the ground, all round their lap', () => 
   }
 });
 
-test.each([1, -1])('debris rises, falls and is gone, with up at z = %i', (up) => {
-  const scene = new VoxelScene();
-  const debris = new Debris(scene, up);
-  const heights = () => scene.instances.map((piece) => piece.pose.position[2] * up);
-  debris.burst([0, 0, 0], 0x123456, 1);
-  debris.advance(0.1);
-  expect([debris.packetCount, scene.grids[0].getVoxel(0, 0, 0)]).toEqual([12, 0x123456]);
-  expect(Math.min(...heights())).toBeGreaterThan(1);
-  for (let step = 0; step < 20; step++) debris.advance(0.1);
-  expect(Math.max(...heights())).toBeLessThan(0);
-  debris.advance(1);
-  expect([debris.isFlying, scene.instances.some((piece) => piece.layers > 0)]).toEqual([false, false]);
-});
+test.each([[[0, 0, 1]], [[0, 0, -1]], [[0, 1, 0]], [[1, 0, 0]]])(
+  'debris rises, falls and is gone, with up %j',
+  (up) => {
+    const scene = new VoxelScene();
+    const debris = new Debris(scene, up);
+    const heights = () => scene.instances.map((piece) => vec3.dot(piece.pose.position, up));
+    debris.burst([0, 0, 0], 0x123456, 1, 'sparse');
+    debris.advance(0.1);
+    expect([debris.packetCount, heights().length, scene.grids[0].getVoxel(0, 0, 0)]).toEqual([12, 12, 0x123456]);
+    expect(Math.min(...heights())).toBeGreaterThan(1);
+    for (let step = 0; step < 20; step++) debris.advance(0.1);
+    expect([heights().length, Math.max(...heights()) < 0]).toEqual([12, true]);
+    debris.advance(1);
+    expect([scene.grids, scene.instances]).toEqual([[], []]);
+  },
+);

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
@@ -166,7 +167,7 @@ viewerTest('edits of a model outlive its frames and other files, and end at a pl
   await page.click('#reset-camera');
   expect([difference(house, await picture()), await text('packets')]).toEqual([0, '0']);
 
-  for (let block = 0; block < 4; block++) await page.keyboard.press('b');
+  for (let block = 0; block < 3; block++) await page.keyboard.press('b');
   const edited = await picture();
   expect(difference(house, edited)).toBeGreaterThan(0.001);
   await page.press('#model-frame', 'ArrowRight');
@@ -179,6 +180,19 @@ viewerTest('edits of a model outlive its frames and other files, and end at a pl
   expect(difference(house, await picture())).toBe(0);
   await page.selectOption('#scene', 'house.vox (edited)');
   expect(difference(edited, await picture())).toBe(0);
+
+  // Both kinds of file open again as what was shown.
+  for (const ending of ['kvs', 'vox']) {
+    const [download] = await Promise.all([page.waitForEvent('download'), page.click(`#save-${ending}`)]);
+    expect([download.suggestedFilename(), await text('message-text')]).toEqual([
+      `house.${ending}`,
+      'The file holds only the frame that is shown.',
+    ]);
+    await drop({ [`copy.${ending}`]: readFileSync(await download.path()) });
+    await expectText('world-title').toBe(`copy.${ending}`);
+    expect(difference(edited, await picture())).toBeLessThan(0.5 * difference(edited, house));
+    await page.selectOption('#scene', 'house.vox (edited)');
+  }
 
   // A map fills its pool, and this one reaches nearly to the top.
   await drop({ 'high.vxl': writeVoxlap(32, () => column([{ start: 3, top: [0x808080] }])) });

@@ -11,7 +11,7 @@ export interface GivenFile {
 /** A map has a few dozen files. This many are a slip, such as a whole disk. */
 const MAX_FILES = 5000;
 const KINDS = [
-  { kind: 'voxels', ending: /\.(vox|vxl)$/i, start: /^VOX / },
+  { kind: 'voxels', ending: /\.(vox|vxl|kvs)$/i, start: /^(VOX |.KVS)/ },
   { kind: 'map', ending: /\.(dat|json)$/i, start: /^\s*\{/ },
   { kind: 'zip', ending: /\.zip$/i, start: /^PK/ },
   { kind: 'sound', ending: /\.(egg|ogg|wav|mp3)$/i, start: /^OggS/ },

@@ -1,5 +1,6 @@
 import { PacketReader, writeVelocityPackets } from 'kinevox/packets';
-import type { Grid, GridInstance, VoxelScene } from 'kinevox/voxel';
+import type { Grid, GridInstance, Vector, VoxelScene } from 'kinevox/voxel';
+import { axesFor, movedAlong } from './viewpoint.js';
 
 const PIECES = 12;
 const PROTOCOL = 773;
@@ -9,7 +10,7 @@ const GRAVITY = 0.08;
 const LIFE_TICKS = 44;
 
 /** Pictures show this layer, and tools pass through it. */
-export const DEBRIS_LAYER = 2;
+export const DEBRIS_LAYER = 2 ** 31;
 
 /**
  * Pieces that fly out of a dug hole, instances of one voxel. Their velocities travel as a game's do: written as
@@ -18,69 +19,71 @@ export const DEBRIS_LAYER = 2;
 export class Debris {
   packetCount = 0;
   readonly #scene: VoxelScene;
-  readonly #upZ: number;
-  readonly #voxel: Grid;
-  readonly #pieces: GridInstance[];
+  readonly #axes: number[][];
   readonly #reader = new PacketReader({ protocol: PROTOCOL });
   // Four numbers for each piece, as `setPoses` takes them.
   readonly #velocities = new Float64Array(4 * PIECES);
   readonly #positions = new Float64Array(4 * PIECES);
   readonly #rotations = new Float64Array(4 * PIECES);
   readonly #voxelSizes = new Float64Array(4 * PIECES);
-  #age = LIFE_TICKS;
-  #size = 1;
+  #flight?: { voxel: Grid; pieces: GridInstance[]; size: number; age: number };
 
-  constructor(scene: VoxelScene, upZ: number) {
+  constructor(scene: VoxelScene, up: Vector) {
     this.#scene = scene;
-    this.#upZ = upZ;
-    this.#voxel = scene.addGrid({ vsid: 1, poolDims: [1, 1, 1], storage: 'sparse' });
-    this.#pieces = Array.from({ length: PIECES }, () => scene.addInstance(this.#voxel));
-    for (const each of [this.#voxel, ...this.#pieces]) each.layers = 0;
+    this.#axes = axesFor(up);
   }
 
-  get isFlying(): boolean {
-    return this.#age < LIFE_TICKS;
-  }
-
-  /** Throws pieces of `size` voxels from a world point. */
-  burst(origin: number[], color: number, size: number): void {
-    const thrown = this.#pieces.flatMap((_, id) => {
+  /** Throws pieces of a world size from a world point. The `storage` of their source spares the GPU a new shader. */
+  burst(origin: number[], color: number, size: number, storage: Grid['storage']): void {
+    this.clear();
+    const voxel = this.#scene.addGrid({ vsid: 1, poolDims: [1, 1, 1], storage });
+    voxel.setVoxels(Int32Array.of(0, 0, 0), Uint32Array.of(color));
+    voxel.layers = 0;
+    const pieces = Array.from({ length: PIECES }, () => this.#scene.addInstance(voxel));
+    const thrown = pieces.flatMap((_, id) => {
       const [angle, speed] = [(2 * Math.PI * id) / PIECES, 0.1 + Math.random() * 0.35];
       return [Math.cos(angle) * speed, 1 + Math.random() * 0.7, Math.sin(angle) * speed];
     });
-    const ids = Int32Array.from(this.#pieces.keys());
+    const ids = Int32Array.from(pieces.keys());
     const packets = writeVelocityPackets(ids, Float64Array.from(thrown), { protocol: PROTOCOL });
 
     const { count, entityId, vector } = this.#reader.push(packets);
     for (let row = 0; row < count; row++) {
       // Minecraft's up is y.
       const [x, up, y] = vector.subarray(3 * row, 3 * row + 3);
-      this.#velocities.set([x, y, up * this.#upZ], 4 * entityId[row]);
+      this.#velocities.set(movedAlong(this.#axes, [0, 0, 0], [x, y, up]), 4 * entityId[row]);
       this.#positions.set(origin, 4 * entityId[row]);
-      this.#pieces[entityId[row]].layers = DEBRIS_LAYER;
+      pieces[entityId[row]].layers = DEBRIS_LAYER;
     }
-    this.#voxel.setVoxels(Int32Array.of(0, 0, 0), Uint32Array.of(color));
     this.packetCount += count;
-    this.#size = size;
-    this.#age = 0;
+    this.#flight = { voxel, pieces, size, age: 0 };
     this.advance(0);
+  }
+
+  /** Takes the pieces out of the scene. */
+  clear(): void {
+    if (this.#flight) this.#scene.removeGrid(this.#flight.voxel);
+    this.#flight = undefined;
   }
 
   advance(seconds: number): void {
     const ticks = seconds * TICKS_PER_SECOND;
-    this.#age += ticks;
-    if (!this.isFlying) {
-      for (const piece of this.#pieces) piece.layers = 0;
+    if (!this.#flight || this.#flight.age + ticks >= LIFE_TICKS) {
+      this.clear();
       return;
     }
+    this.#flight.age += ticks;
+    const { pieces, size, age } = this.#flight;
     const [positions, rotations, voxelSizes] = [this.#positions, this.#rotations, this.#voxelSizes];
     for (let at = 0; at < 4 * PIECES; at += 4) {
-      this.#velocities[at + 2] -= GRAVITY * this.#upZ * ticks;
-      for (let axis = 0; axis < 3; axis++) positions[at + axis] += this.#velocities[at + axis] * ticks * this.#size;
-      const turn = at + this.#age * 0.12;
+      for (const [axis, up] of this.#axes[2].entries()) {
+        this.#velocities[at + axis] -= GRAVITY * up * ticks;
+        positions[at + axis] += this.#velocities[at + axis] * ticks * size;
+      }
+      const turn = at + age * 0.12;
       rotations.set([Math.sin(turn) * Math.cos(at), Math.sin(turn) * Math.sin(at), 0, Math.cos(turn)], at);
-      voxelSizes[at] = this.#size * (1.2 - (this.#age / LIFE_TICKS) ** 4);
+      voxelSizes[at] = size * (1.2 - (age / LIFE_TICKS) ** 4);
     }
-    this.#scene.setPoses(this.#pieces, { positions, rotations, voxelSizes });
+    this.#scene.setPoses(pieces, { positions, rotations, voxelSizes });
   }
 }

@@ -16,6 +16,7 @@ export interface SceneEntry {
   /** Held while the scene is shown, and for good once it is edited. Other scenes are built anew. */
   visit?: Visit;
   isEdited?: boolean;
+  isUnsaved?: boolean;
 }
 
 /** The terrain and the files that were opened. Going from one to another loses no edit. */
@@ -28,7 +29,7 @@ export class SceneList {
     this.current = first;
     this.#entries = [first];
     this.#select.onchange = () => pick(this.#entries[this.#select.selectedIndex]);
-    askBeforeLosing(() => this.#entries.some(({ isEdited }) => isEdited));
+    askBeforeLosing(() => this.#entries.some(({ isUnsaved }) => isUnsaved));
     this.refresh();
   }
 
@@ -46,7 +47,7 @@ export class SceneList {
   }
 
   markEdited(): void {
-    this.current.isEdited = true;
+    this.current.isEdited = this.current.isUnsaved = true;
     this.refresh();
   }
 

@@ -16,6 +16,8 @@ export interface Stage {
   brush: number;
   /** Makes a change that lasts, whatever is streamed or shown in between. `change` may be called again later. */
   edit(grid: Grid, change: (grid: Grid) => void): void;
+  /** What goes into a file, and words for the user if that is not everything. */
+  toSave(view: Viewpoint): { scene: VoxelScene; leftOut?: string };
   /** Moves what moves by itself. */
   animate?(seconds: number): void;
   frames?: { count: number; current: number; show(frame: number): void };

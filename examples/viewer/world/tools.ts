@@ -1,5 +1,5 @@
 // What a click or a tap can do to the voxels. The toolbar offers whatever is listed here.
-import { type Grid, KinevoxError } from 'kinevox/voxel';
+import { type Grid, type GridInstance, KinevoxError } from 'kinevox/voxel';
 import type { Debris } from './debris.js';
 import type { Stage } from './stage.js';
 
@@ -8,6 +8,8 @@ interface Aim {
   stage: Stage;
   debris: Debris;
   grid: Grid;
+  /** The grid, or the instance of it that was hit. */
+  placed: Grid | GridInstance;
   cell: Int32Array;
   normal: ArrayLike<number>;
   color: number;
@@ -36,9 +38,10 @@ function placeBlock({ stage, grid, cell, normal }: Aim, color: number): void {
 export const DIG: Tool = {
   label: 'Dig',
   key: 'X',
-  use({ stage, debris, grid, cell, color }) {
+  use({ stage, debris, grid, placed, cell, color }) {
     stage.edit(grid, (edited) => edited.clearSphere(cell, stage.brush + 0.4));
-    debris.burst(grid.gridToWorld(cell), color, Math.max(0.4, stage.brush / 2));
+    const size = Math.max(0.4, stage.brush / 2) * placed.pose.voxelSize;
+    debris.burst(placed.gridToWorld(cell), color, size, grid.storage);
   },
 };
 

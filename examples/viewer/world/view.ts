@@ -1,5 +1,5 @@
 import { GpuScene } from 'kinevox/gpu';
-import { type DebugView, pixelRay, readVoxelModel } from 'kinevox/voxel';
+import { type DebugView, pixelRay } from 'kinevox/voxel';
 import type { GpuView } from '../shell/device.js';
 import {
   element,
@@ -15,7 +15,8 @@ import { Screen } from '../shell/screen.js';
 import { CAMERA_MODES } from './cameras.js';
 import { Controls } from './controls.js';
 import { DEBRIS_LAYER, Debris } from './debris.js';
-import { modelStage } from './model-stage.js';
+import { readStage } from './file-stages.js';
+import { offerSaving } from './saving.js';
 import { type SceneEntry, SceneList } from './scene-list.js';
 import type { Stage } from './stage.js';
 import { terrainStage } from './terrain/stage.js';
@@ -38,10 +39,9 @@ function homeOf(stage: Stage): Viewpoint {
 function fileEntry(file: GivenFile): SceneEntry {
   const title = file.name.slice(file.name.lastIndexOf('/') + 1);
   async function build(): Promise<Stage> {
-    const model = readVoxelModel(await file.read());
-    if (!model.bounds && model.frameCount === 1) throw new Error('The file has no visible voxels.');
-    showMessage(model.warnings.join('\n'), 'warning');
-    return modelStage(model);
+    const { stage, warnings } = readStage(await file.read());
+    showMessage(warnings.join('\n'), 'warning');
+    return stage;
   }
   return { title, build };
 }
@@ -69,6 +69,7 @@ export class WorldView implements GpuView {
   #drawn = '';
 
   constructor() {
+    offerSaving(this.#scenes);
     this.#animate.checked = !prefersStillness();
     element('camera-mode').append(...Object.keys(CAMERA_MODES).map((name) => new Option(name)));
     this.#frameSlider.oninput = () =>
@@ -111,7 +112,7 @@ export class WorldView implements GpuView {
     const { camera } = view;
     const isLoading = stage.stream?.(camera, Math.max(seconds * 1000 * STREAMING_SHARE, screen.frameMs));
     if (this.#animate.checked) stage.animate?.(seconds);
-    if (debris.isFlying) debris.advance(seconds);
+    debris.advance(seconds);
     const debug = (choice('debug-view') || undefined) as DebugView | undefined;
     // Poses count too, so nothing has moved if nothing is uploaded.
     const bytes = gpu.sync();
@@ -142,7 +143,7 @@ export class WorldView implements GpuView {
   async #show(entry: SceneEntry): Promise<void> {
     const stage = entry.visit?.stage ?? (await entry.build());
     const view = homeOf(stage);
-    const visit = entry.visit ?? { stage, view, debris: new Debris(stage.scene, view.upZ) };
+    const visit = entry.visit ?? { stage, view, debris: new Debris(stage.scene, view.camera.up) };
     const gpu = this.#screen && new GpuScene(this.#screen.device, stage.scene);
     this.#gpu?.destroy();
     this.#gpu = gpu;
@@ -164,10 +165,11 @@ export class WorldView implements GpuView {
     const { stage, debris, view } = visit;
     const ray = pixelRay(view.camera, size, x, y);
     const { grid: ids, cell, normal, color } = stage.scene.raycast(ray, undefined, { layers: ~DEBRIS_LAYER >>> 0 });
-    const grid = stage.scene.getGrid(ids[0]);
+    const instance = stage.scene.getInstance(ids[0]);
+    const grid = instance?.grid ?? stage.scene.getGrid(ids[0]);
     if (!grid) return;
     try {
-      tool.use({ stage, debris, grid, cell, normal, color: color[0] });
+      tool.use({ stage, debris, grid, placed: instance ?? grid, cell, normal, color: color[0] });
       this.#scenes.markEdited();
       showMessage('');
     } catch (error) {

@@ -1,29 +1,42 @@
-import type { Camera } from 'kinevox/voxel';
+import type { Camera, Vector } from 'kinevox/voxel';
+import { vec3n } from 'wgpu-matrix';
 
 export type Triple = [number, number, number];
 
 const MAX_PITCH = 1.55;
 
-/** Where the camera is and what it looks at, in a world whose up is +z or -z. */
+/** Two level directions, the second to the left of the first, and then up. All have length 1. */
+export function axesFor(upward: Vector): [number[], number[], number[]] {
+  const up = vec3n.normalize(Array.from(upward));
+  const left = vec3n.normalize(vec3n.cross(up, Math.abs(up[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0]));
+  return [vec3n.cross(left, up), left, up];
+}
+
+/** A point, moved by so much along each of `axes`. */
+export const movedAlong = (axes: number[][], [x, y, z]: Triple, lengths: number[]) =>
+  axes.reduce((point, axis, at) => vec3n.addScaled(point, axis, lengths[at]), [x, y, z]) as Triple;
+
+/** Where the camera is and what it looks at. */
 export class Viewpoint {
   target: Triple;
   /** From the eye to the target. */
   distance: number;
   readonly startDistance: number;
-  readonly upZ: number;
   readonly fov: number;
+  readonly #axes: number[][];
   #yaw: number;
   /** Positive looks down. */
   #pitch: number;
 
   constructor({ position, target, up, fov }: Required<Camera>) {
-    const [x, y, z] = [0, 1, 2].map((axis) => target[axis] - position[axis]);
     this.target = [target[0], target[1], target[2]];
-    this.startDistance = this.distance = Math.hypot(x, y, z);
-    this.upZ = up[2];
     this.fov = fov;
-    this.#yaw = Math.atan2(y * this.upZ, x);
-    this.#pitch = Math.asin((-z * this.upZ) / this.distance);
+    this.#axes = axesFor(up);
+    const sight = this.target.map((at, axis) => at - position[axis]);
+    const [ahead, left, rise] = this.#axes.map((axis) => vec3n.dot(axis, sight));
+    this.startDistance = this.distance = Math.hypot(ahead, left, rise);
+    this.#yaw = Math.atan2(left, ahead);
+    this.#pitch = Math.asin(-rise / this.distance);
   }
 
   get pitch(): number {
@@ -31,15 +44,15 @@ export class Viewpoint {
   }
 
   get eye(): Triple {
-    return this.#along(this.target, -this.distance, this.#pitch);
+    return this.#moved(this.target, { ahead: -this.distance, pitch: this.#pitch });
   }
 
   set eye(eye: Triple) {
-    this.target = this.#along(eye, this.distance, this.#pitch);
+    this.target = this.#moved(eye, { ahead: this.distance, pitch: this.#pitch });
   }
 
   get camera(): Required<Camera> {
-    return { position: this.eye, target: this.target, up: [0, 0, this.upZ], fov: this.fov };
+    return { position: this.eye, target: this.target, up: this.#axes[2], fov: this.fov };
   }
 
   /** Swings the eye about the target. */
@@ -49,14 +62,13 @@ export class Viewpoint {
   }
 
   /** Moves eye and target together. `ahead` is level, unless it is given a pitch. */
-  move({ ahead = 0, pitch = 0, left = 0, rise = 0 }): void {
-    const [x, y, z] = this.#along(this.target, ahead, pitch);
-    this.target = [x - Math.sin(this.#yaw) * left, y + Math.cos(this.#yaw) * left * this.upZ, z + rise * this.upZ];
+  move(step: { ahead?: number; pitch?: number; left?: number; rise?: number }): void {
+    this.target = this.#moved(this.target, step);
   }
 
-  #along([x, y, z]: Triple, length: number, pitch: number): Triple {
-    const level = Math.cos(pitch) * length;
-    const rise = -Math.sin(pitch) * length;
-    return [x + Math.cos(this.#yaw) * level, y + Math.sin(this.#yaw) * level * this.upZ, z + rise * this.upZ];
+  #moved(point: Triple, { ahead = 0, pitch = 0, left = 0, rise = 0 }): Triple {
+    const [level, sin, cos] = [Math.cos(pitch) * ahead, Math.sin(this.#yaw), Math.cos(this.#yaw)];
+    const lengths = [cos * level - sin * left, sin * level + cos * left, rise - Math.sin(pitch) * ahead];
+    return movedAlong(this.#axes, point, lengths);
   }
 }

@@ -14,6 +14,9 @@ const MAX_LEAD = 220;
 /** Fog leaves a 126th of what lies at five times its distance, which is less than a step of colour. */
 const THINNEST_FOG = (TERRAIN_REACH - MAX_LEAD) / 5;
 const FOG_AT_SEA = 1050;
+/** The side of the piece that is saved. */
+const SAVED_CHUNKS = 8;
+const TOO_FAR = 'That is too far away. Move closer.';
 
 /** The z of the ground's surface under a point. In a hole that was dug, that is the hole's floor. */
 function floorUnder(ground: Grid, [x, y, z]: Triple): number {
@@ -24,6 +27,25 @@ function floorUnder(ground: Grid, [x, y, z]: Triple): number {
   while (!isSolid(floor)) floor++;
   while (floor > natural && isSolid(floor - 1)) floor--;
   return floor;
+}
+
+/** The loaded ground in a square about a point, as a scene of its own. */
+function cutOut(ground: Grid, [x, y]: Triple): VoxelScene {
+  const scene = new VoxelScene();
+  scene.up = TERRAIN_UP;
+  // Twice the slots that it needs leave room to build when the file is opened.
+  const piece = scene.addGrid({
+    vsid: TERRAIN_VSID,
+    poolDims: [2 * SAVED_CHUNKS, 2 * SAVED_CHUNKS, 2],
+    storage: 'sparse',
+  });
+  const isNear = (chunk: number, at: number) => Math.abs(chunk + 0.5 - at / TERRAIN_VSID) < SAVED_CHUNKS / 2;
+  for (const index of ground.chunkIndices()) {
+    const chunk = isNear(index[0], x) && isNear(index[1], y) ? ground.getChunk(index) : undefined;
+    if (chunk) piece.refreshChunk(index, chunk);
+  }
+  if (piece.chunkCount === 0) throw new Error(TOO_FAR);
+  return scene;
 }
 
 export function terrainStage(): Stage {
@@ -50,9 +72,13 @@ export function terrainStage(): Stage {
       view.move({ rise: eye[2] - Math.max(toZ(CEILING), Math.min(eye[2], floorUnder(rings.ground, eye) - CLEARANCE)) });
     },
     edit(grid, change) {
-      if (rings.isDistant(grid)) throw new Error('That is too far away. Move closer.');
+      if (rings.isDistant(grid)) throw new Error(TOO_FAR);
       change(grid);
     },
+    toSave: ({ target }) => ({
+      scene: cutOut(rings.ground, target),
+      leftOut: `The file holds the ground that you are looking at, ${SAVED_CHUNKS * TERRAIN_VSID} voxels across.`,
+    }),
     animate: (seconds) => fleet.advance(seconds),
     stream({ position, target }, milliseconds) {
       const share = Math.min(1, MAX_LEAD / Math.hypot(target[0] - position[0], target[1] - position[1]));
