@@ -8,13 +8,13 @@ const SIZE = { width: 1200, height: 640 };
 const SCALE = 2;
 
 const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 120, height: 160 }, reducedMotion: 'reduce' });
-page.setDefaultTimeout(600_000);
+const page = await browser.newPage({ viewport: { width: 160, height: 170 }, reducedMotion: 'reduce' });
+page.setDefaultTimeout(900_000);
 await page.goto(`${await serveSite(await findSite(undefined), 0)}?scale=${SCALE}`);
 // The terrain streams in far sooner behind a small picture.
 await page.waitForSelector('#world-canvas[aria-busy=false]');
+await page.$eval('#world .panel', (panel) => panel.toggleAttribute('open', true));
 await page.setViewportSize(SIZE);
-await page.click('#world-title');
 await page.waitForSelector(`#resolution:has-text("${SIZE.width * SCALE}")`, { state: 'attached' });
 await page.screenshot({ path: OUTPUT });
 await browser.close();
