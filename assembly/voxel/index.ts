@@ -1,3 +1,5 @@
+export { cullBodies, findBadBody, loadBodies, storeContactGrids, storeContacts } from './collision/bodies';
+export { collideBodies } from './collision/search';
 export { listChunks, planShape, planVoxels, surveyVoxels } from './editing/plan';
 export { useBox, useSphere } from './editing/shape';
 export { countColored, countSlotRuns, sortRuns } from './editing/sort';

@@ -1,4 +1,5 @@
 import type { Case } from '../harness/case.js';
+import { cases as animation } from './animation.js';
 import { cases as beatmap } from './beatmap.js';
 import { cases as beatmapLoad } from './beatmap-load.js';
 import { cases as lpvec3 } from './lpvec3.js';
@@ -11,6 +12,7 @@ export const cases: Case[] = [
   ...lpvec3,
   ...packets,
   ...points,
+  ...animation,
   ...beatmap,
   ...beatmapLoad,
   ...voxelBuild,

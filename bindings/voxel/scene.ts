@@ -1,4 +1,5 @@
 import { mustBe } from '../core/arguments.js';
+import { type OwnedSweepHits, overlapBoxes, type SweepHits, sweepBoxes } from './collision/queries.js';
 import { addModel } from './files/add-model.js';
 import type { VoxelModel } from './files/model.js';
 import type { ModelOptions } from './files/plan.js';
@@ -192,6 +193,33 @@ export class VoxelScene {
   raycast<Out extends Hits>(rays: Float32Array | Float64Array, out: Out, options?: LayerOptions): Out;
   raycast(rays: Float32Array | Float64Array, out?: Hits, options?: LayerOptions): Hits {
     return raycast(this.#store, rays, out, options);
+  }
+
+  /**
+   * Moves boxes, and finds the first voxel that each runs into. A box is 9 numbers in the world: min, max and move.
+   * `t` is the distance that it can go. Faces that only touch do not collide, and a box that starts inside hits at 0.
+   *
+   * @throws RangeError, with the `index` of a box that is inside out or not finite. Nothing is written.
+   * @example
+   * const { t, worldNormal } = scene.sweepBoxes(Float64Array.of(0, 0, 9, 1, 1, 11, 0, 0, -20));
+   */
+  sweepBoxes(sweeps: Float32Array | Float64Array, out?: undefined, options?: LayerOptions): OwnedSweepHits;
+  sweepBoxes<Out extends SweepHits>(sweeps: Float32Array | Float64Array, out: Out, options?: LayerOptions): Out;
+  sweepBoxes(sweeps: Float32Array | Float64Array, out?: SweepHits, options?: LayerOptions): SweepHits {
+    return sweepBoxes(this.#store, sweeps, out, options);
+  }
+
+  /**
+   * For each box of 6 numbers, min and max, the lowest id of a grid or an instance with a voxel in it, or -1.
+   *
+   * @throws RangeError as `sweepBoxes` does.
+   */
+  overlapBoxes<Memory extends ArrayBufferLike = ArrayBuffer>(
+    boxes: Float32Array | Float64Array,
+    out?: Int32Array<Memory>,
+    options?: LayerOptions,
+  ): Int32Array<Memory> {
+    return overlapBoxes(this.#store, boxes, out, options) as Int32Array<Memory>;
   }
 
   /**

@@ -28,7 +28,7 @@ let colorOffsets: usize = 0;
 let colors: usize = 0;
 let chunkColorsBase: usize = 0;
 let chunkOccupancy: usize = 0;
-let slotChunkIdx: usize = 0;
+export let slotChunkIdx: usize = 0;
 let staticMeta: usize = 0;
 
 /** Tells the marcher where the scene's buffers lie. */

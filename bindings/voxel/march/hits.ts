@@ -72,11 +72,15 @@ export function expectRoom(name: string, length: number, items: number, width: n
 }
 
 /** @internal */
-export function expectHits(out: Hits, rays: Float32Array | Float64Array): void {
+export function expectHits(
+  out: Hits,
+  input: Float32Array | Float64Array,
+  inputName = 'rays',
+  count = input.length / RAY_NUMBERS,
+): void {
   expectObject('out', out);
-  const count = rays.length / RAY_NUMBERS;
   // Arrays on different buffers cannot overlap, which spares a single ray fifteen comparisons of ranges.
-  const buffers = [rays.buffer];
+  const buffers = [input.buffer];
   for (let field = 0; field < HIT_FIELDS.length; field++) {
     const { key, name, type, width } = HIT_FIELDS[field];
     const array = out[key];
@@ -87,7 +91,7 @@ export function expectHits(out: Hits, rays: Float32Array | Float64Array): void {
       buffers.push(buffer);
       continue;
     }
-    expectDisjoint(name, array, 'rays', rays);
+    expectDisjoint(name, array, inputName, input);
     for (let other = 0; other < field; other++) {
       expectDisjoint(name, array, HIT_FIELDS[other].name, out[HIT_FIELDS[other].key]);
     }

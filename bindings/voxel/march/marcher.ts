@@ -6,6 +6,19 @@ import { AXIS, BOUNDS_NUMBERS, HIGH, isLeaf, LAYERS, LINK_WORDS, LOWER, NO_NODE,
 import { boxesOf } from './boxes/scene-boxes.js';
 import { type MarchKernels, marchKernels } from './kernel.js';
 
+/** Tells the kernels that read voxels where the scene's buffers lie. */
+export function pointAtScene({ heap, buffers }: SceneState): void {
+  marchKernels(heap).marchBuffers(
+    buffers.occupancy.byteOffset,
+    buffers.colorOffsets.byteOffset,
+    buffers.colors.byteOffset,
+    buffers.chunkColorsBase.byteOffset,
+    buffers.chunkOccupancy.byteOffset,
+    buffers.slotChunkIdx.byteOffset,
+    buffers.staticMeta.byteOffset,
+  );
+}
+
 /** The marcher, set up on a scene for the length of one call. */
 export class Marcher {
   readonly heap: Heap;
@@ -15,20 +28,11 @@ export class Marcher {
   #stagedBox = -1;
 
   constructor(state: SceneState, layers: number) {
-    const { buffers } = state;
     this.heap = state.heap;
     this.kernels = marchKernels(state.heap);
     this.#tree = boxesOf(state).tree;
     this.#layers = layers | 0;
-    this.kernels.marchBuffers(
-      buffers.occupancy.byteOffset,
-      buffers.colorOffsets.byteOffset,
-      buffers.colors.byteOffset,
-      buffers.chunkColorsBase.byteOffset,
-      buffers.chunkOccupancy.byteOffset,
-      buffers.slotChunkIdx.byteOffset,
-      buffers.staticMeta.byteOffset,
-    );
+    pointAtScene(state);
   }
 
   /** Takes the loaded rays through every box that they meet. */

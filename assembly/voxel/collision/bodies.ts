@@ -1,0 +1,134 @@
+// Takes the caller's boxes in, finds those that come near a node of the tree, and hands the contacts out.
+import { loadZ, storeThree, storeXYZ } from '../march/lanes';
+import { enqueue } from '../march/record';
+import {
+  bodyAt,
+  bodyQueue,
+  CONTACT_CELL,
+  CONTACT_COLOR,
+  CONTACT_FACE,
+  CONTACT_GRID,
+  CONTACT_NORMAL,
+  CORE_HIGH,
+  CORE_LOW,
+  DISTANCE,
+  MOVE,
+  NO_CONTACT,
+  SKIN_HIGH,
+  SKIN_LOW,
+  TIME,
+} from './body';
+import { MAX_MAGNITUDE, SWEEP_NUMBERS } from './layout';
+import { largest, paceOf, smallest } from './spans';
+
+/** The skin is 2^-32 of a side, and 2^-42 of the largest coordinate, which is a thousand times its rounding. */
+const SKIN_SHARES = memory.data<f64>([2 ** -32, 2 ** -32, 2 ** -42, 2 ** -42], 16);
+const NO_GRID: i32 = -1;
+
+/** Numbers `index` and `index + 1` of an array of f64, or of f32. */
+// @inline
+function pairAt(input: usize, index: u32, isDouble: bool): v128 {
+  return isDouble ? v128.load(input + 8 * index) : f64x2.promote_low_f32x4(v128.load64_zero(input + 4 * index));
+}
+
+// @inline
+function twiceAt(input: usize, index: u32, isDouble: bool): v128 {
+  return isDouble
+    ? v128.load64_splat(input + 8 * index)
+    : f64x2.promote_low_f32x4(v128.load32_splat(input + 4 * index));
+}
+
+/** The first box with a min above its max, or a number that is NaN or too large. -1 if there is none. */
+export function findBadBody(input: usize, count: u32, width: u32, isDouble: bool): i32 {
+  const limit = f64x2.splat(MAX_MAGNITUDE);
+  for (let index: u32 = 0, at: u32 = 0; index < count; index++, at += width) {
+    //   [min x, min y] [min z, max x] [max y, max z] ... [last but one, last]
+    let isGood = f64x2.le(pairAt(input, at, isDouble), pairAt(input, at + 3, isDouble));
+    isGood = v128.and(isGood, f64x2.le(pairAt(input, at + 1, isDouble), pairAt(input, at + 4, isDouble)));
+    isGood = v128.and(isGood, f64x2.le(f64x2.abs(pairAt(input, at, isDouble)), limit));
+    isGood = v128.and(isGood, f64x2.le(f64x2.abs(pairAt(input, at + 2, isDouble)), limit));
+    isGood = v128.and(isGood, f64x2.le(f64x2.abs(pairAt(input, at + 4, isDouble)), limit));
+    isGood = v128.and(isGood, f64x2.le(f64x2.abs(pairAt(input, at + width - 3, isDouble)), limit));
+    isGood = v128.and(isGood, f64x2.le(f64x2.abs(pairAt(input, at + width - 2, isDouble)), limit));
+    if (!i64x2.all_true(isGood)) return index;
+  }
+  return -1;
+}
+
+/** Makes the records of checked boxes, and queues them all at depth 0. */
+export function loadBodies(input: usize, count: u32, width: u32, isDouble: bool): void {
+  const moves = i32x4.splat(-i32(width === SWEEP_NUMBERS));
+  const sideShare = v128.load(SKIN_SHARES);
+  for (let index: u32 = 0, at: u32 = 0; index < count; index++, at += width) {
+    const body = bodyAt(index);
+    const minXY = pairAt(input, at, isDouble);
+    const minZ = twiceAt(input, at + 2, isDouble);
+    const maxXY = pairAt(input, at + 3, isDouble);
+    const maxZ = twiceAt(input, at + 5, isDouble);
+    const magnitude = largest(f64x2.pmax(f64x2.neg(minXY), maxXY), f64x2.pmax(f64x2.neg(minZ), maxZ));
+    const rounding = f64x2.mul(f64x2.splat(magnitude), v128.load(SKIN_SHARES, 16));
+    const skinXY = f64x2.add(rounding, f64x2.mul(f64x2.sub(maxXY, minXY), sideShare));
+    const skinZ = f64x2.add(rounding, f64x2.mul(f64x2.sub(maxZ, minZ), sideShare));
+    const lowXY = f64x2.add(minXY, skinXY);
+    const lowZ = f64x2.add(minZ, skinZ);
+    // A flat body keeps a flat core, just above its plane, so it cannot slip between two voxels.
+    const highXY = f64x2.pmax(f64x2.sub(maxXY, skinXY), lowXY);
+    const highZ = f64x2.pmax(f64x2.sub(maxZ, skinZ), lowZ);
+    storeXYZ(body + CORE_LOW, lowXY, lowZ);
+    storeXYZ(body + CORE_HIGH, highXY, highZ);
+    storeXYZ(body + SKIN_LOW, f64x2.sub(minXY, lowXY), f64x2.sub(minZ, lowZ));
+    storeXYZ(body + SKIN_HIGH, f64x2.sub(maxXY, highXY), f64x2.sub(maxZ, highZ));
+    const moveXY = v128.and(pairAt(input, at + 6, isDouble), moves);
+    storeXYZ(body + MOVE, moveXY, v128.and(twiceAt(input, at + 8, isDouble), moves));
+    store<f64>(body, NO_CONTACT, TIME);
+    store<f32>(body, Infinity, DISTANCE);
+    v128.store(body, i32x4(0, 0, 0, NO_GRID), CONTACT_CELL);
+    v128.store(body, i32x4.splat(0), CONTACT_NORMAL);
+    v128.store(body, i32x4.splat(0), CONTACT_NORMAL + 16);
+    store<usize>(bodyQueue(0) + 4 * index, body);
+  }
+}
+
+/** Queues at `depth + 1` the bodies that reach a box of the world no later than their contacts. Returns their number. */
+export function cullBodies(
+  depth: u32,
+  count: u32,
+  lowX: f64,
+  lowY: f64,
+  lowZ: f64,
+  highX: f64,
+  highY: f64,
+  highZ: f64,
+): u32 {
+  const lowXY = f64x2(lowX, lowY);
+  const highXY = f64x2(highX, highY);
+  let kept = bodyQueue(depth + 1);
+  for (let index: u32 = 0; index < count; index++) {
+    const body = load<usize>(bodyQueue(depth) + 4 * index);
+    const paceXY = paceOf(v128.load(body, MOVE));
+    const paceZ = paceOf(loadZ(body + MOVE));
+    const firstXY = f64x2.mul(f64x2.sub(lowXY, v128.load(body, CORE_HIGH)), paceXY);
+    const firstZ = f64x2.mul(f64x2.sub(f64x2.splat(lowZ), loadZ(body + CORE_HIGH)), paceZ);
+    const secondXY = f64x2.mul(f64x2.sub(highXY, v128.load(body, CORE_LOW)), paceXY);
+    const secondZ = f64x2.mul(f64x2.sub(f64x2.splat(highZ), loadZ(body + CORE_LOW)), paceZ);
+    const enter = largest(f64x2.pmin(firstXY, secondXY), f64x2.pmin(firstZ, secondZ));
+    const leave = smallest(f64x2.pmax(firstXY, secondXY), f64x2.pmax(firstZ, secondZ));
+    kept = enqueue(kept, body, u32(enter <= leave) & u32(leave >= 0) & u32(enter <= load<f64>(body, TIME)));
+  }
+  return <u32>(kept - bodyQueue(depth + 1)) >> 2;
+}
+
+export function storeContactGrids(count: u32, grid: usize): void {
+  for (let index: u32 = 0; index < count; index++) store<i32>(grid + 4 * index, load<i32>(bodyAt(index), CONTACT_GRID));
+}
+
+export function storeContacts(count: u32, t: usize, cell: usize, face: usize, color: usize, normal: usize): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const body = bodyAt(index);
+    store<f32>(t + 4 * index, load<f32>(body, DISTANCE));
+    storeThree(cell + 12 * index, v128.load(body, CONTACT_CELL));
+    storeThree(face + 12 * index, i32x4.extend_low_i16x8_s(v128.load8x8_s(body, CONTACT_FACE)));
+    store<u32>(color + 4 * index, load<u32>(body, CONTACT_COLOR));
+    storeXYZ(normal + 24 * index, v128.load(body, CONTACT_NORMAL), loadZ(body + CONTACT_NORMAL));
+  }
+}
