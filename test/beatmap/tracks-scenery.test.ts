@@ -72,6 +72,18 @@ describe('a track', () => {
     ]);
   });
 
+  test('joins a parent once, though an event ends a rounding error later', () => {
+    const turn = animate(0.1, {
+      duration: 0.2,
+      rotation: [
+        [0, 0, 0, 0],
+        [0, 9, 0, 1],
+      ],
+    });
+    const join = adopt(0.3, 'q', ['a'], { worldPositionStays: true });
+    expect(places([adopt(0, 'p', ['a']), drift, turn, join], [9])).toEqual([[0.3, 0, 0]]);
+  });
+
   test('moves in lanes in v2, and has no matrix if it does not exist', () => {
     const beatmap = loadBeatmap(v2Map([v2Event(0, 'AnimateTrack', { _track: 'a', _position: [0, 0, 10] })]));
     expect([placeOf(beatmap.trackMatrix('a', 1)), beatmap.trackMatrix('b', 1)]).toEqual([[0, 0, 6], undefined]);

@@ -126,7 +126,8 @@ export class Histories {
     }
 
     const last = spans.at(-1);
-    const before = justBefore(clock);
+    // An event's end can miss another's start by a rounding error.
+    const before = Math.max(justBefore(clock), last?.start ?? -Infinity);
     const parentIndex = parentAt(history, clock);
     const oldIndex = last === undefined ? NONE : parentAt(history, before);
     const isKept = parentIndex !== oldIndex && parentIndex !== NONE && nodes[parentIndex].keepsWorldPoses;
