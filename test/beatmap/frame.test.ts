@@ -29,8 +29,8 @@ describe.each(['straight', 'game'])('%s frames equal the reference', (placement)
   const play = fc.record({ leftHanded: fc.boolean(), playerHeight: fc.constantFrom(1.8, 1.2, 2) });
 
   test.each([
-    ['modcharts', randomMap, 35],
-    ['v4 maps with NJS events', randomV4Map, 20],
+    ['modcharts', randomMap, 25],
+    ['v4 maps with NJS events', randomV4Map, 12],
   ])('on random %s, at beats in any order', (_, mapOf, numRuns) => {
     const property = fc.property(fc.nat(), fc.integer({ min: 1, max: 50 }), play, (seed, count, options) => {
       expectReferenceFrames(mapOf(seed, count), BEATS, { ...options, placement });

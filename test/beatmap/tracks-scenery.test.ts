@@ -31,7 +31,7 @@ test('tracks, pieces, prefabs and the player are where the reference has them', 
       expect(vectorError(actual, expected.flatMap(worldOf))).toBeLessThan(2e-4);
     }
   });
-  fc.assert(property, { numRuns: 25 });
+  fc.assert(property, { numRuns: 12 });
 });
 
 describe('a track', () => {

@@ -51,7 +51,7 @@ export function placeRows(launcher: Launcher, waiting: WaitingNotes, ends: Slide
 
 /** Each starts in the layer of its rank among those of its column. */
 function stack(row: RowNote[]): void {
-  if (row.length > 1) row.sort((a, b) => a.column - b.column || a.layer - b.layer || a.body - b.body);
+  if (row.length > 1) row.sort((a, b) => a.column - b.column || a.layer - b.layer);
   for (let i = 0, rank = 0; i < row.length; i++) {
     rank = i > 0 && row[i - 1].column === row[i].column ? rank + 1 : 0;
     row[i].startLayer = row[i].disablesGravity ? row[i].layer : rank;

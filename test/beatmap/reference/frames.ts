@@ -60,6 +60,7 @@ export class ReferenceFrames {
     this.tracks = new ReferenceTracks(map, options.bpm, { baseNote0Color: COLORS.left, baseNote1Color: COLORS.right });
     this.transforms = new ReferenceTransforms(map, this.tracks, this.side);
     this.answers = new Map();
+    this.hasNulls = this.tracks.events.some(({ fields }) => Object.values(fields).includes(null));
     this.speedEvents = [{ at: 0, d: 0 }];
     for (const { b = 0, d = 0, p, e = 0 } of (map.njsEvents ?? []).toSorted((a, b) => a.b - b.b)) {
       this.speedEvents.push({ at: this.tracks.secondsAt(b), d: p === 1 ? this.speedEvents.at(-1).d : d, e });
@@ -132,6 +133,7 @@ export class ReferenceFrames {
   frame(beat) {
     const now = this.tracks.secondsAt(beat);
     this.transforms.playTo(now);
+    this.answers.clear();
     const instances = new Map();
     for (const [index, object] of this.objects.entries()) {
       if (this.isLive(object, now)) instances.set(index, this.instance(object, now));
@@ -183,7 +185,7 @@ export class ReferenceFrames {
       return [...values, ...paths].filter(Boolean);
     };
     const terms = termsAt(now, life);
-    if (terms.length > 0 || property === 'definitePosition') return terms;
+    if (terms.length > 0 || property === 'definitePosition' || !this.hasNulls) return terms;
     const events = object.tracks.flatMap((track) =>
       ['AnimateTrack', 'AssignPathAnimation'].flatMap((type) => this.tracks.started(type, track, property, now)),
     );

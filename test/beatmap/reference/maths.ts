@@ -5,10 +5,14 @@ export const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 export function product(...matrices) {
   return matrices.reduce((a, b) =>
-    IDENTITY.map((_, at) => {
-      const [row, column] = [at & 3, at & 12];
-      return a[row] * b[column] + a[row + 4] * b[column + 1] + a[row + 8] * b[column + 2] + a[row + 12] * b[column + 3];
-    }),
+    a === IDENTITY || b === IDENTITY
+      ? [...(a === IDENTITY ? b : a)]
+      : IDENTITY.map((_, at) => {
+          const [row, column] = [at & 3, at & 12];
+          return (
+            a[row] * b[column] + a[row + 4] * b[column + 1] + a[row + 8] * b[column + 2] + a[row + 12] * b[column + 3]
+          );
+        }),
   );
 }
 
