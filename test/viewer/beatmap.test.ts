@@ -120,7 +120,8 @@ viewerTest('a map opens from its folder, its files or its zip, whatever else is 
   const names = ['Easy', 'Hard', 'Empty', 'Gone', 'Cut'];
   const flawed = {
     'Info.dat': info('Zip', names),
-    'Empty.dat': '{ "version": "3.3.0", "colorNotes": [] }',
+    'Empty.dat':
+      '{ "version": "3.3.0", "customData": { "environment": [{ "geometry": { "type": "Cube", "material": {} } }] } }',
     'Cut.dat': '{',
   };
   await drop({ 'map.zip': zip({ ...files('Zip'), ...flawed }) });

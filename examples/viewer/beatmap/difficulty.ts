@@ -24,7 +24,8 @@ export async function loadDifficulty(map: OpenedMap, choice: number): Promise<Di
     const audioData = map.typedBpm === undefined ? source.audioData : undefined;
     const beatmap = loadBeatmap(await source.read(), { ...source, bpm, audioData, placement: 'game' });
     beatmap.setBase('baseHeadPosition', HEAD_POSITION);
-    source.flaw = beatmap.objects.length === 0 ? 'empty' : undefined;
+    // A lightshow may have geometry, and still nothing to play.
+    source.flaw = beatmap.objects.every(({ type }) => type === 'geometry') ? 'empty' : undefined;
     return { map, choice, bpm, beatmap };
   } catch (error) {
     source.flaw = 'cannot be opened';

@@ -18,13 +18,14 @@ const steps = (count: number) => Array.from({ length: count + 1 }, (_, at) => at
 
 /** Two triangles for each cell of a grid. */
 function sheet<Row>(columns: number[], rows: Row[], vertexAt: (column: number, row: Row) => Vertex): Vertex[] {
-  return rows
-    .slice(1)
-    .flatMap((_, y) =>
-      columns
-        .slice(1)
-        .flatMap((_, x) => [0, 1, 2, 2, 1, 3].map((at) => vertexAt(columns[x + (at & 1)], rows[y + (at >> 1)]))),
-    );
+  const vertices: Vertex[] = [];
+  for (let y = 0; y < rows.length - 1; y++) {
+    for (let x = 0; x < columns.length - 1; x++) {
+      for (const corner of [0, 1, 2, 2, 1, 3])
+        vertices.push(vertexAt(columns[x + (corner & 1)], rows[y + (corner >> 1)]));
+    }
+  }
+  return vertices;
 }
 
 /** A box that is 1 wide and deep, and reaches from `bottom` to `top`. */

@@ -20,7 +20,7 @@ const SAMPLE_BEAT = 4;
 const endOf = ({ endBeat, diagnostics }: Beatmap) =>
   diagnostics.reduce((end, { beat = 0 }) => Math.max(end, beat), endBeat);
 
-/** A beat before the first note, or else the first object, so that the first picture is not an empty stage. */
+/** One beat ahead of the first note, or else of the first object, so that the first picture is not an empty stage. */
 function openingBeat({ objects }: Beatmap): number {
   const notes = objects.filter(({ type, fake }) => type === 'note' && !fake);
   const first = (notes.length > 0 ? notes : objects).reduce((least, { beat }) => Math.min(least, beat), Infinity);
@@ -56,7 +56,7 @@ export class BeatmapView implements GpuView {
   /** A sound file by itself becomes the song of the map that is shown. */
   async open(files: GivenFile[]): Promise<void> {
     if (!files.some(({ kind }) => kind === 'map' || kind === 'zip')) {
-      if (!this.#shown || this.#shown.map === SAMPLE_MAP) throw new Error('Open a map first, or with its song.');
+      if (!this.#shown || this.#shown.map === SAMPLE_MAP) throw new Error('A song needs a map. Open the map first.');
       return showMessage((await this.#loadSong(songAmong(files))).join(), 'warning');
     }
     const map = await openMap(files);
@@ -116,7 +116,7 @@ export class BeatmapView implements GpuView {
       const difficulty = await loadDifficulty(this.#shown.map, this.#choice.selectedIndex);
       if (load !== this.#loads) return;
       this.#show(difficulty);
-      showMessage(difficulty.beatmap.objects.length === 0 ? emptyNotice(difficulty) : '', 'warning');
+      showMessage(difficulty.map.sources[difficulty.choice].flaw ? emptyNotice(difficulty) : '', 'warning');
     } catch (error) {
       if (load !== this.#loads) return;
       showMessage(messageOf(error));
