@@ -6,6 +6,7 @@ import { wallMap } from '../inputs/wall-map.js';
 const LARGE_BYTES = 1_000_000;
 /** Loading may take five times as long as parsing alone. */
 const TARGETS = { js: 1 / 5 };
+const TYPES = ['note', 'bomb', 'wall'];
 const LISTS = ['_notes', '_obstacles', 'colorNotes', 'bombNotes', 'obstacles'];
 const FAKE_LISTS = ['fakeColorNotes', 'fakeBombNotes', 'fakeObstacles'];
 
@@ -21,17 +22,17 @@ function workload(texts: string[]): Workload {
   return {
     items: Math.round(characters / 1000),
     batches: 1,
-    note: `${(characters / 1e6).toFixed(1)} MB in ${texts.length}`,
+    note: `${(characters / 1e6).toFixed(1)} MB of text`,
     contenders: [
       {
         role: 'kinevox',
         run() {
           for (const [index, text] of texts.entries()) {
-            beatmaps[index] = loadBeatmap(text, SONG);
+            beatmaps[index] = loadBeatmap(text, { ...SONG, placement: 'game' });
             beatmaps[index].frame(beatmaps[index].lastBeat / 2);
           }
         },
-        output: () => beatmaps.map(({ objects }) => objects.length),
+        output: () => beatmaps.map(({ objects }) => objects.filter(({ type }) => TYPES.includes(type)).length),
       },
       {
         role: 'js',
@@ -48,7 +49,7 @@ export const cases: Case[] = [
   {
     name: 'beatmap/load',
     description:
-      'Loads a map of 6,000 animated walls from its text and writes a frame. The JS side is JSON.parse alone.',
+      "Loads a map of 6,000 animated walls from its text and writes a frame of the game's placement. The JS side is JSON.parse alone.",
     unit: 'kilobyte',
     size: 6000,
     targets: TARGETS,

@@ -46,12 +46,6 @@ export class ObjectSite implements Site {
   get path(): JsonPath {
     return this.list.isFake ? ['customData', this.list.key, this.index] : [this.list.key, this.index];
   }
-
-  /** As `formatPath` writes it. */
-  get pathText(): string {
-    // Joined, the text is one flat string. Added up, it would be a tree of three, in twice the memory.
-    return [this.list.isFake ? 'customData.' : '', this.list.key, '[', this.index, ']'].join('');
-  }
 }
 
 export class EventSite extends InnerSite {
