@@ -11,7 +11,7 @@ const FEW_CONTAINERS = 1_000_000;
  */
 export function parseJson(input: string | Uint8Array, listener: JsonListener = {}): unknown {
   const text = textOf(input);
-  // jsonc-parser takes twice the time of JSON.parse, so it reads only what is not plain JSON or may be over a limit.
+  // jsonc-parser is slower than JSON.parse, so it reads only what is not plain JSON or may be over a limit.
   const isModest = !hasOver(text, '[{', FEW_CONTAINERS) && !hasOver(text, ',', MAX_LIST_LENGTH - 1);
   try {
     const value: unknown = isModest ? JSON.parse(text) : undefined;
