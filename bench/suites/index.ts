@@ -6,6 +6,7 @@ import { cases as lpvec3 } from './lpvec3.js';
 import { cases as packets } from './packets.js';
 import { cases as points } from './points.js';
 import { cases as voxelBuild } from './voxel-build.js';
+import { cases as collision } from './voxel-collision.js';
 import { cases as voxelRays } from './voxel-rays.js';
 
 export const cases: Case[] = [
@@ -17,6 +18,7 @@ export const cases: Case[] = [
   ...beatmapLoad,
   ...voxelBuild,
   ...voxelRays,
+  ...collision,
 ];
 
 export function caseNamed(name: string): Case {

@@ -1,0 +1,52 @@
+import { readVxl, type Storage, VoxelScene } from 'kinevox/voxel';
+import { type AabbSweep, createPeerSweeper } from '../baselines/voxel-aabb-sweep.js';
+import { createJsSweeper } from '../baselines/voxel-sweeps.js';
+import { batchesFor, type Case, type Contender, type Environment, type Workload } from '../harness/case.js';
+import { playerSweeps, SWEEP_NUMBERS } from '../inputs/players.js';
+import { terrainScene } from '../inputs/voxel-rays.js';
+
+function mapScene(bytes: Uint8Array | undefined, storage: Storage): VoxelScene {
+  if (bytes === undefined) return terrainScene(storage);
+  const scene = new VoxelScene();
+  scene.addModel(readVxl(bytes), { storage, vsid: 128 });
+  return scene;
+}
+
+async function sweepWorkload(storage: Storage, size: number, environment: Environment): Promise<Workload> {
+  const bytes = (await environment.corpus('models')).get('aceofspades.vxl');
+  const dense = mapScene(bytes, 'dense');
+  const scene = storage === 'dense' ? dense : mapScene(bytes, storage);
+  const batches = batchesFor(4 * size);
+  const all = playerSweeps(dense, dense.up?.[2] ?? 1, size * batches, 1);
+  const length = size * SWEEP_NUMBERS;
+  const sweeps = Array.from({ length: batches }, (_, batch) => all.subarray(batch * length, (batch + 1) * length));
+  const [ours, theirs] = [scene.sweepBoxes(sweeps[0]), scene.sweepBoxes(sweeps[0])];
+  const outputOf = (hits: typeof ours) => () => [...hits.t, ...hits.normal];
+  const sweepInJs = createJsSweeper(dense);
+  const contenders: Contender[] = [
+    { role: 'kinevox', run: (batch) => scene.sweepBoxes(sweeps[batch], ours), output: outputOf(ours) },
+    { role: 'js', run: (batch) => sweepInJs(sweeps[batch], theirs), output: outputOf(theirs) },
+  ];
+  // The peer gives no colour, so the harness compares none.
+  sweepInJs(sweeps[0], theirs);
+  if (`${theirs.color}${theirs.cell}` !== `${ours.color}${ours.cell}`) throw new Error('Tuned JS finds other voxels');
+  const peer = await environment.peer<{ default: AabbSweep }>('voxel-aabb-sweep');
+  if (peer !== undefined) {
+    const sweepByPeer = createPeerSweeper(peer.default, dense.grids[0]);
+    const run = (batch: number) => sweepByPeer(sweeps[batch], theirs);
+    contenders.push({ role: 'peer', name: 'voxel-aabb-sweep', run, output: outputOf(theirs) });
+  }
+  const hitShare = scene.sweepBoxes(all).grid.filter((id) => id >= 0).length / (size * batches);
+  const note = `${Math.round(100 * hitShare)}% of the boxes hit, on ${bytes ? 'aceofspades.vxl' : 'generated terrain'}`;
+  return { items: size, batches, contenders, tolerance: 1e-6, note };
+}
+
+export const cases: Case[] = (['dense', 'sparse'] as const).map((storage) => ({
+  name: storage === 'dense' ? 'voxel/sweeps' : 'voxel/sweeps-sparse',
+  description: `One tick of players who walk or fall on a map of 512 x 512 columns, in a ${storage} grid. Tuned JS reads a dense one, and the peer a flat bitmap without colours`,
+  unit: 'box',
+  size: 10_000,
+  sweep: storage === 'dense',
+  targets: { js: 2, peer: 10 },
+  prepare: (size, environment) => sweepWorkload(storage, size, environment),
+}));
