@@ -18,7 +18,7 @@ const RECIPROCAL_SHIFT = 14;
 const RECIPROCALS = Int32Array.from({ length: 9 }, (_, count) => Math.ceil(2 ** RECIPROCAL_SHIFT / count));
 const EVEN_BYTES = 0x00ff00ff;
 
-export function countBits(word: number): number {
+function countBits(word: number): number {
   const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;

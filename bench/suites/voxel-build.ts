@@ -11,7 +11,7 @@ import type { DenseStore } from '../../bindings/voxel/storage/dense/dense-store.
 import { SceneStore } from '../../bindings/voxel/storage/scene-store.js';
 import { buildOccupancyMips, buildPyramid, packVoxels } from '../baselines/voxel-bitmaps.js';
 import { buildChunk } from '../baselines/voxel-chunk.js';
-import { buildSparseChunk, sparseWork } from '../baselines/voxel-sparse.js';
+import { buildSparseChunk } from '../baselines/voxel-sparse.js';
 import type { Case, Contender, Workload } from '../harness/case.js';
 import { seededRandom } from '../harness/random.js';
 import { denseVoxels, slotBits, terrainChunk, withVoxel } from '../inputs/voxel-chunks.js';
@@ -137,9 +137,8 @@ function sparseBuild(chunks: OwnedChunk[]): Workload {
   const scene = new VoxelScene();
   const grid = scene.addGrid({ vsid: VSID, poolDims: [1, 1, 1], storage: 'sparse' });
   const mostColors = Math.max(...chunks.map(({ colors }) => colors.length));
-  const work = sparseWork(VSID, mostColors);
   const inputs = chunks.map(signedChunk);
-  let words = 0;
+  let tree: Int32Array;
   return {
     items: 1,
     batches: chunks.length,
@@ -152,8 +151,8 @@ function sparseBuild(chunks: OwnedChunk[]): Workload {
       },
       {
         role: 'js',
-        run: (batch) => (words = buildSparseChunk(inputs[batch], work, VSID)),
-        output: () => work.tree.subarray(0, words),
+        run: (batch) => (tree = buildSparseChunk(inputs[batch])),
+        output: () => tree,
       },
     ],
   };

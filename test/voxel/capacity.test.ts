@@ -47,6 +47,15 @@ describe('where the engine caps a memory', () => {
   });
 });
 
+test('a sparse box of 67 million columns is filled, and one that no scene holds is refused', () => {
+  const grid = new VoxelScene().addGrid({ poolDims: [1024, 1024, 1], storage: 'sparse' });
+  expect(thrownBy(() => grid.fillBox([0, 0, 0], [131071, 131071, 255], 1)).code).toBe('scene-too-large');
+  grid.fillBox([200, 200, 20], [200, 200, 20], 2);
+  grid.fillBox([-3, -5, 0], [8191, 8200, 15], 3);
+  const probes = [-3, -5, 0, -4, 0, 0, 5000, 8200, 15, 5000, 8201, 15, 5000, 5000, 16, 200, 200, 20, 330, 200, 20];
+  expect([...grid.getVoxels(Int32Array.from(probes))]).toEqual([3, -1, 3, -1, -1, 2, -1]);
+});
+
 describe.each(['dense', 'sparse'])('removing %s grids', (storage) => {
   function setUp(count) {
     const scene = new VoxelScene();

@@ -15,6 +15,9 @@ const PALETTE_PLACES = memory.data(4 * MAX_PALETTE, 16);
 const INDICES = memory.data(4096 + 8, 16);
 const DROP_BRIGHTNESS = memory.data<u8>([0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 16, 16, 16], 16);
 const MEAN_SAMPLES: u32 = 16;
+/** A list of under SHORT_LIST colours that starts with this many different ones seldom gains from a palette. */
+const FIRST_LOOK: u32 = 32;
+const SHORT_LIST: u32 = 1024;
 
 /** The entries of the palette that `chooseWidth` made, or 0. */
 export let paletteSize: u32 = 0;
@@ -30,8 +33,9 @@ function varyingBits(colors: usize, count: u32): u32 {
   return <u32>halves | <u32>(halves >> 32);
 }
 
-/** Fills PALETTE and INDICES. Returns the number of entries, or 0 as soon as it would pass `most`. */
+/** Fills PALETTE and INDICES. Returns the number of entries, or 0 as soon as it would pass `most` or looks hopeless. */
 function makePalette(colors: usize, count: u32, most: u32): u32 {
+  const look = count < SHORT_LIST ? FIRST_LOOK : most;
   let size: u32 = 0;
   let index: u32 = 0;
   for (; index < count; index++) {
@@ -43,7 +47,7 @@ function makePalette(colors: usize, count: u32, most: u32): u32 {
       entry = load<u16>(place, HASH_TABLE);
     }
     if (entry === 0) {
-      if (size === most) break;
+      if (size === most || (size === look && index === size)) break;
       store<u32>(4 * size, color, PALETTE);
       store<u32>(4 * size, place, PALETTE_PLACES);
       entry = ++size;

@@ -2,10 +2,10 @@ import { HEAP_START } from '../../../assembly/core/layout.js';
 import { PLANNED, PLANNED_COUNT, RUN_WORDS } from '../../../assembly/voxel/editing/layout.js';
 import { Heap, MAX_HEAP_BYTES } from '../../core/heap.js';
 import { isSameCell } from '../geometry/bounds.js';
-import type { PendingEdit } from '../storage/chunk-store.js';
+import type { ChunkRuns, PendingEdit } from '../storage/chunk-store.js';
 import { type StorageKernels, storageKernels } from '../storage/kernel.js';
 import type { Pool } from '../storage/pool.js';
-import { sceneTooLarge } from '../storage/scene-memory.js';
+import { editTooLarge } from '../storage/scene-memory.js';
 import type { Triple } from '../types.js';
 
 const RUN_BYTES = 4 * RUN_WORDS;
@@ -42,9 +42,9 @@ export class EditPlan {
     return count;
   }
 
-  /** Hands over what was collected. No later run may lie in the same chunks. */
-  flush(): void {
-    if (this.#count === 0) return;
+  /** Hands over what was collected, and returns it. No later run may lie in the same chunks. */
+  flush(): ChunkRuns[] {
+    if (this.#count === 0) return [];
     const { heap, at } = this.#gather();
     const kernels = storageKernels(heap);
     const sorted = kernels.sortRuns(at, this.#count);
@@ -64,10 +64,14 @@ export class EditPlan {
       first += count;
     }
     this.#count = 0;
-    for (const chunk of chunks) {
-      this.#pending.add(chunk);
-      this.#slots.push(chunk.slot);
-    }
+    for (const chunk of chunks) this.add(chunk);
+    return chunks;
+  }
+
+  /** Hands over the runs of a claimed or resident chunk. */
+  add(chunk: ChunkRuns): void {
+    this.#pending.add(chunk);
+    this.#slots.push(chunk.slot);
   }
 
   /** @throws RangeError, before anything changes, if the scene might not hold the result. */
@@ -81,9 +85,7 @@ export class EditPlan {
   #gather(): { heap: Heap; at: number } {
     const { memory } = this.pool;
     const bytes = 2 * this.#count * RUN_BYTES;
-    if (bytes > MAX_HEAP_BYTES) {
-      throw sceneTooLarge(`The edit would need ${bytes} bytes, and can have ${MAX_HEAP_BYTES}: make it in parts`);
-    }
+    if (bytes > MAX_HEAP_BYTES) throw editTooLarge(bytes);
     const isSmall = bytes <= 4 * memory.scratch.room;
     const [heap, at] = isSmall ? [memory.heap, 4 * memory.scratch.base] : [new Heap(bytes), HEAP_START];
     let word = at / 4;

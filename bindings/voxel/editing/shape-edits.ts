@@ -2,6 +2,7 @@
 import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
 import { expectColor } from '../geometry/arguments.js';
 import { type Bounds, contains, forEachCell, isEmpty } from '../geometry/bounds.js';
+import type { ChunkRuns } from '../storage/chunk-store.js';
 import type { Pool } from '../storage/pool.js';
 import type { Triple } from '../types.js';
 import { EditPlan } from './edit-plan.js';
@@ -48,11 +49,19 @@ export function fillShape(pool: Pool, shape: Shape, color: number): void {
     throw slotCollision(pool, second, first, shape);
   }
   const plan = beginPlan(pool, shape);
+  // A box meets empty slots in at most 27 ways, so a large one is planned only so often.
+  const planned = new Map<string, ChunkRuns>();
   forEachCell(chunks, (index) => {
-    if (!planChunk(plan, index, color)) return;
+    const slot = pool.slotOf(...index);
+    const isRepeatable = shape.sphere === undefined && pool.indexIn(slot) === undefined;
+    const way = isRepeatable ? String(index.map((at, axis) => (at === min[axis] ? 0 : at === max[axis] ? 2 : 1))) : '';
+    const known = planned.get(way);
+    if (known === undefined && !planChunk(plan, index, color)) return;
     const other = plan.claim(index);
     if (other !== undefined) throw slotCollision(pool, index, other, shape);
-    plan.flush();
+    if (known !== undefined) plan.add({ ...known, slot });
+    else if (isRepeatable) planned.set(way, plan.flush()[0]);
+    else plan.flush();
   });
   plan.commit();
 }

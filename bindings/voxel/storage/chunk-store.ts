@@ -15,6 +15,7 @@ export interface ChunkRuns {
   readonly slot: number;
   /** False if the slot is empty, and the runs apply to air. */
   readonly isResident: boolean;
+  /** Empty slots may share one array, so the slot within a run means nothing here. */
   readonly runs: Uint32Array;
   /** No more voxels than this gain a colour. */
   readonly mostColored: number;
@@ -22,7 +23,7 @@ export interface ChunkRuns {
 
 /** Collects an edit and changes nothing, so whatever refuses the edit does it in time. */
 export interface PendingEdit {
-  /** Once for each slot. */
+  /** Once for each slot. @throws RangeError as soon as the edit is too large for any scene. */
   add(chunk: ChunkRuns): void;
   /** @throws RangeError, before anything changes, if the scene might not hold the result. */
   commit(): void;
@@ -41,6 +42,6 @@ export interface ChunkStore {
   hasSolidVoxel(slot: number): number;
   /** What writing the slot's chunk changed. */
   bytesOf(slot: number): number;
-  /** A box around the solid voxels, within the chunk. Absent from a store that does not know them that closely. */
-  solidBounds?(slot: number): Bounds | undefined;
+  /** Visits the slots that have solid voxels, with a box around those. Absent where a store knows only whole chunks. */
+  forEachBox?(visit: (slot: number, box: Bounds) => void): void;
 }

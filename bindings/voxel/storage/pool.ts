@@ -115,19 +115,19 @@ export class Pool extends SlotTable implements GridState {
   #measure(): Bounds {
     const { vsid, aabbMin, aabbMax } = this.meta;
     const sides = [vsid, vsid, CHUNK_HEIGHT];
-    if (this.chunks.solidBounds === undefined) {
+    if (this.chunks.forEachBox === undefined) {
       const min = aabbMin.map((chunk, axis) => chunk * sides[axis]) as Triple;
       return { min, max: aabbMax.map((chunk, axis) => (chunk + 1) * sides[axis] - 1) as Triple };
     }
     const min: Triple = [Infinity, Infinity, Infinity];
     const max: Triple = [-Infinity, -Infinity, -Infinity];
-    for (const index of this.chunkIndices()) {
-      const box = this.chunks.solidBounds(this.slotOf(index[0], index[1], index[2]));
-      for (let axis = 0; box !== undefined && axis < 3; axis++) {
+    this.chunks.forEachBox((slot, box) => {
+      const index = this.indexIn(slot) as Triple;
+      for (let axis = 0; axis < 3; axis++) {
         min[axis] = Math.min(min[axis], index[axis] * sides[axis] + box.min[axis]);
         max[axis] = Math.max(max[axis], index[axis] * sides[axis] + box.max[axis]);
       }
-    }
+    });
     return { min, max };
   }
 

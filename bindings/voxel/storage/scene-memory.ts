@@ -37,6 +37,10 @@ export function sceneTooLarge(message: string, options?: ErrorOptions): RangeErr
   return sizeError('scene-too-large', message, options);
 }
 
+export function editTooLarge(bytes: number): RangeError {
+  return sceneTooLarge(`The edit would need at least ${bytes} bytes, and can have ${MAX_HEAP_BYTES}: make it in parts`);
+}
+
 /** A heap with the needed words of each region and as much of its spare ones as the engine allows. */
 function largestHeap(needed: number[], spare: number[]): { heap: Heap; rooms: number[] } {
   const available = MAX_HEAP_BYTES / 4 - REGIONS.length * LINE_WORDS;

@@ -60,7 +60,9 @@ class GridTwins {
     const xyz = flat(Array.from({ length: pick(random, [1, 1, 4, 200]) }, () => this.voxel()));
     const color = () => pick(random, [0, 0xff8000, integerIn(random, 0, 0xffffff)]);
     const colors = Uint32Array.from({ length: xyz.length / 3 }, color);
-    const far = voxel.map((value, axis) => value + integerIn(random, 0, axis === 2 ? 90 : vsid - 1));
+    const far = voxel.map(
+      (value, axis) => value + integerIn(random, 0, axis === 2 ? 90 : pick(random, [vsid - 1, 3 * vsid])),
+    );
     const center = voxel.map((value) => value + pick(random, [0, 0.3, 0.5]));
     const [radius, chunk] = [random() * Math.min(vsid, 12), pick(random, this.chunks)];
     const point = grids[0].gridToWorld(voxel);

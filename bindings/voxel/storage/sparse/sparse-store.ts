@@ -1,8 +1,9 @@
+import { MAX_HEAP_BYTES } from '../../../core/heap.js';
 import { badChunk } from '../../chunks/check-chunk.js';
 import type { Bounds } from '../../geometry/bounds.js';
 import type { Chunk, GridStaticMeta, OwnedChunk } from '../../types.js';
-import type { ChunkStore, PendingEdit, PreparedChunk } from '../chunk-store.js';
-import type { SceneMemory } from '../scene-memory.js';
+import type { ChunkRuns, ChunkStore, PendingEdit, PreparedChunk } from '../chunk-store.js';
+import { editTooLarge, type SceneMemory } from '../scene-memory.js';
 import { type Records, recordEdit } from './records.js';
 import { mostFreshWords, mostTreeWords, SparseChunk } from './sparse-chunk.js';
 import { readChunk, recordChunk } from './strips.js';
@@ -34,11 +35,19 @@ export class SparseStore implements ChunkStore {
   }
 
   beginEdit(): PendingEdit {
+    const { vsid } = this.meta;
     const changes = new Map<number, Records>();
-    return {
-      add: ({ slot, runs }) => changes.set(slot, recordEdit(this.memory, this.meta.vsid, this.#tableAt(slot), runs)),
-      commit: () => this.#commit(changes),
+    const madeOfAir = new WeakMap<Uint32Array, Records>();
+    let words = 0;
+    const add = ({ slot, runs }: ChunkRuns) => {
+      const table = this.#tableAt(slot);
+      const records = madeOfAir.get(runs) ?? recordEdit(this.memory, vsid, table, runs);
+      if (table === 0) madeOfAir.set(runs, records);
+      changes.set(slot, records);
+      words += table === 0 ? mostTreeWords(vsid, records) : mostFreshWords(vsid, records);
+      if (4 * words > MAX_HEAP_BYTES) throw editTooLarge(4 * words);
     };
+    return { add, commit: () => this.#commit(changes, words) };
   }
 
   release(slot: number): void {
@@ -61,16 +70,13 @@ export class SparseStore implements ChunkStore {
     return 4 * (this.#trees.get(slot)?.liveWords ?? 0);
   }
 
-  solidBounds(slot: number): Bounds | undefined {
-    return this.#trees.get(slot)?.bounds;
+  forEachBox(visit: (slot: number, box: Bounds) => void): void {
+    for (const [slot, { bounds }] of this.#trees) visit(slot, bounds);
   }
 
-  #commit(changes: Map<number, Records>): void {
+  #commit(changes: Map<number, Records>, words: number): void {
     const { memory } = this;
     const { vsid } = this.meta;
-    let words = 0;
-    for (const [slot, records] of changes)
-      words += (this.#trees.has(slot) ? mostFreshWords : mostTreeWords)(vsid, records);
     memory.reserveAbove(memory.occupancy, words);
     for (const [slot, records] of changes) {
       const tree = this.#trees.get(slot);
