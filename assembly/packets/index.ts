@@ -5,4 +5,4 @@ export { listEntities } from './tracking/moves';
 export { adoptSelf, createWorld, reindex } from './tracking/world';
 export { writeInteractions, writeSpawns } from './writing/details';
 export { setUpWriter, writeDelimiter } from './writing/frame';
-export { writeVelocities } from './writing/velocities';
+export { writeFewVelocities, writeVelocities } from './writing/velocities';

@@ -12,10 +12,20 @@ const FACTORS = Float64Array.from({ length: 512 }, (_, scale) => (16383 * 65536)
 /** The middle code, a half to round it, and a half to round the fraction. */
 const CODE_BIAS = 16383.5 * 65536 + 0.5;
 
-function readLong(view: DataView, at: number, out: Floats, index: number): number {
-  const { value, size } = LpVec3.decode(new Uint8Array(view.buffer, view.byteOffset, view.byteLength), at);
-  out.set([value.x, value.y, value.z], index);
-  return at + size;
+function readLong(view: DataView, start: number, out: Floats, index: number): number {
+  const low = view.getUint16(start, true);
+  const high = view.getInt32(start + 2);
+  let at = start + 6;
+  let highScale = 0;
+  for (let shift = 0, byte = 0x80; byte > 0x7f; shift += 7) {
+    byte = view.getUint8(at++);
+    highScale |= (byte & 0x7f) << shift;
+  }
+  const scale = (low & 3) + 4 * (highScale >>> 0);
+  out[index] = UNITS[((low >> 3) | (high << 13)) & 0x7fff] * scale;
+  out[index + 1] = UNITS[(high >> 2) & 0x7fff] * scale;
+  out[index + 2] = UNITS[high >>> 17] * scale;
+  return at;
 }
 
 /** Returns the offset after the vector. */
@@ -42,10 +52,17 @@ export function decodeAll(view: DataView, start: number, end: number, out: Float
   return index / 3;
 }
 
+const rare = new LpVec3();
+const GAME_RULES = { rules: 'game' } as const;
+const rareBytes = new Uint8Array(11);
+
 function writeExactly(xyz: Floats, index: number, view: DataView, at: number): number {
-  const bytes = new LpVec3(xyz[index], xyz[index + 1], xyz[index + 2]).encode({ rules: 'game' });
-  for (let i = 0; i < bytes.length; i++) view.setUint8(at + i, bytes[i]);
-  return at + bytes.length;
+  rare.x = xyz[index];
+  rare.y = xyz[index + 1];
+  rare.z = xyz[index + 2];
+  const size = rare.encodeInto(rareBytes, 0, GAME_RULES);
+  for (let i = 0; i < size; i++) view.setUint8(at + i, rareBytes[i]);
+  return at + size;
 }
 
 /** Math.max on doubles compiles to branches. */

@@ -2,6 +2,7 @@
 // cost of Node streams.
 import type { Environment } from '../harness/case.js';
 import { RELEASE } from '../inputs/minecraft.js';
+import { THRESHOLD } from '../inputs/traffic.js';
 
 export const PEER_NAME = 'minecraft-protocol';
 
@@ -30,6 +31,7 @@ interface Transform {
 interface Transforms {
   createSplitter(): Transform;
   createFramer(): Transform;
+  createCompressor(threshold: number): Transform;
   createDecompressor(threshold: number): Transform;
   createSerializer(options: object): { createPacketBuffer(packet: Packet): Buffer };
   createDeserializer(options: object): { parsePacketBuffer(buffer: Buffer): { data: Packet } };
@@ -58,16 +60,17 @@ function feeding(transform: Transform, next: (chunk: Buffer) => void): (chunk: B
 }
 
 /** A function that takes a stream's pieces. Only packets with one of `ids` are parsed. */
-export async function peerReader(
+export async function peerReader<Parsed = Packet>(
   environment: Environment,
   threshold: number,
   ids: number[],
-  emit: (packet: Packet) => void,
+  emit: (packet: Parsed) => void,
+  version = RELEASE,
 ) {
   const peer = await peerTransforms(environment);
   if (peer === undefined) return undefined;
-  const parser = peer.createDeserializer({ state: 'play', isServer: false, version: RELEASE });
-  const parse = (packet: Buffer) => ids.includes(packet[0]) && emit(parser.parsePacketBuffer(packet).data);
+  const parser = peer.createDeserializer({ state: 'play', isServer: false, version });
+  const parse = (packet: Buffer) => ids.includes(packet[0]) && emit(parser.parsePacketBuffer(packet).data as Parsed);
   return feeding(peer.createSplitter(), threshold < 0 ? parse : feeding(peer.createDecompressor(threshold), parse));
 }
 
@@ -78,6 +81,34 @@ export async function peerWriter(environment: Environment, emit: (frame: Buffer)
   const serializer = peer.createSerializer({ state: 'play', isServer: true, version: RELEASE });
   const frame = feeding(peer.createFramer(), emit);
   return (packet: Packet) => frame(serializer.createPacketBuffer(packet));
+}
+
+/** A function that takes the pieces of a compressed stream, and changes the velocity in packets with one of `ids`. */
+export async function peerRewriter(
+  environment: Environment,
+  version: string,
+  ids: number[],
+  change: (steps: number) => number,
+  emit: (frame: Buffer) => void,
+) {
+  const peer = await peerTransforms(environment);
+  if (peer === undefined) return undefined;
+  const parser = peer.createDeserializer({ state: 'play', isServer: false, version });
+  const serializer = peer.createSerializer({ state: 'play', isServer: true, version });
+  const frame = feeding(peer.createFramer(), emit);
+  const compress = feeding(peer.createCompressor(THRESHOLD), frame);
+  let content: Buffer;
+  const decompress = feeding(peer.createDecompressor(THRESHOLD), (packet) => {
+    if (!ids.includes(packet[0])) return frame(content);
+    const { data } = parser.parsePacketBuffer(packet);
+    const { x, y, z } = data.params.velocity;
+    data.params.velocity = { x: change(x), y: change(y), z: change(z) };
+    compress(serializer.createPacketBuffer(data));
+  });
+  return feeding(peer.createSplitter(), (next) => {
+    content = next;
+    decompress(next);
+  });
 }
 
 export function asBuffer(bytes: Uint8Array): Buffer {

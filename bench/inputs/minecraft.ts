@@ -37,7 +37,13 @@ export function entityIds(count: number): Int32Array {
   });
 }
 
-function varInt(value: number): number[] {
+export function cut(bytes: Uint8Array, pushBytes: number): Uint8Array[] {
+  return Array.from({ length: Math.ceil(bytes.length / pushBytes) }, (_, i) =>
+    bytes.subarray(i * pushBytes, (i + 1) * pushBytes),
+  );
+}
+
+export function varInt(value: number): number[] {
   return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...varInt(value >>> 7)];
 }
 

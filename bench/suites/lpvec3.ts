@@ -1,4 +1,5 @@
 import { Arena, decodeLpVec3s, encodeLpVec3s, LpVec3 } from 'kinevox/lpvec3';
+import { readReplay } from 'kinevox/packets';
 import { decodeAll, encodeAll } from '../baselines/lpvec3.js';
 import { asBuffer, PEER_NAME, peerLpVec3, type Vector, vectorAt } from '../baselines/minecraft-protocol.js';
 import { batchesFor, type Case, type Contender, type Environment, type Workload } from '../harness/case.js';
@@ -26,6 +27,7 @@ async function prepareEncode(size: number, environment: Environment): Promise<Wo
   const arenaOptions = { out: arena.u8(out.length) };
   const options = { out };
   const copy = new Float64Array(3 * size);
+  const vector = new LpVec3();
   const contenders: Contender[] = [
     writing('kinevox', arenaOptions.out, (batch) => encodeLpVec3s(inArena[batch], arenaOptions).length),
     writing('ordinary', out, (batch) => encodeLpVec3s(inputs[batch], options).length),
@@ -33,9 +35,10 @@ async function prepareEncode(size: number, environment: Environment): Promise<Wo
       const xyz = inputs[batch];
       let length = 0;
       for (let at = 0; at < xyz.length; at += 3) {
-        const bytes = new LpVec3(xyz[at], xyz[at + 1], xyz[at + 2]).encode();
-        out.set(bytes, length);
-        length += bytes.length;
+        vector.x = xyz[at];
+        vector.y = xyz[at + 1];
+        vector.z = xyz[at + 2];
+        length += vector.encodeInto(out, length);
       }
       return length;
     }),
@@ -71,6 +74,18 @@ function readEach(read: Read, bytes: Uint8Array, out: Floats): number {
   return at;
 }
 
+function decodeEach(bytes: Uint8Array, out: Floats): number {
+  const vector = new LpVec3();
+  let at = 0;
+  for (let offset = 0; offset < bytes.length; at += 3) {
+    offset += vector.decodeFrom(bytes, offset);
+    out[at] = vector.x;
+    out[at + 1] = vector.y;
+    out[at + 2] = vector.z;
+  }
+  return at;
+}
+
 function encodedBatches(size: number): Uint8Array[] {
   const batches = batchesFor(size);
   return split(velocities(size * batches), batches).map((xyz) => encodeLpVec3s(xyz));
@@ -95,7 +110,7 @@ async function prepareDecode(
   const contenders: Contender[] = [
     writing('kinevox', arenaOptions.out, (batch) => 3 * decodeLpVec3s(inArena[batch], arenaOptions).count),
     writing('ordinary', out, (batch) => 3 * decodeLpVec3s(inputs[batch], options).count),
-    writing('single', out, (batch) => readEach(LpVec3.decode, inputs[batch], out)),
+    writing('single', out, (batch) => decodeEach(inputs[batch], out)),
     writing('js', out, (batch) => 3 * decodeAll(view, starts[batch], starts[batch + 1], out)),
     { role: 'copy', run: () => out.set(arenaOptions.out) },
   ];
@@ -114,12 +129,12 @@ function oneAtATime(workload: Workload): Workload {
 }
 
 async function prepareRealValues(size: number, environment: Environment): Promise<Workload | undefined> {
-  const file = (await environment.corpus('.')).get('packets.json');
-  if (file === undefined) return undefined;
-  const { values }: { values: { hex: string }[] } = JSON.parse(new TextDecoder().decode(file));
-  const vectors = values.map(({ hex }) => Uint8Array.from(hex.match(/../g) ?? [], (byte) => Number.parseInt(byte, 16)));
-  // The peer misreads the largest scales.
-  const usable = vectors.filter((bytes) => bytes.length <= 10);
+  const zip = (await environment.corpus('replays')).get('proxy.mcpr');
+  if (zip === undefined) return undefined;
+  const usable: Uint8Array[] = [];
+  for await (const { count, vector } of readReplay(zip)) {
+    for (let i = 0; i < count; i++) usable.push(encodeLpVec3s(vector.subarray(3 * i, 3 * i + 3)));
+  }
   const random = seededRandom(3);
   const draw = () => concatenate(Array.from({ length: size }, () => usable[Math.floor(random() * usable.length)]));
   return prepareDecode(size, environment, Float64Array, Array.from({ length: batchesFor(size) }, draw));
@@ -148,19 +163,20 @@ const works: Omit<Case, 'unit' | 'size'>[] = [
   },
   {
     name: 'lpvec3/decode-real',
-    description: 'Decodes values written by the game, drawn at random, to f64.',
+    description:
+      'Decodes the velocities of a real recording to f64. It predates LpVec3, so they are encoded first, and drawn at random.',
     prepare: prepareRealValues,
   },
   {
     name: 'lpvec3/encode-one',
-    description: 'Encodes the velocities one at a time with LpVec3.encode, and copies each to one buffer.',
-    targets: { peer: 1 },
+    description: 'Encodes the velocities one at a time into one buffer, with LpVec3.encodeInto.',
+    targets: { peer: 2 },
     prepare: async (size, environment) => oneAtATime(await prepareEncode(size, environment)),
   },
   {
     name: 'lpvec3/decode-one',
-    description: 'Decodes the velocities one at a time with LpVec3.decode.',
-    targets: { peer: 1 },
+    description: 'Decodes the velocities one at a time with LpVec3.decodeFrom.',
+    targets: { peer: 2 },
     prepare: async (size, environment) =>
       oneAtATime(await prepareDecode(size, environment, Float64Array, encodedBatches(size))),
   },

@@ -3,9 +3,11 @@ import { Arena, type EntityBatch, PacketReader, writeVelocityPackets } from 'kin
 import { asBuffer, type Packet, PEER_NAME, peerReader, peerWriter, vectorAt } from '../baselines/minecraft-protocol.js';
 import { BaselineReader, writeVelocities } from '../baselines/packets.js';
 import { batchesFor, type Case, type Contender, type Environment, type Role, type Workload } from '../harness/case.js';
+import { reading } from '../harness/reading.js';
 import { writing } from '../harness/writing.js';
-import { entityIds, mixedStream, RELEASE, SPAWN_ID, VELOCITY_ID, velocities } from '../inputs/minecraft.js';
+import { cut, entityIds, mixedStream, RELEASE, SPAWN_ID, VELOCITY_ID, velocities } from '../inputs/minecraft.js';
 import { copyInto, split } from '../inputs/slices.js';
+import { trafficCases } from './traffic.js';
 
 const SIZE = 65536;
 /** The longest frame of these inputs, which also leaves room for the baseline's whole words. */
@@ -21,29 +23,6 @@ function pureStreams(size: number): Uint8Array[] {
 
 function mixedStreams(size: number, deflate?: typeof zlibSync): Uint8Array[] {
   return Array.from({ length: batchesFor(size) }, (_, seed) => mixedStream(size, seed, deflate));
-}
-
-function cut(bytes: Uint8Array, pushBytes: number): Uint8Array[] {
-  return Array.from({ length: Math.ceil(bytes.length / pushBytes) }, (_, i) =>
-    bytes.subarray(i * pushBytes, (i + 1) * pushBytes),
-  );
-}
-
-/** Rows last only until the next push, so the output comes from reading the batch once more. */
-function reading(role: Role, read: (batch: number, rows?: number[]) => void): Contender {
-  let last = 0;
-  return {
-    role,
-    run(batch) {
-      last = batch;
-      read(batch);
-    },
-    output() {
-      const rows: number[] = [];
-      read(last, rows);
-      return rows;
-    },
-  };
 }
 
 interface Reader {
@@ -96,7 +75,7 @@ function readCase(
       const contenders: Contender[] = [
         pushing('kinevox', new PacketReader(options), inArena),
         pushing('ordinary', new PacketReader(options), pieces),
-        ...(threshold < 0 ? [pushing('js', new BaselineReader(), pieces)] : []),
+        pushing('js', new BaselineReader(threshold >= 0), pieces),
         ...(await peerReading(environment, threshold, pieces)),
         {
           role: 'copy',
@@ -157,10 +136,10 @@ export const cases: Case[] = [
   { ...readCase('read-velocities-64k', PURE, pureStreams, 65536), targets: { js: 1.7, peer: 40 } },
   readCase('read-velocities-1400', PURE, pureStreams, 1400),
   readCase('read-mixed-64k', MIXED, mixedStreams, 65536),
-  readCase('read-mixed-1400', MIXED, mixedStreams, 1400),
+  { ...readCase('read-mixed-1400', MIXED, mixedStreams, 1400), targets: { js: 1.7 } },
   readCase(
     'read-compressed-64k',
-    'the mixed stream with its chunks deflated',
+    'the mixed stream with its chunks deflated (the peer inflates them; kinevox and the tuned JS decode only their ids)',
     (size) => mixedStreams(size, zlibSync),
     65536,
     256,
@@ -174,4 +153,5 @@ export const cases: Case[] = [
     targets: { js: 2.5, peer: 100 },
     prepare: prepareWrite,
   },
+  ...trafficCases,
 ];

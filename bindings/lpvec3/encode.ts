@@ -3,7 +3,7 @@ import { heapOf, stagingHeap } from '../core/heap.js';
 import { stageInput, WINDOW_BYTES, WINDOW_START } from '../core/staging.js';
 import { isStrict, type Rules, scaleOf, sizeForScale, type Vector, writeVector } from './codec.js';
 import { FEW_VECTORS, kernel, PIECE_VECTORS } from './kernel.js';
-import { encodeInPieces, filledPart } from './pieces.js';
+import { deliver, encodeInPieces, filledPart } from './pieces.js';
 import { expectFloats, expectStride, type Floats } from './vectors.js';
 
 export interface LpVec3EncodeOptions<Out extends Uint8Array = Uint8Array> {
@@ -35,6 +35,19 @@ function encodeFew(xyz: Floats, stride: number, strict: boolean, out: Uint8Array
     offset = writeVector(vector, scaleOf(vector, strict), bytes, offset);
   }
   return filledPart(bytes, length);
+}
+
+/** Undefined at any fault, which `encodeMany` then words. */
+function encodeOnePiece(
+  xyz: Floats,
+  stride: number,
+  strict: boolean,
+  out: Uint8Array | undefined,
+): Uint8Array | undefined {
+  const heap = heapOf(xyz) ?? stagingHeap();
+  const input = stageInput(heap, xyz, 0, xyz.length, INPUT_SLOT);
+  const end = kernel(heap).encode(input, xyz.length / stride, xyz.BYTES_PER_ELEMENT, stride, strict, WINDOW_START);
+  return end < 0 ? undefined : deliver(heap, end - WINDOW_START, out);
 }
 
 function encodeMany(xyz: Floats, stride: number, strict: boolean, out: Uint8Array | undefined): Uint8Array {
@@ -73,5 +86,6 @@ export function encodeLpVec3s<Out extends Uint8Array = Uint8Array<ArrayBuffer>>(
   }
   const strict = isStrict(rules);
   if (xyz.length <= FEW_VECTORS * stride) return encodeFew(xyz, stride, strict, out) as Out;
-  return encodeMany(xyz, stride, strict, out) as Out;
+  const bytes = xyz.length <= PIECE_VECTORS * stride ? encodeOnePiece(xyz, stride, strict, out) : undefined;
+  return (bytes ?? encodeMany(xyz, stride, strict, out)) as Out;
 }

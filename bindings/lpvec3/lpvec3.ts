@@ -1,5 +1,5 @@
-import { MAX_CODE, MAX_SCALE, ZERO_THRESHOLD } from '../../assembly/lpvec3/layout.js';
-import { expectArray, expectInteger, expectObject } from '../core/arguments.js';
+import { MAX_CODE, MAX_SCALE, MAX_VECTOR_BYTES, ZERO_THRESHOLD } from '../../assembly/lpvec3/layout.js';
+import { expectArray, expectInteger, expectObject, outTooSmall } from '../core/arguments.js';
 import { expectComponents, isStrict, type Rules, readVector, scaleOf, sizeForScale, writeVector } from './codec.js';
 
 /**
@@ -34,10 +34,8 @@ export class LpVec3 {
    * @throws KinevoxError `truncated` or `varint-too-long`, with `offset`.
    */
   static decode(bytes: Uint8Array, offset = 0): { value: LpVec3; size: number } {
-    expectArray('bytes', bytes, 'Uint8Array');
-    expectInteger('offset', offset, 0, bytes.length);
     const value = new LpVec3();
-    return { value, size: readVector(bytes, offset, value) };
+    return { value, size: value.decodeFrom(bytes, offset) };
   }
 
   /**
@@ -51,6 +49,32 @@ export class LpVec3 {
     const bytes = new Uint8Array(sizeForScale(scale));
     writeVector(this, scale, bytes, 0);
     return bytes;
+  }
+
+  /**
+   * As `encode`, but into `bytes` at `offset`. Returns the number of bytes, and allocates nothing.
+   * @throws RangeError `out-too-small` if they do not fit. Nothing is written then.
+   */
+  encodeInto(bytes: Uint8Array, offset = 0, options?: { rules?: Rules }): number {
+    expectArray('bytes', bytes, 'Uint8Array');
+    expectInteger('offset', offset, 0, bytes.length);
+    if (options !== undefined) expectObject('options', options);
+    expectComponents(this);
+    const scale = scaleOf(this, isStrict(options?.rules));
+    if (offset + MAX_VECTOR_BYTES > bytes.length && offset + sizeForScale(scale) > bytes.length) {
+      throw outTooSmall(bytes.length, offset + sizeForScale(scale), { index: 0, offset });
+    }
+    return writeVector(this, scale, bytes, offset) - offset;
+  }
+
+  /**
+   * As `LpVec3.decode`, but into this vector. Returns the number of bytes, and allocates nothing.
+   * @throws KinevoxError `truncated` or `varint-too-long`, with `offset`. The vector is unchanged then.
+   */
+  decodeFrom(bytes: Uint8Array, offset = 0): number {
+    expectArray('bytes', bytes, 'Uint8Array');
+    expectInteger('offset', offset, 0, bytes.length);
+    return readVector(bytes, offset, this);
   }
 
   clone(): LpVec3 {

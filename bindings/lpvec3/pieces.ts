@@ -47,6 +47,19 @@ export function concatenate(pieces: Uint8Array[]): Uint8Array<ArrayBuffer> {
   return joined;
 }
 
+/** Up to this many bytes, a loop is cheaper than making the view that `set` needs. */
+const LOOPED_BYTES = 48;
+
+/** For a call that took one piece: its `size` bytes in `out` or a new array. Undefined if `out` is too small. */
+export function deliver(heap: Heap, size: number, out: Uint8Array | undefined): Uint8Array | undefined {
+  const bytes = out ?? new Uint8Array(size);
+  if (size > bytes.length) return undefined;
+  const { u8 } = heap;
+  if (size > LOOPED_BYTES) bytes.set(new Uint8Array(heap.buffer, WINDOW_START, size));
+  else for (let i = 0; i < size; i++) bytes[i] = u8[WINDOW_START + i];
+  return filledPart(bytes, size);
+}
+
 export function filledPart(out: Uint8Array, length: number): Uint8Array {
   return length === out.length ? out : out.subarray(0, length);
 }

@@ -17,6 +17,15 @@ export interface Exports {
   splice(stop: number): number;
   setUpWriter(id: number, compressionThreshold: number, isOldLayout: boolean): void;
   writeDelimiter(out: number): number;
+  writeFewVelocities(
+    out: number,
+    count: number,
+    ids: number,
+    vectors: number,
+    id: number,
+    threshold: number,
+    isOldLayout: boolean,
+  ): number;
   writeVelocities: Writer;
   writeSpawns: Writer;
   writeInteractions: Writer;

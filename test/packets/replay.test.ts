@@ -147,6 +147,8 @@ test.each([
   ['an unknown protocol', 'unknown-protocol', zipped(small.bytes, { protocol: 47 })],
   ['a table in the metadata', 'unknown-protocol', zipped(small.bytes, { protocol: {} })],
   ['broken metadata', 'invalid-replay', zipSync({ 'recording.tmcpr': small.bytes, 'metaData.json': small.bytes })],
+  ['a zip as chunks', 'protocol-missing', ReadableStream.from([stored])],
+  ['a zip in a zip', 'invalid-replay', zipped(stored, { protocol: 774 })],
   ['another zip', 'invalid-replay', zipSync({})],
   ['a cut zip', 'invalid-zip', stored.subarray(0, 100)],
   ['a wrong checksum', 'invalid-zip', damaged(60)],

@@ -132,6 +132,13 @@ test.each([-1, 256])('a list longer than a piece of input is read whole, thresho
   }
 });
 
+test('a small frame cannot ask for millions of rows', () => {
+  const count = 8_000_000;
+  const bytes = frame(Buffer.concat([Buffer.of(idOf(774, 'remove'), ...varInt(count)), Buffer.alloc(count)]), 256);
+  const error = thrownBy(() => new PacketReader({ protocol: 774, compressionThreshold: 256, track: true }).push(bytes));
+  expect([error.code, error.offset, error.batch.moves.count < count / 7]).toEqual(['too-many-moves', 0, true]);
+});
+
 test('a packet that is cut short or too long is refused, and changes nothing', () => {
   const names = 'orb move moveRotate rotate head sync teleport own vehicle minecart remove'.split(' ');
   for (const [protocol, isStepped] of [

@@ -22,12 +22,12 @@ import {
   STATUS_OK,
   STATUS_STARVED,
 } from '../layout.js';
-import { ROLE_SKIP } from '../roles.js';
+import { ROLE_DELIMITER, ROLE_SKIP } from '../roles.js';
 import { faultOfSize, readDeflated } from './deflated';
 import { inputEnd } from './input';
 import { readPacket } from './packet';
 import { peekPacketId, UNKNOWN } from './peek';
-import { roleOf } from './states';
+import { notePacket, roleOf } from './states';
 
 /** The id, a name of one letter and a UUID. */
 const MIN_LOGIN_START_BYTES = 19;
@@ -49,7 +49,11 @@ function isSurelySkipped(start: usize, sized: bool): bool {
   const size = sized ? readVarInt() : 0;
   if (fault || (size !== 0 && faultOfSize(size))) return false;
   const id = size === 0 ? i32(readVarInt()) : peekPacketId(cursor, inputEnd, size);
-  return !fault && id !== UNKNOWN && roleOf(id) === ROLE_SKIP;
+  if (fault || id === UNKNOWN) return false;
+  const role = roleOf(id);
+  // It goes on past its id, so it has a body.
+  if (role === ROLE_DELIMITER) notePacket(role, HEAD_BYTES);
+  return role === ROLE_SKIP || role === ROLE_DELIMITER;
 }
 
 function readContent(start: usize, length: usize, sized: bool): i32 {

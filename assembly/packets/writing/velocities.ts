@@ -2,7 +2,7 @@
 // three overlapping stores.
 import { writeVarInt } from '../../lpvec3/cursor';
 import { BLOCK_VECTORS, quantizeBlock, WORDS } from '../../lpvec3/quantize';
-import { beginFrame, endFrame, oldLayout, packetId, threshold, writeVelocity } from './frame';
+import { beginFrame, endFrame, oldLayout, packetId, setUpWriter, threshold, writeVelocity } from './frame';
 
 /** For each row of a block: the entity id as a VarInt, then its length, or 0 where it takes five bytes. */
 const VARINTS = memory.data(8 * BLOCK_VECTORS, 16);
@@ -78,4 +78,18 @@ export function writeVelocities(out: usize, count: usize, floatBytes: usize, ids
     out = writeBlock(out, ids + row * 4, vectors + row * 3 * floatBytes, floatBytes, blockCount);
   }
   return out;
+}
+
+/** Sets up and writes f64 vectors in one call. A single packet is done before the SIMD passes would have started. */
+export function writeFewVelocities(
+  out: usize,
+  count: usize,
+  ids: usize,
+  vectors: usize,
+  id: u32,
+  compressionThreshold: i32,
+  isOldLayout: bool,
+): usize {
+  setUpWriter(id, compressionThreshold, isOldLayout);
+  return count === 1 ? writeOne(out, ids, vectors, 8, 0) : writeVelocities(out, count, 8, ids, vectors);
 }

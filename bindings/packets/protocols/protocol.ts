@@ -96,9 +96,14 @@ function builtInDialects(): Map<unknown, Dialect> {
   return dialects;
 }
 
+let lastFound: { name: unknown; dialect: Dialect } | undefined;
+
 export function findDialect(name: unknown): Dialect | undefined {
+  if (lastFound !== undefined && lastFound.name === name) return lastFound.dialect;
   dialectsByName ??= builtInDialects();
-  return dialectsByName.get(name);
+  const dialect = dialectsByName.get(name);
+  if (dialect !== undefined) lastFound = { name, dialect };
+  return dialect;
 }
 
 export function knownProtocols(): string {

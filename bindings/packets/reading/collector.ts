@@ -10,8 +10,8 @@ import { Scanner } from './scanner.js';
 import { emptyTables, type Rows, SCHEMAS } from './schemas.js';
 import { Table } from './table.js';
 
-/** A push may give this many moves more than it has bytes. Only compressed lists come near it. */
-const MAX_EXTRA_MOVES = 2 ** 22;
+/** A push may give this many moves more than it has bytes. That fits the removal of a full world, and stops a bomb. */
+const MAX_EXTRA_MOVES = 2 ** 20;
 
 /** Gathers the rows of each push into a batch. */
 export class Collector extends Scanner {

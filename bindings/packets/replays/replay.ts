@@ -98,6 +98,12 @@ async function* replayBatches(source: Source, context: Context, { metadata, onPr
     report();
     for await (const chunk of chunks) {
       expectArray('a chunk of source', chunk, 'Uint8Array');
+      if (bytesRead === 0 && isZip(chunk)) {
+        throw new KinevoxError(
+          'invalid-replay',
+          'The recording is itself a zip, which must come as a Blob or a Uint8Array',
+        );
+      }
       bytesRead += chunk.length;
       yield chunk;
       report();

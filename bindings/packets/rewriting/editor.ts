@@ -9,7 +9,7 @@ import type { Context } from '../reading/context.js';
 import { PacketError } from '../reading/faults.js';
 import { applyCipher, Scanner } from '../reading/scanner.js';
 import { emptyTables } from '../reading/schemas.js';
-import { currentWorkspace, type Edits, offer } from './workspace.js';
+import { callOut, currentWorkspace, type Edits } from './workspace.js';
 
 /** Hands the rows of each scan to a callback, and gathers the bytes to forward. */
 export class Editor extends Scanner {
@@ -23,7 +23,7 @@ export class Editor extends Scanner {
   constructor(context: Context, edit: (rows: Edits) => void, decrypt?: Cipher, encrypt?: Cipher) {
     super(context, decrypt);
     this.#edit = edit;
-    this.#encrypt = encrypt;
+    this.#encrypt = encrypt && ((bytes) => callOut(encrypt, bytes));
   }
 
   push(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
@@ -51,7 +51,8 @@ export class Editor extends Scanner {
     if (rows > 0) {
       this.noteRows();
       exports.offerEdits();
-      offer(this.#edit, rows);
+      const result: unknown = callOut(this.#edit, currentWorkspace().edits(rows));
+      if (result instanceof Promise) throw new TypeError('edit must change its rows before it returns, got a Promise');
     }
     const end = exports.splice(stop);
     this.#forward(heap.u8.slice(SPLICED, end < 0 ? ~end : end));

@@ -50,13 +50,11 @@ export function currentWorkspace(): Workspace {
   return workspaces[depth];
 }
 
-/** Lets `edit` work on the first `count` rows of the current workspace. */
-export function offer(edit: (rows: Edits) => void, count: number): void {
-  const rows = currentWorkspace().edits(count);
+/** Calls the user's code, which leaves the current workspace alone whatever it does. */
+export function callOut<Argument, Result>(callback: (argument: Argument) => Result, argument: Argument): Result {
   depth++;
   try {
-    const result: unknown = edit(rows);
-    if (result instanceof Promise) throw new TypeError('edit must change its rows before it returns, got a Promise');
+    return callback(argument);
   } finally {
     depth--;
   }

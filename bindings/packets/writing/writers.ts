@@ -1,5 +1,7 @@
 import { ACTION_USE_AT, OFF_HAND } from '../../../assembly/packets/layout.js';
 import { expectArray, expectObject, mustBe } from '../../core/arguments.js';
+import { expectFloats } from '../../lpvec3/vectors.js';
+import { writeFewVelocities } from './few-velocities.js';
 import { type InputColumn, type PacketWriteOptions, writeFrames } from './write-frames.js';
 
 /** The fields of Spawn Entity packets, as in `Spawns`. A column that is left out is zero. */
@@ -49,6 +51,10 @@ export function writeVelocityPackets<Out extends Uint8Array = Uint8Array<ArrayBu
   xyz: Float64Array | Float32Array,
   options: PacketWriteOptions<Out>,
 ): NoInfer<Out> {
+  expectArray('entityIds', entityIds, 'Int32Array');
+  expectFloats('xyz', xyz);
+  const few = writeFewVelocities(entityIds, xyz, options);
+  if (few !== undefined) return few as Out;
   const columns = [column('entityIds', entityIds, 1, 'Int32Array'), vectorColumn('xyz', xyz)];
   return writeFrames('setEntityVelocity', columns, options) as Out;
 }
