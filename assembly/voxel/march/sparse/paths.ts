@@ -52,18 +52,31 @@ function coordinateOf(bit: u32, axis: u32): u32 {
   return (bit >> (2 * ((axis + 1) % 3))) & 3;
 }
 
-/** The children of every line in one bin. An offset is linear in the slope, so the bin's two ends bound it. */
-function pathOf(u: u32, slopeBin: u32, offsetBin: i32): u64 {
+/**
+ * Adds one cell of a view to the paths of the lines that may meet it, for one bin of slopes. An offset is linear in the
+ * slope, so the bin's two ends bound it.
+ */
+function addCell(row: u32, i: u32, j: u32, children: u64): void {
   const reach: f32 = 0.5 + 0.5 / <f32>BINS_PER_CELL + MARGIN;
-  let path: u64 = 0;
-  for (let bit: u32 = 0; bit < 64; bit++) {
-    const alongU = <f32>coordinateOf(bit, u) - 1.5;
-    const alongV = <f32>coordinateOf(bit, u + 1) - 1.5;
-    const perBin = (alongU + alongV) / <f32>SLOPE_BINS;
-    const first = <f32>offsetBin / <f32>BINS_PER_CELL - alongV + perBin * <f32>slopeBin;
-    path |= (<u64>(min(first, first + perBin) <= reach && max(first, first + perBin) >= -reach)) << bit;
+  const perBin = (<f32>i + <f32>j - 3) / <f32>SLOPE_BINS;
+  const slopeBin: u32 = row % SLOPE_BINS;
+  const centered = <f32>j - 1.5 - perBin * <f32>slopeBin;
+  const first = <i32>ceil<f32>((min(centered, centered - perBin) - reach) * <f32>BINS_PER_CELL);
+  const last = <i32>floor<f32>((max(centered, centered - perBin) + reach) * <f32>BINS_PER_CELL);
+  for (let bin = first; bin <= last; bin++) {
+    const path = PATHS + 8 * (row * OFFSET_BINS + OUTERMOST_BIN + bin);
+    store<u64>(path, load<u64>(path) | children);
   }
-  return path;
+}
+
+function describeView(u: u32): void {
+  for (let cell: u32 = 0; cell < 16; cell++) {
+    let children: u64 = 0;
+    for (let bit: u32 = 0; bit < 64; bit++) {
+      children |= (<u64>(coordinateOf(bit, u) + 4 * coordinateOf(bit, u + 1) === cell)) << bit;
+    }
+    for (let bin: u32 = 0; bin < <u32>SLOPE_BINS; bin++) addCell(u * SLOPE_BINS + bin, cell & 3, cell >> 2, children);
+  }
 }
 
 function describeBit(bit: u32): void {
@@ -103,10 +116,7 @@ function storeConstants(): void {
 /** Fills the tables on first use, and returns the address of the paths: a u64 for each view, slope and offset. */
 export function preparePaths(): usize {
   if (load<u8>(MIRRORS + 1) !== 0) return PATHS;
-  for (let index = 0; index < PATH_COUNT; index++) {
-    const row = index / OFFSET_BINS;
-    store<u64>(PATHS + 8 * index, pathOf(row / SLOPE_BINS, row % SLOPE_BINS, (index % OFFSET_BINS) - OUTERMOST_BIN));
-  }
+  for (let axis: u32 = 0; axis < 3; axis++) describeView(axis);
   for (let bit: u32 = 0; bit < 64; bit++) {
     describeBit(bit);
     describeMirror(bit);
