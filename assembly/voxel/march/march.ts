@@ -12,7 +12,7 @@ import {
   VIEW_LOD_DISTANCE,
 } from './layout';
 import { CHUNK_ROW, ROW_SIZE_MASK } from './levels';
-import { denseColorWord, isSparse, metaOf, sparseColorWord } from './lookup';
+import { denseColorWord, isSparse, metaOf } from './lookup';
 import { REACH_SLACK } from './rays';
 import {
   CANDIDATE,
@@ -43,6 +43,7 @@ import {
   TRAVELLED,
   WORD,
 } from './record';
+import { colorFound } from './sparse/color';
 import { walk } from './walk';
 
 function collectHits(queue: usize, end: usize): usize {
@@ -87,7 +88,7 @@ function noteHits(box: usize, meta: usize, end: usize): void {
     const z = load<i32>(record, LOCAL + 8);
     const slot = load<u32>(record, SLOT);
     const mip = load<u32>(record, LEVEL);
-    const color = sparse ? sparseColorWord(meta, slot, mip, x, y, z) : denseColorWord(meta, slot, mip, x, y, z);
+    const color = sparse ? colorFound(record, meta, x, y, z) : denseColorWord(meta, slot, mip, x, y, z);
     store<u32>(record, color, HIT_COLOR);
   }
 }

@@ -175,7 +175,8 @@ function emptyRun(record: usize, level: u32): u32 {
 }
 
 /** Takes each walk out of the empty block that it is in, and one mip up if it has come to another parent. */
-function advance(): void {
+// @inline
+function advance(sparse: bool): void {
   const end = advanceEnd;
   let probing = probeEnd;
   let leaving = chunkEnd;
@@ -184,7 +185,8 @@ function advance(): void {
     const level = load<u32>(record, LEVEL);
     const row = level << ROW_SHIFT;
     const cell = v128.load(record, CELL);
-    const stride = i32x4.replace_lane(v128.load(ONES), 2, (emptyRun(record, level) << level) + 1);
+    let stride = v128.load(ONES);
+    if (!sparse) stride = i32x4.replace_lane(stride, 2, (emptyRun(record, level) << level) + 1);
     const exit = i32x4.add(v128.or(cell, v128.load(row, LEVELS + ROW_SIZE_MASK)), stride);
 
     const planeXY = f64x2.convert_low_i32x4_s(exit);
@@ -205,13 +207,24 @@ function advance(): void {
     v128.store(record, v128.and(v128.xor(next, v128.load(record, MIRROR)), chunkMask), LOCAL);
     v128.store(record, i32x4.eq(next, exit), ENTERED);
     v128.store64_lane(record, time, 0, TIME);
-    store<u32>(record, level + u32(v128.any_true(v128.and(changed, v128.load(row, LEVELS + ROW_PARENT_MASK)))), LEVEL);
+    if (!sparse) {
+      const climbs = v128.any_true(v128.and(changed, v128.load(row, LEVELS + ROW_PARENT_MASK)));
+      store<u32>(record, level + u32(climbs), LEVEL);
+    }
     leaving = enqueue(leaving, record, leaves);
     probing = enqueue(probing, record, leaves ^ 1);
   }
   advanceEnd = ADVANCE_QUEUE;
   probeEnd = probing;
   chunkEnd = leaving;
+}
+
+function advanceInDense(): void {
+  advance(false);
+}
+
+function advanceInSparse(): void {
+  advance(true);
 }
 
 /**
@@ -235,7 +248,8 @@ export function walk(box: usize, meta: usize, queued: usize, forView: bool, lodC
       if (sparse) searchSectors(meta, forView, lodCells);
       else if (forView) probeForView(lodCells);
       else probeExact();
-      advance();
+      if (sparse) advanceInSparse();
+      else advanceInDense();
     } while (probeEnd - PROBE_QUEUE > chunkEnd - CHUNK_QUEUE);
   }
 }

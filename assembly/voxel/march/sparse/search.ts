@@ -16,7 +16,6 @@ import {
   SECTOR_STRIDE,
 } from '../../sparse/layout';
 import { dataOf, hasBit, rankOf, sectorAt } from '../../sparse/nodes';
-import { QUEUE_BYTES } from '../layout';
 import { ONES, SECTOR_LEVEL } from '../levels';
 import { occupancy, sectorsOf, wordAt } from '../lookup';
 import {
@@ -31,7 +30,6 @@ import {
   CELLS_CORNER,
   CELLS_LEFT,
   CELLS_MIP,
-  enqueue,
   FLIP,
   LEAVES_LEFT,
   LEVEL,
@@ -48,31 +46,32 @@ import {
 } from '../record';
 import { passesThrough } from './exact';
 import { childCorner, childOffsets, loadMirrored, pathThrough } from './paths';
+import {
+  BRICK_QUEUE,
+  CELL_QUEUE,
+  endOf,
+  LEAF_QUEUE,
+  Route,
+  routeInBrick,
+  routeInSector,
+  send,
+  setEnd,
+  takeQueue,
+} from './routes';
 import { cellInSector, placeInSector, sectorOffsets } from './start';
 import { takeStep, useLod } from './step';
 
-const BRICK_QUEUE = memory.data(QUEUE_BYTES);
-const LEAF_QUEUE = memory.data(QUEUE_BYTES);
-const CELL_QUEUE = memory.data(QUEUE_BYTES);
-
 const ALL_SOLID = memory.data<i64>([-1]);
 
-let brickEnd: usize = 0;
-let leafEnd: usize = 0;
-let cellEnd: usize = 0;
-let leavingEnd: usize = 0;
-
-/** 1 if something is left to try. */
+/** To the cells if it has any left, and otherwise by `route`. */
 // @inline
-function hasLeft(record: usize, field: i32): u32 {
-  return u32(load<u64>(record + field) !== 0);
+function sendOn(record: usize, route: Route): void {
+  send(record, select<Route>(Route.Cells, route, load<u64>(record, CELLS_LEFT) !== 0));
 }
 
 // @inline
 function openSectors(meta: usize, queue: usize, end: usize, forView: bool): void {
   const vsid = wordAt(meta, META_VSID);
-  let bricks = brickEnd;
-  let leaving = leavingEnd;
   for (let entry = queue; entry < end; entry += 4) {
     const record = load<usize>(entry);
     const table = sectorsOf(meta, load<u32>(record, SLOT));
@@ -98,16 +97,13 @@ function openSectors(meta: usize, queue: usize, end: usize, forView: bool): void
     v128.store(record, offsets, SECTOR_OFFSETS);
     store<u32>(record, SECTOR_LEVEL, LEVEL);
     store<i32>(record, -1, WORD);
-    if (forView && hasLeft(record, CELLS_LEFT)) {
+    if (forView) {
       store<u64>(record, 0, LEAVES_LEFT);
-      cellEnd = enqueue(cellEnd, record, 1);
-      continue;
+      sendOn(record, routeInSector(record));
+    } else {
+      send(record, routeInSector(record));
     }
-    bricks = enqueue(bricks, record, u32(left !== 0));
-    leaving = enqueue(leaving, record, u32(left === 0));
   }
-  brickEnd = bricks;
-  leavingEnd = leaving;
 }
 
 /** Takes the first child off what is left at `field`, and returns its bit. */
@@ -120,10 +116,7 @@ function takeFirst(record: usize, field: i32): u32 {
 
 // @inline
 function openBricks(forView: bool): void {
-  const end = brickEnd;
-  let bricks = BRICK_QUEUE;
-  let leaves = leafEnd;
-  let leaving = leavingEnd;
+  const end = takeQueue(Route.Bricks, BRICK_QUEUE);
   for (let entry = BRICK_QUEUE; entry < end; entry += 4) {
     const record = load<usize>(entry);
     const bit = takeFirst(record, BRICKS_LEFT);
@@ -143,28 +136,14 @@ function openBricks(forView: bool): void {
     store<u32>(record, behind, BEHIND_IN_BRICK);
     v128.store(record, corner, BRICK_CORNER);
     v128.store(record, offsets, BRICK_OFFSETS);
-    if (forView && hasLeft(record, CELLS_LEFT)) {
-      cellEnd = enqueue(cellEnd, record, 1);
-      continue;
-    }
-    const done = u32(left === 0);
-    const goesOn = done & hasLeft(record, BRICKS_LEFT);
-    leaves = enqueue(leaves, record, done ^ 1);
-    bricks = enqueue(bricks, record, goesOn);
-    leaving = enqueue(leaving, record, done ^ goesOn);
+    if (forView) sendOn(record, routeInBrick(record));
+    else send(record, routeInBrick(record));
   }
-  brickEnd = bricks;
-  leafEnd = leaves;
-  leavingEnd = leaving;
 }
 
 // @inline
 function openLeaves(forView: bool): void {
-  const end = leafEnd;
-  let bricks = brickEnd;
-  let leaves = LEAF_QUEUE;
-  let cells = cellEnd;
-  let leaving = leavingEnd;
+  const end = takeQueue(Route.Leaves, LEAF_QUEUE);
   for (let entry = LEAF_QUEUE; entry < end; entry += 4) {
     const record = load<usize>(entry);
     const bit = takeFirst(record, LEAVES_LEFT);
@@ -181,24 +160,12 @@ function openLeaves(forView: bool): void {
     const behind = max<i32>(load<i32>(record, BEHIND_IN_BRICK) - (bit << 6), 0);
     const path = pathThrough(offsets, v128.load(record, ROWS)) & ((<u64>-1) << behind);
     takeStep(record, loadMirrored(leaf, flip), path, corner, 0, forView);
-
-    const done = hasLeft(record, CELLS_LEFT) ^ 1;
-    const staysInBrick = done & hasLeft(record, LEAVES_LEFT);
-    const staysInSector = (done ^ staysInBrick) & hasLeft(record, BRICKS_LEFT);
-    cells = enqueue(cells, record, done ^ 1);
-    leaves = enqueue(leaves, record, staysInBrick);
-    bricks = enqueue(bricks, record, staysInSector);
-    leaving = enqueue(leaving, record, done ^ staysInBrick ^ staysInSector);
+    sendOn(record, routeInBrick(record));
   }
-  brickEnd = bricks;
-  leafEnd = leaves;
-  cellEnd = cells;
-  leavingEnd = leaving;
 }
 
 function tryCells(): void {
-  const end = cellEnd;
-  let cells = CELL_QUEUE;
+  const end = takeQueue(Route.Cells, CELL_QUEUE);
   for (let entry = CELL_QUEUE; entry < end; entry += 4) {
     const record = load<usize>(entry);
     const mip = load<u32>(record, CELLS_MIP);
@@ -208,31 +175,30 @@ function tryCells(): void {
     v128.store(record, low, CANDIDATE);
     if (passesThrough(record, low, i32x4.add(low, i32x4.shl(v128.load(ONES), shift)))) {
       if (load<f64>(record, TIME) <= load<f64>(record, TIME_LIMIT)) store<u32>(record, mip, LEVEL);
-      else leavingEnd = enqueue(leavingEnd, record, 1);
-      continue;
+      else send(record, Route.Onwards);
+    } else {
+      sendOn(record, routeInBrick(record));
     }
-    const done = hasLeft(record, CELLS_LEFT) ^ 1;
-    const staysInBrick = done & hasLeft(record, LEAVES_LEFT);
-    const staysInSector = (done ^ staysInBrick) & hasLeft(record, BRICKS_LEFT);
-    cells = enqueue(cells, record, done ^ 1);
-    leafEnd = enqueue(leafEnd, record, staysInBrick);
-    brickEnd = enqueue(brickEnd, record, staysInSector);
-    leavingEnd = enqueue(leavingEnd, record, done ^ staysInBrick ^ staysInSector);
   }
-  cellEnd = cells;
 }
 
 // @inline
-function search(meta: usize, queue: usize, end: usize, forView: bool): void {
-  brickEnd = BRICK_QUEUE;
-  leafEnd = LEAF_QUEUE;
-  cellEnd = CELL_QUEUE;
+function search(meta: usize, queue: usize, end: usize, leaving: usize, forView: bool): usize {
+  setEnd(Route.Onwards, leaving);
+  setEnd(Route.Bricks, BRICK_QUEUE);
+  setEnd(Route.Leaves, LEAF_QUEUE);
+  setEnd(Route.Cells, CELL_QUEUE);
   openSectors(meta, queue, end, forView);
-  while (brickEnd !== BRICK_QUEUE || leafEnd !== LEAF_QUEUE || cellEnd !== CELL_QUEUE) {
+  while (
+    endOf(Route.Bricks) !== BRICK_QUEUE ||
+    endOf(Route.Leaves) !== LEAF_QUEUE ||
+    endOf(Route.Cells) !== CELL_QUEUE
+  ) {
     openBricks(forView);
     openLeaves(forView);
     tryCells();
   }
+  return endOf(Route.Onwards);
 }
 
 /**
@@ -240,15 +206,11 @@ function search(meta: usize, queue: usize, end: usize, forView: bool): void {
  * other rays are added to the queue that ends at `leaving`, whose new end is returned.
  */
 export function searchExactly(meta: usize, queue: usize, end: usize, leaving: usize): usize {
-  leavingEnd = leaving;
-  search(meta, queue, end, false);
-  return leavingEnd;
+  return search(meta, queue, end, leaving, false);
 }
 
 /** The same, but it counts steps and uses LOD. */
 export function searchForView(meta: usize, queue: usize, end: usize, leaving: usize, cells: i32): usize {
-  leavingEnd = leaving;
   useLod(cells, wordAt(meta, META_MIP_COUNT));
-  search(meta, queue, end, true);
-  return leavingEnd;
+  return search(meta, queue, end, leaving, true);
 }
