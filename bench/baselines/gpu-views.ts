@@ -1,5 +1,6 @@
 // Casts prepared pictures of rays with the exported WGSL traversal, with its skipping on or off.
 import { type GpuScene, TRAVERSAL_WGSL } from 'kinevox/gpu';
+import type { Storage } from 'kinevox/voxel';
 
 /** Cell, colour, grid, and last the steps. */
 export const RESULT_WORDS = 6;
@@ -30,7 +31,7 @@ export function createViewCaster(
   gpuScene: GpuScene,
   views: Float32Array<ArrayBuffer>[],
   side: number,
-  skipping: boolean,
+  { storage, skipping }: { storage: Storage; skipping: boolean },
 ): ViewCaster {
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
   const results = new Int32Array(side * side * RESULT_WORDS);
@@ -44,7 +45,12 @@ export function createViewCaster(
     layout: device.createPipelineLayout({ bindGroupLayouts: [gpuScene.bindGroupLayout, layout] }),
     compute: {
       module: device.createShaderModule({ code: TRAVERSAL_WGSL + SHADER }),
-      constants: { side, kinevoxSkipping: Number(skipping) },
+      // Without the other store's code, which a software GPU would run in vain.
+      constants: {
+        side,
+        kinevoxSkipping: Number(skipping),
+        [storage === 'dense' ? 'kinevoxHasSparse' : 'kinevoxHasDense']: 0,
+      },
     },
   });
   const inputs = views.map((rays) => {

@@ -132,11 +132,13 @@ async function viewWorkload(
 ): Promise<Workload | undefined> {
   const adapter = await environment.device();
   if (adapter === undefined) return undefined;
-  const gpuScenes = [storage, 'dense' as const].map((each) => new GpuScene(adapter.device, sight.sceneIn(each)));
+  const stores: Storage[] = [storage, 'dense'];
+  const gpuScenes = stores.map((each) => new GpuScene(adapter.device, sight.sceneIn(each)));
   const views = viewsOf(sight, size);
   const casters = gpuScenes.map((gpuScene, index) => {
     gpuScene.sync();
-    return createViewCaster(adapter.device, gpuScene, views, Math.sqrt(size), index === 0 || storage === 'sparse');
+    const kernel = { storage: stores[index], skipping: index === 0 || storage === 'sparse' };
+    return createViewCaster(adapter.device, gpuScene, views, Math.sqrt(size), kernel);
   });
   const isSteps = (index: number) => index % RESULT_WORDS === RESULT_WORDS - 1;
   const stepsPerRay: string[] = [];
