@@ -1,5 +1,6 @@
 // The kernel's rule in JavaScript, on the same dense buffers: the solid bits of the columns that a box sweeps, each
 // tried by its times. Only for short moves in one grid that is not posed, which spares it work that the kernel does.
+// biome-ignore-all lint/complexity/useMathMinMax: a comparison is faster than Math.max, which must handle NaN and -0
 import { type OwnedSweepHits, readGridStaticMeta, type VoxelScene } from 'kinevox/voxel';
 import { createColorReader, signed } from './voxel-colors.js';
 

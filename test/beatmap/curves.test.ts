@@ -37,3 +37,9 @@ test.each([
   const refusal = { name: 'RangeError', code: 'no-such-curve', message: expect.stringContaining(message) };
   expect(() => readCurve(HARD, options)).toThrow(expect.objectContaining(refusal));
 });
+
+test('a name matches with its accents composed or not', () => {
+  const map = HARD.replaceAll('lead', 'fl\u00e8che').replaceAll('lift', 'mont\u00e9e');
+  expect(readCurve(map, { track: 'fle\u0300che', property: 'localRotation' }).to).toBe(4);
+  expect(readCurve(map, { definition: 'monte\u0301e' }).valueAt(1)).toEqual([0, 4, 0]);
+});

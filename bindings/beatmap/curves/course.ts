@@ -40,6 +40,11 @@ const CHOICES_SHOWN = 12;
 /** The options pick no curve, or more than one. */
 export const noSuchCurve = (message: string) => Object.assign(new RangeError(message), { code: 'no-such-curve' });
 
+/** The entry of that name or, since macOS types accents decomposed, of one that looks the same. */
+export function lookUp<Value>(entries: ReadonlyMap<string, Value>, name: string): Value | undefined {
+  return entries.get(name) ?? [...entries].find(([other]) => other.normalize() === name.normalize())?.[1];
+}
+
 /** Says that something is not there, and what is. */
 export function notFound(fault: string, known: Iterable<string>): RangeError {
   const names = [...known];

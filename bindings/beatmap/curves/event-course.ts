@@ -7,7 +7,7 @@ import { propertyKeys } from '../format/properties.js';
 import type { Loaded } from '../load/load.js';
 import type { Model } from '../load/model.js';
 import { type Channel, eventAt, pathAt, valueAt } from '../timing/channel.js';
-import { type Course, type CurveOptions, noSuchCurve, notFound } from './course.js';
+import { type Course, type CurveOptions, lookUp, noSuchCurve, notFound } from './course.js';
 
 /** An event can repeat without end, and a plot has no room for more. */
 const MAX_KEY_TIMES = 20_000;
@@ -62,11 +62,11 @@ export function eventCourse({ model, lastClock }: Loaded, options: CurveOptions)
 
 function channelsOf({ tracks, timeline }: Model, { track, vivify = '', pathAt }: CurveOptions): Map<string, Channel> {
   if (track === undefined) {
-    const channels = timeline.vivify.get(vivify);
+    const channels = lookUp(timeline.vivify, vivify);
     if (channels === undefined) throw notFound(`Vivify has no target ${describe(vivify)}`, timeline.vivify.keys());
     return channels;
   }
-  const found = tracks.get(track);
+  const found = lookUp(tracks, track);
   if (found === undefined) throw notFound(`nothing is on a track ${describe(track)}`, tracks.keys());
   return pathAt === undefined ? found.values : found.paths;
 }
@@ -80,7 +80,7 @@ function pickChannel(model: Model, options: CurveOptions): { title: string; chan
   const asSpelt = propertyKeys(model.version, isPath ? 'path' : 'track').get(property ?? '')?.properties[0];
   const onlyOne = channels.size === 1 ? [...channels.keys()][0] : '';
   const name = (track === undefined ? undefined : asSpelt) ?? property ?? onlyOne;
-  const channel = channels.get(name);
+  const channel = lookUp(channels, name);
   if (channel !== undefined) return { title: `${owner}: ${name}`, channel };
 
   const paths = track === undefined || isPath ? undefined : model.tracks.get(track)?.paths;

@@ -9,7 +9,7 @@ import type { Kind } from '../../points/types.js';
 import { Difficulty } from '../format/difficulty.js';
 import { allUses, definitionTable } from '../format/uses.js';
 import { formatPath } from '../format/values.js';
-import { type Course, type CurveOptions, noSuchCurve, notFound } from './course.js';
+import { type Course, type CurveOptions, lookUp, noSuchCurve, notFound } from './course.js';
 
 function chosenKind({ kind, property }: CurveOptions): Kind | undefined {
   if (property === undefined) return kind;
@@ -38,7 +38,7 @@ export function definitionCourse(json: unknown, wanted: string, options: CurveOp
   const table = definitionTable(difficulty);
   // `check` prints the paths of keys, which should lead to their definition too.
   const isWanted = (path: string) => wanted === path || wanted.replace(/\[\d+\]$/, '') === path;
-  const named = table.get(wanted) ?? [...table.values()].find(({ path }) => isWanted(formatPath(path)));
+  const named = lookUp(table, wanted) ?? [...table.values()].find(({ path }) => isWanted(formatPath(path)));
   const kinds = new Set<Kind>();
   for (const { points, kind, path } of allUses(difficulty)) {
     if (named === undefined && isWanted(formatPath(path))) {
