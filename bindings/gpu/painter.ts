@@ -1,5 +1,5 @@
 import {
-  VIEW_FLOATS,
+  VIEW_BYTES,
   VIEW_LINEAR_OUTPUT,
   VIEW_NO_BACKGROUND,
   VIEW_SKY_DEPTH,
@@ -117,7 +117,7 @@ export class Painter {
 
   #newViewBinding(): ViewBinding {
     const usage = BUFFER_UNIFORM | BUFFER_COPY_DST;
-    const buffer = this.#device.createBuffer({ label: 'kinevox view', size: VIEW_FLOATS * 4, usage });
+    const buffer = this.#device.createBuffer({ label: 'kinevox view', size: VIEW_BYTES, usage });
     const entries = [{ binding: 0, resource: { buffer } }];
     return { buffer, group: this.#device.createBindGroup({ layout: this.#viewLayout, entries }) };
   }

@@ -5,7 +5,16 @@ export * from './files/index.js';
 export { Grid, type VisitOptions } from './grid.js';
 export { type Camera, type FrameOptions, frameBox, type PictureSize, pixelRay } from './march/camera.js';
 export { createHits, type Hits, type OwnedHits } from './march/hits.js';
-export type { DebugView, Fog, MatrixPictureOptions, Picture, PictureOptions, Sky, Sun } from './march/picture.js';
+export type {
+  DebugView,
+  Fog,
+  MatrixPictureOptions,
+  Picture,
+  PictureOptions,
+  PointLight,
+  Sky,
+  Sun,
+} from './march/picture.js';
 export type { Vector } from './march/vector.js';
 export type { Material } from './materials/material.js';
 export { GridInstance } from './placement/instance.js';

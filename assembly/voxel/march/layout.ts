@@ -85,6 +85,17 @@ export const VIEW_CLIP_Z = 52;
 export const VIEW_CLIP_W = 56;
 /** 1 if pixels without a voxel stay as they are. */
 export const VIEW_NO_BACKGROUND = 60;
+export const VIEW_LIGHT_COUNT = 61;
+
+// The point lights follow the settings. Indices of f32:
+export const MAX_LIGHTS = 256;
+export const LIGHT_FLOATS = 8;
+/** From VIEW_ORIGIN. */
+export const LIGHT_POSITION = 0;
+export const LIGHT_RANGE = 3;
+export const LIGHT_COLOR = 4;
+export const LIGHT_SHADOWS = 7;
+export const VIEW_BYTES = 4 * (VIEW_FLOATS + MAX_LIGHTS * LIGHT_FLOATS);
 
 export const DEBUG_STEPS = 1;
 export const DEBUG_MIPS = 2;
@@ -97,7 +108,7 @@ export const RECORDS = WINDOW_START;
 export const STAGED_INPUT = RECORDS + BLOCK_RAYS * RECORD_BYTES;
 export const STAGED_OUTPUT = STAGED_INPUT + BLOCK_RAYS * RAY_NUMBERS * 8;
 export const STAGED_VIEW = STAGED_OUTPUT + BLOCK_RAYS * PACKED_RAY_FLOATS * 4;
-export const STAGED_BOX = STAGED_VIEW + VIEW_FLOATS * 4;
+export const STAGED_BOX = STAGED_VIEW + VIEW_BYTES;
 /** Passes store an entry before they know whether to keep it, so a queue has one to spare. */
 export const QUEUE_BYTES = (BLOCK_RAYS + 1) * 4;
 /** A tree of boxes that grows higher is built anew, and is then about half as high at the most. */

@@ -22,6 +22,20 @@ export interface Sky {
   intensity?: number;
 }
 
+/** Shines alike in all directions, also out of a glowing body that it lies in. */
+export interface PointLight {
+  /** In the world. */
+  position: Vector;
+  /** The world distance at which it has faded out. Default: 32. */
+  range?: number;
+  /** 0xRRGGBB in sRGB. Default: white. */
+  color?: number;
+  /** At 1, a face right in front of it shows its own colour. Default: 1. */
+  intensity?: number;
+  /** Default: true, unless the picture has no shadows. */
+  shadows?: boolean;
+}
+
 export interface Fog {
   /** The world distance at which fog hides half of a voxel's colour. */
   distance: number;
@@ -37,9 +51,11 @@ export interface PictureOptions extends LayerOptions {
   camera: Camera;
   sun?: Sun;
   sky?: Sky;
+  /** At most 256. Default: none. */
+  lights?: readonly PointLight[];
   /** Default: none. */
   fog?: Fog;
-  /** Hard shadows from the sun, across grids. Default: true. */
+  /** Hard shadows from the sun and the lights, across grids. Default: true. */
   shadows?: boolean;
   /** Darkens corners. Default: true. */
   ambientOcclusion?: boolean;

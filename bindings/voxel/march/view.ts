@@ -8,12 +8,13 @@ import {
   expectPositive,
   mustBe,
 } from '../../core/arguments.js';
-import { expectColor } from '../geometry/arguments.js';
 import { readLayers } from '../placement/layers.js';
 import type { Triple } from '../types.js';
 import { type Camera, compass, DEFAULT_UP, expectPictureSize, type PictureSize, readCamera } from './camera.js';
 import { type Frustum, frameOfLens, frameOfView, frustumOfLens, frustumOfProjection } from './frustum.js';
+import { countLights, writeLights } from './lights.js';
 import type { AnyPictureOptions, Fog, MatrixPictureOptions, PictureOptions, Sky, Sun } from './picture.js';
+import { linearColor, MAX_FACTOR, readFlag, readIntensity } from './settings.js';
 import { readDirection, weightedSum } from './vector.js';
 
 const SUN_COLOR = 0xffebcd;
@@ -26,27 +27,7 @@ const SKY_COLORS = { zenith: 0x4a8be0, horizon: 0xd8e8f6, ground: 0x86a5c9 };
 const MAX_CAMERA_COORDINATE = 1e30;
 const MAX_SUPERSAMPLE = 4;
 const MAX_LOD_DISTANCE = 2 ** 30;
-/** Keeps light and the depth of fog within f32. */
-const MAX_FACTOR = 1e9;
 const DEBUG_CODES = { steps: layout.DEBUG_STEPS, mips: layout.DEBUG_MIPS, chunks: layout.DEBUG_CHUNKS };
-
-function linearColor(name: string, color: number, factor = 1): number[] {
-  expectColor(name, color);
-  return [16, 8, 0].map((shift) => {
-    const encoded = ((color >> shift) & 0xff) / 255;
-    return factor * (encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4);
-  });
-}
-
-function readFlag(name: string, value = true): number {
-  expectChoice(name, value, [true, false]);
-  return Number(value);
-}
-
-function readIntensity(name: string, value = 1): number {
-  expectFinite(name, value, 0);
-  return Math.min(value, MAX_FACTOR);
-}
 
 function readViewpoint(options: AnyPictureOptions, size: PictureSize): { frustum: Frustum; up: Triple } {
   const { camera, view, projection, up } = options as Partial<PictureOptions & MatrixPictureOptions>;
@@ -115,13 +96,15 @@ function writeFog(view: Float32Array, fog: Fog): void {
 export function describeView(options: AnyPictureOptions, size: PictureSize): Float32Array<ArrayBuffer> {
   expectObject('options', options);
   expectPictureSize(size);
-  const view = new Float32Array(layout.VIEW_FLOATS);
+  const { lights = [] } = options;
+  const view = new Float32Array(layout.VIEW_FLOATS + countLights(lights) * layout.LIGHT_FLOATS);
   const { frustum, up } = readViewpoint(options, size);
   writeFrustum(view, frustum, size);
   view.set(up, layout.VIEW_UP);
   view[layout.VIEW_SHADOWS] = readFlag('shadows', options.shadows);
   view[layout.VIEW_OCCLUSION] = readFlag('ambientOcclusion', options.ambientOcclusion);
   new Uint32Array(view.buffer)[layout.VIEW_LAYERS] = readLayers(options);
+  writeLights(view, lights);
   writeSun(view, up, options.sun);
   writeSky(view, options.sky);
   if (options.fog !== undefined) writeFog(view, options.fog);
