@@ -1,5 +1,5 @@
 // A ring of three.js that passes through a voxel gate, so that each hides a part of the other.
-// From a built checkout: npx esbuild examples/three/main.js --bundle --format=esm --servedir=examples/three --outdir=examples/three/out
+// In this folder of a built checkout: npx esbuild main.js --bundle --format=esm --tsconfig-raw={} --outdir=out --servedir=.
 import { VoxelScene } from 'kinevox/voxel';
 import * as THREE from 'three/webgpu';
 import { VoxelLayer } from './voxel-layer.js';
