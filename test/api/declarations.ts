@@ -56,10 +56,13 @@ export function exportsOf(path) {
   return found;
 }
 
-/** The names of the public members of a class or an interface. */
-export function membersOf({ statements }) {
+/** The names of the public members of a class or an interface, inherited ones too. */
+export function membersOf({ path, statements }) {
   const bodies = statements.filter((statement) => /^[a-z ]*(class|interface) /.test(statement)).join('\n');
-  return [...bodies.matchAll(/^ {4}(?:(?:static|readonly|get|set) )*(\w+)[?(:< ]/gm)].map(([, member]) => member);
+  const own = [...bodies.matchAll(/^ {4}(?:(?:static|readonly|get|set) )*(\w+)[?(:< ]/gm)].map(([, member]) => member);
+  const heading = bodies.split('\n')[0].replace(/<[^<>]*>/g, '');
+  const parents = heading.split(' extends ')[1]?.match(/\w+/g) ?? [];
+  return [...own, ...parents.flatMap((name) => declarationOf(name, path) ?? []).flatMap(membersOf)];
 }
 
 /** `declarations`, and all that they mention, exported or not. */
