@@ -43,7 +43,7 @@ const MAPS = {
 };
 /** Shorter than the life of every object, and no simple fraction, so that it meets no jump head on. */
 const STEP = Math.SQRT1_2;
-const TOLERANCE = 2e-4;
+const TOLERANCE = 2e-5;
 const PLACEMENTS = ['straight', 'game'];
 const SLOW = { timeout: 300_000 };
 
@@ -51,7 +51,9 @@ function expectReferenceFrames(bytes, options) {
   const beatmap = loadBeatmap(bytes, { ...options, colors: COLORS });
   const reference = new ReferenceFrames(JSON.parse(bytes.toString()), options);
   const seen = new Set();
-  for (let beat = STEP / 2; beat < beatmap.lastBeat + STEP; beat += STEP) {
+  // One map has an event that runs on for thousands of beats after the song.
+  const lastBeat = Math.min(beatmap.lastBeat, 2 * beatmap.endBeat);
+  for (let beat = STEP / 2; beat < lastBeat + STEP; beat += STEP) {
     const frame = beatmap.frame(beat);
     expect(frameError(frame, reference.frame(beat)), `at beat ${beat}`).toBeLessThan(TOLERANCE);
     for (const index of frame.objects) seen.add(index);
