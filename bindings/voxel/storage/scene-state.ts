@@ -73,6 +73,8 @@ export interface SceneState {
   nextId: number;
   /** The live grids whose chunks, pose or layers changed. Its one reader empties it. */
   readonly changedGrids: Set<GridState>;
+  /** The address of room for so many words, which last until a chunk is next changed or read. It may replace `heap`. */
+  borrowScratch(words: number): number;
   watch(): ChangeWatcher;
 }
 

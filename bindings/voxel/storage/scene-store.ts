@@ -66,6 +66,11 @@ export class SceneStore implements SceneState {
     return this.#memory.watch(() => this.#closeGaps());
   }
 
+  borrowScratch(words: number): number {
+    this.#memory.reserve({ scratch: words });
+    return 4 * this.#memory.scratch.base;
+  }
+
   takeId(): number {
     return this.nextId++;
   }
