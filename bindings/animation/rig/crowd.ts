@@ -1,5 +1,5 @@
 // Checks a crowd, and brings its arrays to where the kernel reads them.
-import { expectArray, expectChoice, expectObject, mustBe } from '../../core/arguments.js';
+import { expectArray, expectObject, mustBe } from '../../core/arguments.js';
 import { stageInput, WINDOW_START } from '../../core/staging.js';
 import { kernel } from './kernel.js';
 import type { RigTables } from './tables.js';
@@ -16,8 +16,6 @@ const WEIGHTS_SLOT = BLEND_TIMES_SLOT + SLOT_BYTES;
 /** The rest of the window. */
 export const OUT_SLOT = WEIGHTS_SLOT + SLOT_BYTES;
 
-const BOOLEANS = [true, false];
-
 function expectColumn(name: string, array: unknown, type: 'Uint32Array' | 'Float32Array', count: number): void {
   expectArray(name, array, type);
   if (array.length !== count) throw new RangeError(mustBe(`${name}.length`, `${count}, as clips.length`, array.length));
@@ -30,7 +28,7 @@ export function countCharacters(crowd: Crowd): number {
   expectArray('clips', clips, 'Uint32Array');
   const count = clips.length;
   expectColumn('times', times, 'Float32Array', count);
-  if (loop !== undefined) expectChoice('loop', loop, BOOLEANS);
+  if (loop !== undefined && typeof loop !== 'boolean') throw new TypeError(mustBe('loop', 'true or false', loop));
   if (blend !== undefined) {
     expectObject('blend', blend);
     expectColumn('blend.clips', blend.clips, 'Uint32Array', count);

@@ -2,7 +2,8 @@
 import { LANES } from '../../../assembly/animation/layout.js';
 import { expectArray, expectDisjoint, outTooSmall } from '../../core/arguments.js';
 import { sizeError } from '../../core/errors.js';
-import { collectOutput, stageOutput, WINDOW_BYTES, WINDOW_START } from '../../core/staging.js';
+import type { Heap } from '../../core/heap.js';
+import { WINDOW_BYTES, WINDOW_START } from '../../core/staging.js';
 import { countCharacters, OUT_SLOT, RUN, stageRun } from './crowd.js';
 import { kernel } from './kernel.js';
 import type { Output, RigTables } from './tables.js';
@@ -39,6 +40,14 @@ function resultIn(out: Float32Array, { clips, times, blend }: Crowd, floats: num
   return result;
 }
 
+/** The results of `count` characters at `slot`. The view is kept, so that a frame leaves no garbage. */
+function viewOf(heap: Heap, { views, floats }: Output, slot: number, count: number): Float32Array {
+  const kept = views[count];
+  if (kept?.byteOffset === slot) return kept;
+  views[count] = new Float32Array(heap.buffer, slot, count * floats);
+  return views[count];
+}
+
 export function runCrowd(tables: RigTables, output: Output, crowd: Crowd, out: Float32Array | undefined): Float32Array {
   const total = countCharacters(crowd);
   const { floats, layer } = output;
@@ -49,17 +58,19 @@ export function runCrowd(tables: RigTables, output: Output, crowd: Crowd, out: F
   if (out !== undefined) for (let start = RUN; start < total; start += RUN) stageRun(tables, crowd, start);
 
   const fill = kernel(heap)[output.kernel];
-  const fitting = Math.floor(OUT_FLOATS / (LANES * floats)) * LANES;
+  // In whole numbers, since V8 may allocate a fraction.
+  const fitting = (OUT_FLOATS - (OUT_FLOATS % (LANES * floats))) / floats;
   const slot = fitting > 0 ? OUT_SLOT : rig + tables.bytes;
-  const atOnce = heap.holds(result) ? RUN : Math.max(fitting, LANES);
+  const isInPlace = heap.holds(result);
+  const atOnce = isInPlace ? RUN : Math.max(fitting, LANES);
   for (let start = 0; start < total; start += RUN) {
     stageRun(tables, crowd, start);
     const inRun = Math.min(RUN, total - start);
     for (let done = 0; done < inRun; done += atOnce) {
       const count = Math.min(atOnce, inRun - done);
       const at = (start + done) * floats;
-      fill(rig, layer, done, count, stageOutput(heap, result, at, slot), 4 * floats);
-      collectOutput(heap, result, at, count * floats, slot);
+      fill(rig, layer, done, count, isInPlace ? result.byteOffset + 4 * at : slot, 4 * floats);
+      if (!isInPlace) result.set(viewOf(heap, output, slot, count), at);
     }
   }
   return result;

@@ -6,6 +6,8 @@ export interface Output {
   readonly layer: number;
   /** For each character. */
   readonly floats: number;
+  /** Views of results on their way to an ordinary array, by their count of characters. */
+  readonly views: (Float32Array | undefined)[];
 }
 
 /** The compiled tables behind a `Rig`, which WASM reads in place and a GPU copies. */

@@ -133,7 +133,7 @@ describe('a bad crowd writes nothing', () => {
     expect(pose({ times: new Float32Array(3) })).toThrow('times.length must be 2, as clips.length, got 3');
     expect(pose({ blend: at(0, 0) })).toThrow('blend.weights must be a Float32Array, got undefined');
     expect(pose({ clips: detached(Uint32Array) })).toThrow('detached');
-    expect(pose({ loop: 'yes' })).toThrow('loop must be one of true, false');
+    expect(pose({ loop: 'yes' })).toThrow('loop must be true or false');
     expect(thrownBy(pose({}, new Float32Array(31)))).toMatchObject({ code: 'out-too-small', index: 1 });
     const out = new Float32Array(32);
     expect(pose({ blend: { ...crowd.blend, weights: out.subarray(30) } }, out)).toThrow(

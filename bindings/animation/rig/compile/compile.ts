@@ -23,13 +23,14 @@ export function compileRig(options: RigOptions): RigTables {
   writer.record(header, { [HEADER_DURATIONS]: durationsOffset });
   writer.floats(durationsOffset, durations);
   const { layer, stepCount } = writeHierarchy(writer, options, joints, nodes);
-  const matrices: Output = { kernel: 'poseCrowd', layer, floats: (joints.length * MATRIX_BYTES) / 4 };
+  const matrices: Output = { kernel: 'poseCrowd', layer, floats: (joints.length * MATRIX_BYTES) / 4, views: [] };
   const morphs = nodes.map(
     ({ weights }): Output | undefined =>
       weights && {
         kernel: 'morphCrowd',
         layer: writeLayer(writer, [weights], durations.length).offset,
         floats: numbersIn(weights),
+        views: [],
       },
   );
 

@@ -1,0 +1,38 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { ROOT } from '../../support/cli.js';
+
+/** Prints the bytes that a call allocates. The crowd is large enough to reach an ordinary array in three parts. */
+const SCRIPT = `
+import { getHeapSpaceStatistics } from 'node:v8';
+import { Arena, Rig } from './dist/animation.js';
+
+const [COUNT, JOINTS, CALLS] = [101, 60, 500];
+const used = () => getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_used_size;
+for (const arena of [new Arena(2 ** 20), undefined]) {
+  const floats = (length) => arena?.f32(length) ?? new Float32Array(length);
+  const playing = { clips: arena?.u32(COUNT) ?? new Uint32Array(COUNT), times: floats(COUNT) };
+  const crowd = { ...playing, loop: true, blend: { ...playing, weights: floats(COUNT).fill(0.5) } };
+  const rest = { translations: floats(3), rotations: floats(4).fill(0.5), scales: floats(3), weights: [floats(2)] };
+  const rig = new Rig({ parents: Int32Array.of(-1), joints: new Int32Array(JOINTS), ...rest, clips: [{ channels: [] }], arena });
+  const [matrices, weights] = [floats(COUNT * JOINTS * 16), floats(COUNT * 2)];
+  const bytesPerCall = () => {
+    gc();
+    const before = used();
+    for (let call = 0; call < CALLS; call++) {
+      rig.pose(crowd, matrices);
+      rig.morphWeights(crowd, 0, weights);
+    }
+    return (used() - before) / CALLS;
+  };
+  bytesPerCall();
+  console.log(bytesPerCall());
+}`;
+
+test('posing into `out` allocates nothing, even before V8 optimises it', () => {
+  const flags = ['--expose-gc', '--no-opt', '--min-semi-space-size=16', '--input-type=module'];
+  const output = execFileSync(process.execPath, [...flags, '-e', SCRIPT], { cwd: ROOT, encoding: 'utf8' });
+  // Measuring takes a few bytes itself, and the smallest object takes 16.
+  const isNothing = expect.toSatisfy((bytes) => bytes >= 0 && bytes < 12);
+  expect(output.trim().split('\n').map(Number)).toEqual([isNothing, isNothing]);
+});
