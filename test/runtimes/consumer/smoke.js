@@ -1,5 +1,6 @@
 // The main job of every entry point that needs no GPU, in batches large enough to reach the kernels.
 import { Arena } from 'kinevox';
+import { compileTracks, Rig } from 'kinevox/animation';
 import { loadBeatmap } from 'kinevox/beatmap';
 import { decodeLpVec3s, encodeLpVec3s } from 'kinevox/lpvec3';
 import { PacketReader, readReplay, writeVelocityPackets } from 'kinevox/packets';
@@ -31,6 +32,18 @@ export async function smoke() {
   const times = Float32Array.from({ length: COUNT }, (_, i) => i / 128);
   const samples = compileCurves([{ kind: 'vec3', points }], { arena }).sample(new Uint32Array(COUNT), times);
   expectSame('samples', samples.subarray(4 * 64, 4 * 65), [2, 4, -2, 0]);
+
+  const slide = { times: Float32Array.of(0, 1), values: Float32Array.of(0, 0, 0, 8, 16, -8) };
+  expectSame('track', compileTracks([{ kind: 'vec3', ...slide }]).sampleAll(0.25), [2, 4, -2, 0]);
+  const rig = new Rig({
+    parents: Int32Array.of(-1),
+    translations: new Float32Array(3),
+    rotations: Float32Array.of(0, 0, 0, 1),
+    scales: Float32Array.of(1, 1, 1),
+    clips: [{ channels: [{ node: 0, path: 'translation', ...slide }] }],
+  });
+  const matrices = rig.pose({ clips: new Uint32Array(COUNT), times });
+  expectSame('pose', matrices.subarray(16 * 64 + 12, 16 * 65), [4, 8, -4, 1]);
 
   const colorNotes = [1, 100].map((b) => ({ b, x: 1, y: 0, c: 0, d: 1, a: 0 }));
   const map = loadBeatmap(JSON.stringify({ version: '3.3.0', colorNotes }), { bpm: 120, njs: 16, offset: 0 });
