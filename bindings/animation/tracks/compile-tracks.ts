@@ -6,6 +6,7 @@ import { CurveSetBuilder } from '../../points/compile/builder.js';
 import { MAX_CURVES } from '../../points/compile/sources.js';
 import { CurveSet } from '../../points/curve-set.js';
 import { Curves } from '../../points/curves.js';
+import { withGuideKeys } from './guide-keys.js';
 import { checkKeyframes, type Keyframes } from './keyframes.js';
 import { writeKeyframes } from './pieces.js';
 
@@ -29,27 +30,35 @@ function isSameTrack(a: TrackSource, b: TrackSource): boolean {
   return a.times === b.times && a.kind === b.kind && a.interpolation === b.interpolation;
 }
 
-/** Returns for each track the first that reads the same arrays in the same way, as the characters of a crowd do. */
-function checkTracks(tracks: readonly TrackSource[]): Uint32Array {
+/**
+ * Returns for each track the keys to write, or the id of an earlier track that reads the same arrays in the same way,
+ * as the characters of a crowd do.
+ */
+function readTracks(tracks: readonly TrackSource[]): (Keyframes | number)[] {
   expectSize('tracks.length', tracks.length, 0, MAX_CURVES);
-  const originals = new Uint32Array(tracks.length);
+  const sources: (Keyframes | number)[] = [];
   const idsByValues = new Map<Float32Array, number>();
   let keys = 0;
   for (const [index, track] of tracks.entries()) {
     const earlier = idsByValues.get(track?.values);
-    originals[index] = earlier !== undefined && isSameTrack(track, tracks[earlier]) ? earlier : index;
-    if (originals[index] !== index) continue;
+    if (earlier !== undefined && isSameTrack(track, tracks[earlier])) {
+      sources.push(earlier);
+      continue;
+    }
     const path = `tracks[${index}]`;
     expectObject(path, track);
     expectChoice(`${path}.kind`, track.kind, KINDS);
-    checkKeyframes(track, WIDTHS[track.kind], { name: `track ${index}`, path, index });
+    const place = { name: `track ${index}`, path, index };
+    checkKeyframes(track, WIDTHS[track.kind], place);
+    const keyframes = track.kind === 'quaternion' ? withGuideKeys(track, place) : track;
+    sources.push(keyframes);
     idsByValues.set(track.values, index);
-    keys += track.times.length;
+    keys += keyframes.times.length;
     if (keys > MAX_TOTAL_KEYS) {
       throw new KinevoxError('too-large', `track ${index}: over ${MAX_TOTAL_KEYS} keys in all`, { index, path });
     }
   }
-  return originals;
+  return sources;
 }
 
 /**
@@ -63,12 +72,13 @@ export function compileTracks(tracks: readonly TrackSource[], options: TrackOpti
   if (!Array.isArray(tracks)) throw new TypeError(mustBe('tracks', 'an array', tracks));
   expectObject('options', options);
   if (options.arena !== undefined) regionOf(options.arena);
-  const originals = checkTracks(tracks);
+  const sources = readTracks(tracks);
   const builder = new CurveSetBuilder(new BaseStore());
   for (let id = 0; id < tracks.length; id++) {
-    const track: TrackSource = tracks[id];
-    if (originals[id] === id) builder.addPieces((writer) => writeKeyframes(writer, track, WIDTHS[track.kind]));
-    else builder.addAlias(originals[id]);
+    const { kind }: TrackSource = tracks[id];
+    const source = sources[id];
+    if (typeof source === 'number') builder.addAlias(source);
+    else builder.addPieces((writer) => writeKeyframes(writer, source, WIDTHS[kind]));
   }
   return new Curves(new CurveSet(builder, options.arena));
 }

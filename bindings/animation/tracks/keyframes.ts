@@ -51,11 +51,14 @@ function refuse(code: string, place: KeyframesPlace, field: string, key: number 
 
 const outOfRange = (value: number) => `must be from -1e18 to 1e18, got ${value}`;
 
+export function expectFewKeys(count: number, place: KeyframesPlace, note = ''): void {
+  if (count <= MAX_KEYS) return;
+  refuse('too-large', place, 'times', undefined, `at most ${MAX_KEYS} keys are allowed, got ${count}${note}`);
+}
+
 function checkTimes(times: Float32Array, place: KeyframesPlace): void {
   if (times.length === 0) refuse('no-keys', place, 'times', undefined, 'times is empty; at least one key is needed');
-  if (times.length > MAX_KEYS) {
-    refuse('too-large', place, 'times', undefined, `at most ${MAX_KEYS} keys are allowed, got ${times.length}`);
-  }
+  expectFewKeys(times.length, place);
   for (let key = 0; key < times.length; key++) {
     const time = times[key];
     if (!(Math.abs(time) <= MAX_MAGNITUDE))

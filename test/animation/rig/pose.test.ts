@@ -187,6 +187,14 @@ describe('rotations', () => {
     expect(worstError(rig.pose({ ...start, blend }), expected)).toBeLessThan(4e-6);
   });
 
+  test('a spline that just misses zero stays accurate there', () => {
+    const flat = [0, 0, 0, 0];
+    const values = [flat, aboutZ(1), flat, flat, aboutZ(1.001).map((value) => -value), flat].flat();
+    const options = chain(1, [{ channels: [channel(0, 'rotation', [0.1, 0.8], values, 'CUBICSPLINE')] }]);
+    const crowd = at(...Array.from({ length: 101 }, (_, i) => 0.45 + 0.35 * (i / 50 - 1) ** 5));
+    expect(worstError(new Rig(options).pose(crowd), referencePose(options, crowd))).toBeLessThan(TOLERANCE);
+  });
+
   test('a spline from q to -q keeps its rotation where it passes through zero', () => {
     const flat = [0, 0, 0, 0];
     const values = [flat, aboutZ(1), flat, flat, aboutZ(1).map((value) => -value), flat].flat();

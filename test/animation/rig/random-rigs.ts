@@ -35,9 +35,8 @@ export function randomChannel(roll, node, path, times, interpolation, morphCount
   let value = randomValue(roll, path, morphCount);
   const values = Array.from(times).flatMap(() => {
     const next = randomValue(roll, path, morphCount);
-    // A spline between far quaternions passes near zero, where no f32 result is close.
-    const isNear = path === 'rotation' && (interpolation === 'CUBICSPLINE' || roll.chance(0.3));
-    const step = interpolation === 'CUBICSPLINE' ? 0.4 : roll.pick([1e-6, 1e-3, 0.1]);
+    const isNear = path === 'rotation' && roll.chance(0.3);
+    const step = roll.pick([1e-6, 1e-3, 0.1]);
     if (!isConstant) value = isNear ? value.map((part, i) => part / Math.hypot(...value) + step * next[i]) : next;
     const tangent = () => value.map(() => roll.between(-1, 1));
     return interpolation === 'CUBICSPLINE' ? [...tangent(), ...value, ...tangent()] : value;

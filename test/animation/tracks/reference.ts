@@ -46,9 +46,8 @@ export const sampleTrack = (track, time) =>
 /** The largest difference over four lanes. Signs count, for quaternions too. */
 export const gap = (actual, expected) => max(...[0, 1, 2, 3].map((lane) => abs(actual[lane] - (expected[lane] ?? 0))));
 
-/** What errors at `time` are measured against. Normalising magnifies them where a cubic quaternion is short. */
+/** What errors at `time` are measured against. A quaternion shorter than 1e-6 counts as zero, and has no right value. */
 export function magnitudeOf(track, time) {
-  const largest = track.values.reduce((found, value) => max(found, abs(value)), 1);
-  if (track.kind !== 'quaternion') return largest;
-  return track.interpolation === 'CUBICSPLINE' ? largest / min(1, 4 * hypot(...interpolate(track, 4, true, time))) : 1;
+  if (track.kind !== 'quaternion') return track.values.reduce((found, value) => max(found, abs(value)), 1);
+  return hypot(...interpolate(track, 4, true, time)) < 1e-6 ? Infinity : 1;
 }

@@ -146,7 +146,14 @@ describe('quaternions', () => {
     ).toEqual([0, 0, 0, 1]);
   });
 
-  test('on a cubic through zero give the key before it', () => {
+  test.each([10, 0.1, 1e-3])('on a cubic to the negative of a key %d degrees on stay accurate near zero', (degrees) => {
+    const to = negated(yaw(70 + degrees));
+    const flip = track('quaternion', [0.1, 0.8], [ZERO, yaw(70), ZERO, ZERO, to, ZERO], 'CUBICSPLINE');
+    const times = Float32Array.from({ length: 201 }, (_, i) => 0.45 + 0.35 * (i / 100 - 1) ** 5);
+    expectReference([flip], new Uint32Array(times.length), times);
+  });
+
+  test('on a cubic through zero give the rotation before it', () => {
     const flip = track('quaternion', [0, 1], [ZERO, yaw(70), ZERO, ZERO, negated(yaw(70)), ZERO], 'CUBICSPLINE');
     expect(at(flip, 0.5)).toEqual(near(yaw(70)));
   });
@@ -249,7 +256,7 @@ describe('bad input', () => {
     expect(thrownBy(() => compileTracks(Array(16_000_001)))).toMatchObject({ code: 'too-large' });
     const long = { kind: 'linear', times: new Float32Array(4_000_001), values: new Float32Array(4_000_001) };
     expect(thrownBy(() => compileTracks([long]))).toMatchObject({ code: 'too-large', path: 'tracks[0].times' });
-    const many = Array.from({ length: 12 }, () => ({
+    const many = Array.from({ length: 6 }, () => ({
       ...long,
       times: long.times.subarray(1),
       values: long.values.subarray(1),

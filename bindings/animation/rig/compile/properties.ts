@@ -1,6 +1,7 @@
 // Checks the clips of a rig, and sorts their channels by what they animate.
 import { expectArray, expectChoice, expectNumber, expectObject, mustBe } from '../../../core/arguments.js';
 import { KinevoxError } from '../../../core/errors.js';
+import { withGuideKeys } from '../../tracks/guide-keys.js';
 import { checkKeyframes, type Keyframes, type KeyframesPlace } from '../../tracks/keyframes.js';
 import { keyValue, type Width } from '../../tracks/pieces.js';
 import type { RigChannel, RigClip, RigOptions } from '../types.js';
@@ -78,7 +79,8 @@ function restProperties({ parents, translations, rotations, scales, weights = []
   });
 }
 
-function addChannel(nodes: NodeProperties[], channel: RigChannel, place: KeyframesPlace): void {
+/** Returns how many numbers were added to the channel's own. */
+function addChannel(nodes: NodeProperties[], channel: RigChannel, place: KeyframesPlace): number {
   const { name, path, index: clip } = place;
   expectObject(path, channel);
   expectNumber(`${path}.node`, channel.node);
@@ -94,12 +96,18 @@ function addChannel(nodes: NodeProperties[], channel: RigChannel, place: Keyfram
     const message = `${name}: an earlier channel of this clip animates the ${channel.path} of node ${channel.node}`;
     throw new KinevoxError('repeated-channel', message, { index: clip, path });
   }
-  property.channels.set(clip, simplified(channel, numbers));
+  const keyframes = channel.path === 'rotation' ? withGuideKeys(channel, place) : channel;
+  property.channels.set(clip, simplified(keyframes, numbers));
   node[channel.path] = property;
+  return keyframes.values.length - channel.values.length;
 }
 
-/** Checks the lists, and refuses too many keys before any is read: many channels may name the same long array. */
-function checkLists(clips: readonly RigClip[]): void {
+function expectFewValues(count: number): void {
+  expectAtMost(count, MAX_VALUES, 'numbers in the values of its channels');
+}
+
+/** Checks the lists, and counts the numbers without reading any: many channels may name the same long array. */
+function countValues(clips: readonly RigClip[]): number {
   if (!Array.isArray(clips)) throw new TypeError(mustBe('clips', 'an array', clips));
   let values = 0;
   for (let clip = 0; clip < clips.length; clip++) {
@@ -108,18 +116,20 @@ function checkLists(clips: readonly RigClip[]): void {
     if (!Array.isArray(channels)) throw new TypeError(mustBe(`clips[${clip}].channels`, 'an array', channels));
     for (const channel of channels) values += channel?.values?.length ?? 0;
   }
-  expectAtMost(values, MAX_VALUES, 'numbers in the values of its channels');
+  return values;
 }
 
 /** Needs a checked skeleton. */
 export function readClips(options: RigOptions): { nodes: NodeProperties[]; durations: Float32Array<ArrayBuffer> } {
-  checkLists(options.clips);
+  let values = countValues(options.clips);
+  expectFewValues(values);
   const nodes = restProperties(options);
   const durations = Float32Array.from(options.clips, ({ channels }, clip) => {
     let duration = channels.length === 0 ? 0 : -Infinity;
     for (const [i, channel] of channels.entries()) {
       const place = { name: `clip ${clip}, channel ${i}`, path: `clips[${clip}].channels[${i}]`, index: clip };
-      addChannel(nodes, channel, place);
+      values += addChannel(nodes, channel, place);
+      expectFewValues(values);
       duration = Math.max(duration, channel.times[channel.times.length - 1]);
     }
     return duration;
