@@ -5,6 +5,7 @@ import { FULL_EFFORT } from './harness/measure.js';
 import type { CaseResult } from './harness/run.js';
 import { openBrowserHost } from './hosts/browser.js';
 import { nodeHost } from './hosts/node.js';
+import { shortfallRows } from './report/shortfalls.js';
 import { startupRows } from './report/startup.js';
 import { caseText } from './report/terminal.js';
 import { cases } from './suites/index.js';
@@ -35,8 +36,9 @@ try {
   for (const { name } of chosen) {
     const result = await host.run({ name, effort: flags.check ? undefined : FULL_EFFORT, sweep: !flags['no-sweep'] });
     if (result === undefined) console.warn(`${name}: skipped; it needs KINEVOX_CORPUS, a peer or a GPU adapter\n`);
-    else if (flags.json) results.push(result);
-    else console.log(flags.check ? `${name}: the outputs agree. ${result.note ?? ''}` : caseText(result));
+    else if (!flags.json)
+      console.log(flags.check ? `${name}: the outputs agree. ${result.note ?? ''}` : caseText(result));
+    if (result !== undefined) results.push(result);
   }
 } finally {
   await host.close?.();
@@ -44,6 +46,8 @@ try {
 const startup = isChosen('startup') && !flags.check && !flags.browser ? await startupRows() : undefined;
 if (flags.json) {
   console.log(JSON.stringify({ runtime: host.runtime, processor: cpus()[0].model, results, startup }, null, 2));
-} else if (startup) {
-  console.log(table(startup, ['left', 'right', 'right', 'right', 'right']));
+} else {
+  if (startup) console.log(table(startup, ['left', 'right', 'right', 'right', 'right']));
+  const shortfalls = shortfallRows(results);
+  if (shortfalls.length > 1) console.log(`Losses and missed targets\n${table(shortfalls)}`);
 }

@@ -1,29 +1,23 @@
-// `npm run bench:docs`: measures everything, and writes docs/performance.md, its chart and the README's figures.
-import { readFileSync, writeFileSync } from 'node:fs';
+// `npm run bench:docs`: measures everything, and writes the two pages of figures, the chart and the README's table.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { cpus, machine, type } from 'node:os';
+import { parseArgs } from 'node:util';
 import { FULL_EFFORT } from './harness/measure.js';
 import type { CaseResult } from './harness/run.js';
 import { openBrowserHost } from './hosts/browser.js';
 import type { Host } from './hosts/host.js';
 import { nodeHost } from './hosts/node.js';
 import { chartOf } from './report/chart.js';
-import { caseSection, markdownTable, shortfalls, summaryTable } from './report/markdown.js';
+import { summaryRows } from './report/figures.js';
+import { HEADLINES } from './report/headlines.js';
+import { caseSection, markdownTable } from './report/markdown.js';
+import { shortfallRows } from './report/shortfalls.js';
 import { startupRows } from './report/startup.js';
 import { cases } from './suites/index.js';
 
-const HEADLINES: Record<string, string> = {
-  'lpvec3/encode-f64': 'Encode LpVec3',
-  'lpvec3/decode-f64': 'Decode LpVec3',
-  'packets/read-velocities-64k': 'Read a velocity stream',
-  'packets/write-velocities': 'Write velocity packets',
-  'points/mix': 'Sample a real mix of curves',
-  'points/rotation-tracks': 'Sample rotation tracks',
-  'beatmap/frame-10k': 'A frame of 10,000 objects',
-  'voxel/chunk-build': 'Build a chunk with its mips',
-  'voxel/rays': 'Cast rays in WASM',
-};
+const MEASURED_PATH = 'out/measured.json';
 
-async function runAll(host: Host, names: string[], sweep: boolean): Promise<CaseResult[]> {
+async function runAll(host: Host, names: string[], sweep: boolean) {
   const results: CaseResult[] = [];
   try {
     for (const name of names) {
@@ -34,7 +28,7 @@ async function runAll(host: Host, names: string[], sweep: boolean): Promise<Case
   } finally {
     await host.close?.();
   }
-  return results;
+  return { runtime: host.runtime, results };
 }
 
 function versionsIn(folder: string, packages: string[]): string[] {
@@ -42,40 +36,59 @@ function versionsIn(folder: string, packages: string[]): string[] {
   return packages.map((name) => `${name} ${versionOf(name)}`);
 }
 
-const versions = [
-  ...versionsIn('node_modules', ['assemblyscript', 'tinybench', 'webgpu']),
-  ...versionsIn('bench/node_modules', ['minecraft-protocol', 'three', 'fast-voxel-raycast']),
-];
-const results = await runAll(
-  nodeHost,
-  cases.map(({ name }) => name),
-  true,
-);
-const browserHost = await openBrowserHost();
-const browserResults = await runAll(browserHost, Object.keys(HEADLINES), false);
-const computer = `${cpus()[0].model}, ${cpus().length} cores, ${type()} ${machine()}`;
+async function measureAll() {
+  const versions = [
+    ...versionsIn('node_modules', ['assemblyscript', 'tinybench', 'webgpu', 'three']),
+    ...versionsIn('bench/node_modules', ['minecraft-protocol', 'fast-voxel-raycast', 'voxel-aabb-sweep']),
+  ];
+  const withTargets = cases.filter(({ name, targets }) => targets?.js !== undefined || name in HEADLINES);
+  return {
+    versions,
+    computer: `${cpus()[0].model}, ${cpus().length} cores, ${type()} ${machine()}`,
+    node: await runAll(
+      nodeHost,
+      cases.map(({ name }) => name),
+      true,
+    ),
+    browser: await runAll(
+      await openBrowserHost(),
+      withTargets.map(({ name }) => name),
+      false,
+    ),
+    startup: await startupRows(),
+  };
+}
+
+// --reword writes the pages again from the last measurement, after a change to the template or to a reason.
+const { reword } = parseArgs({ options: { reword: { type: 'boolean' } } }).values;
+if (!reword || !existsSync(MEASURED_PATH)) {
+  mkdirSync('out', { recursive: true });
+  writeFileSync(MEASURED_PATH, JSON.stringify(await measureAll()));
+}
+const measured: Awaited<ReturnType<typeof measureAll>> = JSON.parse(readFileSync(MEASURED_PATH, 'utf8'));
+const { versions, computer, node, browser, startup } = measured;
+const headlines = Object.keys(HEADLINES).flatMap((name) => node.results.filter((result) => result.name === name));
 
 const fields: Record<string, string> = {
-  machine: `${computer}, ${nodeHost.runtime}`,
+  machine: `${computer}, ${node.runtime}`,
   versions: versions.join(', '),
   rounds: String(FULL_EFFORT.rounds),
-  summary: summaryTable(results),
-  shortfalls: shortfalls(results),
-  startup: markdownTable(await startupRows()),
-  browser: browserHost.runtime,
-  browserSummary: summaryTable(browserResults),
-  cases: results.map(caseSection).join('\n\n'),
+  shortfalls: markdownTable(shortfallRows(node.results)),
+  startup: markdownTable(startup),
+  browser: browser.runtime,
+  browserSummary: markdownTable(summaryRows(browser.results)),
+  browserShortfalls: markdownTable(shortfallRows(browser.results)),
+  cases: node.results.map(caseSection).join('\n\n'),
 };
-const template = readFileSync('bench/report/performance.template.md', 'utf8');
-writeFileSync(
-  'docs/performance.md',
-  template.replace(/\{\{(\w+)\}\}/g, (_, field) => fields[field]),
-);
-writeFileSync('docs/images/performance.svg', chartOf(results));
+for (const page of ['performance', 'benchmarks']) {
+  const template = readFileSync(`bench/report/${page}.template.md`, 'utf8');
+  writeFileSync(
+    `docs/${page}.md`,
+    template.replace(/\{\{(\w+)\}\}/g, (_, field) => fields[field]),
+  );
+}
+writeFileSync('docs/images/performance.svg', chartOf(headlines));
 
-const headlines = summaryTable(
-  results.filter(({ name }) => name in HEADLINES),
-  (name) => HEADLINES[name],
-);
-const figures = `<!-- figures -->\n${headlines}\n\nOne core of: ${computer}, Node ${process.versions.node}.\n<!-- /figures -->`;
+const table = markdownTable(summaryRows(headlines, HEADLINES));
+const figures = `<!-- figures -->\n${table}\n\nOne core of: ${computer}, ${node.runtime}.\n<!-- /figures -->`;
 writeFileSync('README.md', readFileSync('README.md', 'utf8').replace(/<!-- figures -->.*<!-- \/figures -->/s, figures));

@@ -1,31 +1,27 @@
 // `npm start`: runs all three parts on generated data, beside pure JavaScript, and draws a picture.
 import { encode } from 'fast-png';
 import { QUICK_EFFORT } from '../bench/harness/measure.js';
-import { BARE_ENVIRONMENT, runCase, speedup } from '../bench/harness/run.js';
-import { formatRatio, formatTime } from '../bench/report/figures.js';
+import { BARE_ENVIRONMENT, type CaseResult, runCase } from '../bench/harness/run.js';
+import { summaryRows } from '../bench/report/figures.js';
+import { HEADLINES } from '../bench/report/headlines.js';
 import { caseNamed } from '../bench/suites/index.js';
 import { writeOutput } from '../bindings/cli/io/output.js';
 import { table } from '../bindings/cli/io/text.js';
 import { terrainStage } from '../examples/viewer/world/terrain/stage.js';
 
-const SHOWN_CASES = ['lpvec3/encode-f64', 'lpvec3/decode-f64', 'points/mix', 'voxel/occupancy-mips', 'voxel/rays'];
 const PICTURE_PATH = 'out/demo.png';
 
 async function figures(): Promise<string> {
-  const rows = [['Work', 'Per', 'WASM SIMD', 'Tuned JS', 'Ratio']];
-  for (const name of SHOWN_CASES) {
-    const result = await runCase(caseNamed(name), BARE_ENVIRONMENT, { effort: QUICK_EFFORT, roles: ['kinevox', 'js'] });
-    const [ours, js] = ['kinevox', 'js'].map((role) => result?.timings.find((timing) => timing.role === role));
-    if (!result || !ours || !js) throw new Error(`${name} lacks a kinevox or a JS figure`);
-    rows.push([
-      name,
-      result.unit,
-      formatTime(ours.nanoseconds),
-      formatTime(js.nanoseconds),
-      formatRatio(speedup(result, js)),
-    ]);
+  const results: CaseResult[] = [];
+  for (const name of Object.keys(HEADLINES)) {
+    const result = await runCase(caseNamed(name), BARE_ENVIRONMENT, {
+      effort: QUICK_EFFORT,
+      roles: ['kinevox', 'js', 'peer'],
+    });
+    if (result === undefined) throw new Error(`${name} needs a file or a device`);
+    results.push(result);
   }
-  return table(rows, ['left', 'left', 'right', 'right', 'right']);
+  return table(summaryRows(results, HEADLINES), ['left', 'right', 'right']);
 }
 
 function picture(): Uint8Array {
@@ -37,7 +33,7 @@ function picture(): Uint8Array {
   return encode({ width, height, data: pixels });
 }
 
-console.log('Same input, same output (checked). `npm run bench` measures more, and more carefully.\n');
+console.log('Same input, same output (checked). `npm run bench` adds the peers, real files and break-even sizes.\n');
 console.log(await figures());
 await writeOutput(PICTURE_PATH, picture());
 console.log(`Wrote ${PICTURE_PATH}: airships on Heck curves over generated terrain, drawn by the WASM marcher.`);

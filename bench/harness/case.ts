@@ -56,6 +56,8 @@ export interface Case {
   size: number;
   /** Whether `prepare` takes every size from 1 to a million, for the batch size table. */
   sweep?: boolean;
+  /** The batch size from which kinevox is meant to be ahead of tuned JS. */
+  breakEven?: number;
   /** The least throughput of kinevox, as a multiple of each role's. */
   targets?: Partial<Record<Role, number>>;
   /** Undefined skips the case, where it needs a corpus, a peer or an adapter that is absent. */

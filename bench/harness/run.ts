@@ -3,7 +3,7 @@ import { checkAgreement } from './agreement.js';
 import type { Case, Environment, Role } from './case.js';
 import { type Effort, measure, QUICK_EFFORT, type Timing } from './measure.js';
 
-const SWEEP_SIZES = [1, 3, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000];
+const SWEEP_SIZES = [1, 2, 4, 8, 16, 32, 100, 1000, 10_000, 100_000, 1_000_000];
 
 /** No peers, no files and no GPU: kinevox against pure JS on generated input. */
 export const BARE_ENVIRONMENT: Environment = {
@@ -19,7 +19,7 @@ export interface Measurement {
   timings: Timing[];
 }
 
-export interface CaseResult extends Pick<Case, 'name' | 'description' | 'unit' | 'targets'>, Measurement {
+export interface CaseResult extends Pick<Case, 'name' | 'description' | 'unit' | 'targets' | 'breakEven'>, Measurement {
   /** By rising batch size. */
   sweep?: Measurement[];
   /** JavaScript heap taken by kinevox, where the runtime can tell. */
@@ -79,8 +79,8 @@ export async function runCase(
 ): Promise<CaseResult | undefined> {
   const headline = await runSize(benchCase, benchCase.size, environment, options);
   if (headline === undefined) return undefined;
-  const { name, description, unit, targets } = benchCase;
-  const result: CaseResult = { name, description, unit, targets, ...headline };
+  const { name, description, unit, targets, breakEven } = benchCase;
+  const result: CaseResult = { name, description, unit, targets, breakEven, ...headline };
   if (options.sweep && benchCase.sweep) {
     result.sweep = [];
     for (const size of SWEEP_SIZES) {

@@ -1,5 +1,6 @@
 // Turns results into the rows that the terminal and the manual both show.
 import { formatCount } from '../../bindings/cli/io/text.js';
+import type { Timing } from '../harness/measure.js';
 import { type CaseResult, type Measurement, speedup } from '../harness/run.js';
 
 export function formatTime(nanoseconds: number): string {
@@ -63,4 +64,24 @@ export function remarks({ note, allocatedBytesPerItem, unit }: CaseResult): stri
       ? ''
       : `kinevox allocates ${allocatedBytesPerItem.toFixed(2)} heap bytes per ${unit}.`;
   return [note?.replace(/\.?$/, '.'), allocation].filter(Boolean).join(' ');
+}
+
+/** One row a case: the time of kinevox, its ratios to tuned JS and to the peers, and the batch from which it leads. */
+export function summaryRows(results: CaseResult[], titles: Record<string, string> = {}): string[][] {
+  const rows = results.map((result) => {
+    const having = (role: string) => result.timings.filter((timing) => timing.role === role);
+    const ratio = (rival: Timing) => formatRatio(speedup(result, rival));
+    const [{ nanoseconds, spread }] = having('kinevox');
+    return [
+      titles[result.name] ?? result.name,
+      `${formatTime(nanoseconds)} per ${result.unit}, ±${Math.round(100 * spread)}%`,
+      having('js').map(ratio).join(', '),
+      having('peer')
+        .map((rival) => `${ratio(rival)} ${rival.label}`)
+        .join(', '),
+      result.sweep ? String(breakEvenSize(result.sweep) ?? 'never') : '',
+    ];
+  });
+  const all = [['Work', 'kinevox', 'Against tuned JS', 'Against a peer', 'Ahead of JS from a batch of'], ...rows];
+  return all.map((row) => row.filter((_, column) => rows.some((other) => other[column] !== '')));
 }

@@ -14,6 +14,8 @@ const FIRST_CALLS: Record<string, string | undefined> = {
   packets: 'new entry.PacketReader({ protocol: 775 }).push(new Uint8Array(400).map((_, i) => [3, 0x65, 7, 0][i % 4]))',
   points:
     "entry.compileCurves([{ kind: 'linear', points: [[0, 0], [1, 1]] }]).sample(new Uint32Array(100), new Float32Array(100))",
+  animation:
+    'new entry.Rig({ parents: Int32Array.of(-1), translations: new Float32Array(3), rotations: Float32Array.of(0, 0, 0, 1), scales: Float32Array.of(1, 1, 1), clips: [{ channels: [] }] }).pose({ clips: new Uint32Array(1), times: new Float32Array(1) })',
   beatmap: "entry.loadBeatmap({ version: '3.3.0', colorNotes: [{ b: 1 }] }, { bpm: 120, njs: 16, offset: 0 }).frame(1)",
   voxel:
     'new entry.VoxelScene().addGrid({ vsid: 8, poolDims: [1, 1, 1] }).setVoxels(new Int32Array(3), new Uint32Array(1))',

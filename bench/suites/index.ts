@@ -7,6 +7,7 @@ import { cases as packets } from './packets.js';
 import { cases as points } from './points.js';
 import { cases as voxelBuild } from './voxel-build.js';
 import { cases as collision } from './voxel-collision.js';
+import { cases as voxelLoading } from './voxel-loading.js';
 import { cases as voxelRays } from './voxel-rays.js';
 
 export const cases: Case[] = [
@@ -19,6 +20,7 @@ export const cases: Case[] = [
   ...voxelBuild,
   ...voxelRays,
   ...collision,
+  ...voxelLoading,
 ];
 
 export function caseNamed(name: string): Case {
