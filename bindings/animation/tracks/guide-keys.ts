@@ -9,60 +9,93 @@ import {
 } from './keyframes.js';
 import { cubicTerms } from './pieces.js';
 
-const VALUE = 4;
-const OUT_TANGENT = 8;
-const KEY_NUMBERS = 12;
-const LANES = [0, 1, 2, 3];
-/** Of a piece's longest quaternion to its shortest. Up to this, rounding stays below 1e-5. */
-const MAX_LENGTH_RATIO = 4;
+const LANES = 4;
+const VALUE = LANES;
+const OUT_TANGENT = 2 * LANES;
+const KEY_NUMBERS = 3 * LANES;
+/** Of a piece's longest quaternion to its shortest. Up to this, rounding stays well below 1e-5. */
+const MAX_LENGTH_RATIO = 8;
 /** Where to cut a piece. From q to -q, the middle is zero and cannot be a key. */
 const CUTS = [0.5, 0.375];
 
 interface Key {
   time: number;
-  /** The in-tangent, the value and the out-tangent. */
-  numbers: Float32Array;
+  /** From `at` on: the in-tangent, the value and the out-tangent. */
+  numbers: ArrayLike<number>;
+  at: number;
 }
 
-/** A cubic stays within the hull of its four Bezier points, so their shadows on any axis bound its length. */
+/** The spline between two of the given keys. */
+interface Segment {
+  start: number;
+  duration: number;
+  terms: number[][];
+}
+
+/** A cubic stays within the hull of its Bezier points a to d, so their shadows on any axis bound its length. */
 function staysLong(from: Key, to: Key): boolean {
   const third = (to.time - from.time) / 3;
-  const points = [
-    LANES.map((lane) => from.numbers[VALUE + lane]),
-    LANES.map((lane) => from.numbers[VALUE + lane] + third * from.numbers[OUT_TANGENT + lane]),
-    LANES.map((lane) => to.numbers[VALUE + lane] - third * to.numbers[lane]),
-    LANES.map((lane) => to.numbers[VALUE + lane]),
-  ];
-  const axis = LANES.map((lane) => points[0][lane] + points[3][lane]);
-  const shortest = Math.min(...points.map((point) => dot(point, axis))) / Math.sqrt(dot(axis, axis));
-  return MAX_LENGTH_RATIO * shortest >= Math.sqrt(Math.max(...points.map((point) => dot(point, point))));
-}
-
-function dot(a: number[], b: number[]): number {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
-}
-
-/** The key at `time` on the spline that leaves `key`. Undefined if `checkKeyframes` would refuse it. */
-function keyOnSpline(keyframes: Keyframes, key: number, time: number): Key | undefined {
-  const duration = keyframes.times[key + 1] - keyframes.times[key];
-  const s = (time - keyframes.times[key]) / duration;
-  const [a, b, c, d] = cubicTerms(keyframes, 'quaternion', key);
-  const value = LANES.map((i) => a[i] + s * (b[i] + s * (c[i] + s * d[i])));
-  const tangent = LANES.map((i) => (b[i] + s * (2 * c[i] + 3 * s * d[i])) / duration);
-  const numbers = Float32Array.of(...tangent, ...value, ...tangent);
-  const isInRange = numbers.every((number) => Math.abs(number) <= MAX_MAGNITUDE);
-  return isInRange && dot(value, value) >= MIN_QUATERNION_LENGTH ** 2 ? { time, numbers } : undefined;
-}
-
-/** The keys to add between `from` and `to`, which lie on the spline that leaves `key`. */
-function keysBetween(keyframes: Keyframes, key: number, from: Key, to: Key): Key[] {
-  if (staysLong(from, to)) return [];
-  for (const cut of CUTS) {
-    const time = Math.fround(from.time + cut * (to.time - from.time));
-    const added = time > from.time && time < to.time ? keyOnSpline(keyframes, key, time) : undefined;
-    if (added) return [...keysBetween(keyframes, key, from, added), added, ...keysBetween(keyframes, key, added, to)];
+  let [shadowA, shadowB, shadowC, shadowD, axisSquare, longestSquare] = [0, 0, 0, 0, 0, 0];
+  for (let lane = 0; lane < LANES; lane++) {
+    const a = from.numbers[from.at + VALUE + lane];
+    const d = to.numbers[to.at + VALUE + lane];
+    const b = a + third * from.numbers[from.at + OUT_TANGENT + lane];
+    const c = d - third * to.numbers[to.at + lane];
+    const axis = a + d;
+    shadowA += a * axis;
+    shadowB += b * axis;
+    shadowC += c * axis;
+    shadowD += d * axis;
+    axisSquare += axis * axis;
+    longestSquare += Math.max(a * a, b * b, c * c, d * d);
   }
-  return [];
+  return MAX_LENGTH_RATIO * Math.min(shadowA, shadowB, shadowC, shadowD) > Math.sqrt(longestSquare * axisSquare);
+}
+
+/** Undefined if `checkKeyframes` would refuse that key. */
+function keyOn({ start, duration, terms }: Segment, time: number): Key | undefined {
+  const s = (time - start) / duration;
+  const [a, b, c, d] = terms;
+  const numbers = new Array<number>(KEY_NUMBERS);
+  let square = 0;
+  for (let i = 0; i < LANES; i++) {
+    const value = a[i] + s * (b[i] + s * (c[i] + s * d[i]));
+    const tangent = (b[i] + s * (2 * c[i] + 3 * s * d[i])) / duration;
+    if (Math.max(Math.abs(value), Math.abs(tangent)) > MAX_MAGNITUDE) return undefined;
+    numbers[i] = tangent;
+    numbers[VALUE + i] = value;
+    numbers[OUT_TANGENT + i] = tangent;
+    square += value * value;
+  }
+  return square >= MIN_QUATERNION_LENGTH ** 2 ? { time, numbers, at: 0 } : undefined;
+}
+
+function cut(segment: Segment, from: Key, to: Key, take: (key: Key) => void): void {
+  for (const share of CUTS) {
+    const time = Math.fround(from.time + share * (to.time - from.time));
+    const guide = time > from.time && time < to.time ? keyOn(segment, time) : undefined;
+    if (guide === undefined) continue;
+    if (!staysLong(from, guide)) cut(segment, from, guide, take);
+    take(guide);
+    if (!staysLong(guide, to)) cut(segment, guide, to, take);
+    return;
+  }
+}
+
+/** Gives `take` the keys and the guides between them, in the order of time. */
+function forEachKey(keyframes: Keyframes, take: (key: Key) => void): void {
+  const { times, values } = keyframes;
+  let from: Key = { time: times[0], numbers: values, at: 0 };
+  take(from);
+  for (let key = 1; key < times.length; key++) {
+    const to: Key = { time: times[key], numbers: values, at: key * KEY_NUMBERS };
+    if (!staysLong(from, to)) {
+      const terms = cubicTerms(keyframes, 'quaternion', key - 1);
+      cut({ start: from.time, duration: to.time - from.time, terms }, from, to, take);
+    }
+    take(to);
+    from = to;
+  }
 }
 
 /**
@@ -70,28 +103,18 @@ function keysBetween(keyframes: Keyframes, key: number, from: Key, to: Key): Key
  * @throws KinevoxError `too-large` if the added keys pass the limit.
  */
 export function withGuideKeys(keyframes: Keyframes, place: KeyframesPlace): Keyframes {
-  const { times, values, interpolation } = keyframes;
+  const { interpolation } = keyframes;
   if (interpolation !== 'CUBICSPLINE') return keyframes;
-  const keyAt = (key: number): Key => ({
-    time: times[key],
-    numbers: values.subarray(key * KEY_NUMBERS, (key + 1) * KEY_NUMBERS),
-  });
-  const guidesAfter = (key: number) =>
-    key + 1 < times.length ? keysBetween(keyframes, key, keyAt(key), keyAt(key + 1)) : [];
-
   // Counted first, so that too many are refused before they take any memory.
-  let count = times.length;
-  for (let key = 0; key < times.length; key++) {
-    count += guidesAfter(key).length;
-    expectFewKeys(count, place, ', with those added where the spline comes near zero');
-  }
-  if (count === times.length) return keyframes;
-  const guided = { times: new Float32Array(count), values: new Float32Array(count * KEY_NUMBERS), interpolation };
-  for (let key = 0, at = 0; key < times.length; key++) {
-    for (const { time, numbers } of [keyAt(key), ...guidesAfter(key)]) {
-      guided.times[at] = time;
-      guided.values.set(numbers, KEY_NUMBERS * at++);
-    }
-  }
-  return guided;
+  let count = 0;
+  forEachKey(keyframes, () => expectFewKeys(++count, place, ' or more with those added where the spline nears zero'));
+  if (count === keyframes.times.length) return keyframes;
+  const times = new Float32Array(count);
+  const values = new Float32Array(count * KEY_NUMBERS);
+  let key = 0;
+  forEachKey(keyframes, ({ time, numbers, at }) => {
+    for (let i = 0; i < KEY_NUMBERS; i++) values[key * KEY_NUMBERS + i] = numbers[at + i];
+    times[key++] = time;
+  });
+  return { times, values, interpolation };
 }

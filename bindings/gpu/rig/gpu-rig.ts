@@ -45,7 +45,8 @@ export class GpuRig {
 
   /**
    * Records the pass in `encoder`, or without one submits it. The buffer starts with the matrices of `Rig.pose`, as an
-   * `array<mat4x4f>`. Every call returns the same buffer, until a crowd outgrows it.
+   * `array<mat4x4f>`. Every call returns the same buffer, until a crowd outgrows it. Submit `encoder` before this
+   * object is given 16 more, or the device refuses it.
    *
    * @throws RangeError, before anything is recorded: as `Rig.pose` does, and `crowd-too-large` above `maxCharacters`.
    */
