@@ -5,17 +5,16 @@ import { launchChromium } from '../browser.js';
 
 const OUTPUT = 'docs/images/viewer.png';
 const SIZE = { width: 1200, height: 640 };
-const SCALE = 2;
 
 const browser = await launchChromium();
 const page = await browser.newPage({ viewport: { width: 160, height: 170 }, reducedMotion: 'reduce' });
 page.setDefaultTimeout(900_000);
-await page.goto(`${await serveSite(await findSite(undefined), 0)}?scale=${SCALE}`);
+await page.goto(`${await serveSite(await findSite(undefined), 0)}?scale=1`);
 // The terrain streams in far sooner behind a small picture.
 await page.waitForSelector('#world-canvas[aria-busy=false]');
 await page.$eval('#world .panel', (panel) => panel.toggleAttribute('open', true));
 await page.setViewportSize(SIZE);
-await page.waitForSelector(`#resolution:has-text("${SIZE.width * SCALE}")`, { state: 'attached' });
+await page.waitForSelector(`#resolution:has-text("${SIZE.width}")`, { state: 'attached' });
 await page.screenshot({ path: OUTPUT });
 await browser.close();
 console.log(`Wrote ${OUTPUT}`);
