@@ -1,9 +1,10 @@
 import { Arena, type Crowd, Rig } from 'kinevox/animation';
 import { GpuRig } from 'kinevox/gpu';
-import { createGpuFrames, timePass } from '../baselines/rigs/gpu-frames.js';
+import { createGpuFrames } from '../baselines/rigs/gpu-frames.js';
 import { createJsPoser } from '../baselines/rigs/poser.js';
 import { createThreePoser } from '../baselines/rigs/three.js';
 import { batchesFor, type Case, type Contender, type Environment, type Workload } from '../harness/case.js';
+import { timePass } from '../harness/timestamps.js';
 import { crowdFrames, ORDINARY_ARRAYS, walker } from '../inputs/rigs.js';
 
 const JOINTS = 19;
@@ -80,7 +81,9 @@ async function gpuWorkload(items: number, environment: Environment): Promise<Wor
       output: () => new Float32Array(checked),
     };
   };
-  const passTime = await timePass(device, gpuRig, frames[0]);
+  const passTime = await timePass(device, (encoder, timestampWrites) =>
+    gpuRig.pose(frames[0], encoder, { timestampWrites }),
+  );
   const timing =
     passTime === undefined
       ? 'no timestamp queries'
