@@ -1,5 +1,5 @@
 // Takes the caller's boxes in, finds those that come near a node of the tree, and hands the contacts out.
-import { loadZ, storeThree, storeXYZ } from '../march/lanes';
+import { loadZ, storeThree, storeXYZ, swap } from '../march/lanes';
 import { enqueue } from '../march/record';
 import {
   bodyAt,
@@ -13,6 +13,7 @@ import {
   CORE_LOW,
   DISTANCE,
   MOVE,
+  MOVE_SQUARED,
   NO_CONTACT,
   SKIN_HIGH,
   SKIN_LOW,
@@ -23,6 +24,10 @@ import { largest, paceOf, smallest } from './spans';
 
 /** The skin is 2^-32 of a side, and 2^-42 of the largest coordinate, which is a thousand times its rounding. */
 const SKIN_SHARES = memory.data<f64>([2 ** -32, 2 ** -32, 2 ** -42, 2 ** -42], 16);
+/** So that a point at the origin has a skin too. */
+const LEAST_MAGNITUDE: f64 = 2 ** -100;
+/** A part of a move below this share of the skin is what rounding has left of a slide. */
+const NOISE_SHARE = memory.data<f64>([2 ** -10, 2 ** -10], 16);
 const NO_GRID: i32 = -1;
 
 /** Numbers `index` and `index + 1` of an array of f64, or of f32. */
@@ -55,6 +60,17 @@ export function findBadBody(input: usize, count: u32, width: u32, isDouble: bool
   return -1;
 }
 
+/**
+ * Steps shorter than the skin, as those of a speed that dies down against a wall, would use it up one by one and leave
+ * the core at the wall, where any rounding puts it inside. So they are searched as steps of two skins.
+ */
+// @inline
+function atLeastTwoSkins(move: v128, skin: v128): v128 {
+  const size = f64x2.abs(move);
+  const isMeant = f64x2.gt(size, f64x2.mul(skin, v128.load(NOISE_SHARE)));
+  return v128.or(f64x2.pmax(size, v128.and(f64x2.add(skin, skin), isMeant)), v128.xor(move, size));
+}
+
 /** Makes the records of checked boxes, and queues them all at depth 0. */
 export function loadBodies(input: usize, count: u32, width: u32, isDouble: bool): void {
   const moves = i32x4.splat(-i32(width === SWEEP_NUMBERS));
@@ -66,7 +82,7 @@ export function loadBodies(input: usize, count: u32, width: u32, isDouble: bool)
     const maxXY = pairAt(input, at + 3, isDouble);
     const maxZ = twiceAt(input, at + 5, isDouble);
     const magnitude = largest(f64x2.pmax(f64x2.neg(minXY), maxXY), f64x2.pmax(f64x2.neg(minZ), maxZ));
-    const rounding = f64x2.mul(f64x2.splat(magnitude), v128.load(SKIN_SHARES, 16));
+    const rounding = f64x2.mul(f64x2.splat(magnitude + LEAST_MAGNITUDE), v128.load(SKIN_SHARES, 16));
     const skinXY = f64x2.add(rounding, f64x2.mul(f64x2.sub(maxXY, minXY), sideShare));
     const skinZ = f64x2.add(rounding, f64x2.mul(f64x2.sub(maxZ, minZ), sideShare));
     const lowXY = f64x2.add(minXY, skinXY);
@@ -79,7 +95,11 @@ export function loadBodies(input: usize, count: u32, width: u32, isDouble: bool)
     storeXYZ(body + SKIN_LOW, f64x2.sub(minXY, lowXY), f64x2.sub(minZ, lowZ));
     storeXYZ(body + SKIN_HIGH, f64x2.sub(maxXY, highXY), f64x2.sub(maxZ, highZ));
     const moveXY = v128.and(pairAt(input, at + 6, isDouble), moves);
-    storeXYZ(body + MOVE, moveXY, v128.and(twiceAt(input, at + 8, isDouble), moves));
+    const moveZ = v128.and(twiceAt(input, at + 8, isDouble), moves);
+    storeXYZ(body + MOVE, atLeastTwoSkins(moveXY, skinXY), atLeastTwoSkins(moveZ, skinZ));
+    const squares = f64x2.mul(moveXY, moveXY);
+    const sum = f64x2.add(f64x2.add(squares, swap(squares)), f64x2.mul(moveZ, moveZ));
+    store<f64>(body, f64x2.extract_lane(sum, 0), MOVE_SQUARED);
     store<f64>(body, NO_CONTACT, TIME);
     store<f32>(body, Infinity, DISTANCE);
     v128.store(body, i32x4(0, 0, 0, NO_GRID), CONTACT_CELL);

@@ -10,7 +10,9 @@ export const TIME = 24;
 export const CORE_HIGH = 32;
 /** To where the body itself touches, rounded down to an f32. */
 export const DISTANCE = 56;
+/** As it is searched, with its shortest parts made longer. The squared length is that of the caller's move. */
 export const MOVE = 64;
+export const MOVE_SQUARED = 88;
 /** The body's corners, less the core's. */
 export const SKIN_LOW = 96;
 export const SKIN_HIGH = 120;

@@ -11,6 +11,7 @@ import {
   CONTACT_NORMAL,
   DISTANCE,
   MOVE,
+  MOVE_SQUARED,
   SKIN_HIGH,
   SKIN_LOW,
   TIME,
@@ -22,6 +23,8 @@ const CELL = memory.data(16, 16);
 const ENTER_TIMES = memory.data(32, 16);
 const DIRECTION = memory.data(32, 16);
 const ONES = memory.data<i32>([1, 1, 1, 1], 16);
+/** The skin of a flat body grows with its coordinates, so it needs room for that of the place where it stops. */
+const FLAT_SHARE: f64 = 1 - 2 ** -40;
 
 /** No later contact counts. */
 export let bestTime: f64 = 0;
@@ -118,17 +121,22 @@ function touchingDistance(): f32 {
   let speed: f64 = 0;
   let skin: f64 = 0;
   let thickness: f64 = 0;
-  let squares: f64 = 0;
+  let share: f64 = 1;
   for (let axis: u32 = 0; axis < 3; axis++) {
     const normal = partOf(body + CONTACT_NORMAL, axis);
-    const move = partOf(body + MOVE, axis);
-    speed -= normal * move;
-    squares += move * move;
-    skin -= normal * partOf(body + select<usize>(SKIN_HIGH, SKIN_LOW, normal < 0), axis);
-    thickness -= abs(normal) * partOf(body + SKIN_LOW, axis);
+    const low = -partOf(body + SKIN_LOW, axis);
+    let ahead = select<f64>(partOf(body + SKIN_HIGH, axis), low, normal < 0);
+    // A flat body on a plane belongs to the higher side, so it stops short of a voxel there.
+    if (ahead < low / 2) {
+      ahead = low;
+      share = FLAT_SHARE;
+    }
+    speed -= normal * partOf(body + MOVE, axis);
+    skin += abs(normal) * ahead;
+    thickness += abs(normal) * low;
   }
-  const length = sqrt(squares);
-  const distance = sooner(bestTime - skin / speed, 1) * length;
+  const length = sqrt(load<f64>(body, MOVE_SQUARED));
+  const distance = sooner(bestTime - skin / speed, 1) * length * share;
   // Within a quarter of the skin, the distance is 0 or the f32 that it was meant to be.
   const slack = (thickness / speed / 4) * length;
   if (!(distance > slack)) return 0;

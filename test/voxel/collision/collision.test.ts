@@ -103,6 +103,28 @@ test.each([true, false])('sweeps and overlaps equal brute force in both stores; 
   fc.assert(property, { numRuns: 30 });
 });
 
+test('many instances that come, move and go give the first contact of any of them alone', () => {
+  const random = seededRandom(3);
+  const [scene, alone] = [new VoxelScene(), new VoxelScene()];
+  const [grid, twin] = [scene, alone].map((each) => each.addGrid({ vsid: 4, poolDims: [2, 2, 2] }));
+  for (const each of [grid, twin]) each.fillSphere([0, 0, 0], 1.5, 7);
+  grid.layers = 0;
+  const pose = () => ({ position: three(() => 80 * random() - 40), rotation: [...three(random), 1] });
+  const sweeps = Float64Array.from(randomSweeps(3, 40, false).flat());
+  for (let round = 0; round < 3; round++) {
+    for (let count = 0; count < 100; count++) scene.addInstance(grid, pose());
+    const first = Array(40).fill([Infinity, -1]);
+    for (const instance of scene.instances) {
+      twin.setPose(instance.pose);
+      for (const [at, t] of alone.sweepBoxes(sweeps).t.entries()) if (t < first[at][0]) first[at] = [t, instance.id];
+    }
+    const hits = scene.sweepBoxes(sweeps);
+    expect(Array.from(hits.t, (t, at) => [t, hits.grid[at]])).toEqual(first);
+    for (const instance of scene.instances.slice(0, 20)) scene.removeInstance(instance);
+    for (const instance of scene.instances.slice(0, 10)) instance.setPose(pose());
+  }
+});
+
 test.each([0, BLOCK_BODIES - 1, BLOCK_BODIES, 2 * BLOCK_BODIES + 3])(
   '%i boxes in any array give what each gives alone',
   (count) => {
@@ -136,10 +158,10 @@ describe.each(STORES)('in a %s grid', (storage) => {
   }
 
   /** The loop of the manual. Returns the normals that it met. */
-  function slide(scene, position, wanted) {
+  function slide(scene, position, wanted, size = [0.6, 0.6, 1.8]) {
     const [move, normals] = [[...wanted], []];
     for (let turn = 0; turn < 3; turn++) {
-      const sweep = [...position, ...[0.6, 0.6, 1.8].map((side, axis) => position[axis] + side), ...move];
+      const sweep = [...position, ...size.map((side, axis) => position[axis] + side), ...move];
       const { t, worldNormal } = scene.sweepBoxes(Float64Array.from(sweep));
       const share = Math.min(t[0] / Math.hypot(...move), 1);
       const into = move.reduce((sum, value, axis) => sum + value * worldNormal[axis], 0);
@@ -170,6 +192,26 @@ describe.each(STORES)('in a %s grid', (storage) => {
       new Set(['0,0,1', '0,-1,0']),
     );
     expect(grid.worldToGrid(position)[0]).toBeCloseTo(45, 3);
+  });
+
+  test.each([[[0.6, 0.6, 1.8]], [[0, 0, 0]]])('a body of %j that comes to rest against a wall can walk on', (size) => {
+    for (const rotation of [
+      [0, 0, 0, 1],
+      [0, 0, 0.2, 1],
+    ]) {
+      const { scene, grid } = room({ rotation });
+      const position = grid.gridToWorld([58, 47, 1]);
+      for (let step = 0; step < 200; step++) slide(scene, position, grid.gridToWorld([0, 0.8 ** step, -0.3]), size);
+      for (let step = 0; step < 20; step++) slide(scene, position, grid.gridToWorld([-1, 0, -0.3]), size);
+      expect(grid.worldToGrid(position)[0]).toBeCloseTo(38, 5);
+    }
+  });
+
+  test('a point at the origin stands on the floor, and stops short of a wall', () => {
+    const { t, normal } = room().scene.sweepBoxes(
+      Float64Array.of(0, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, 99, 0),
+    );
+    expect([...t, ...normal]).toEqual([0, 50 - 2 ** -18, 0, 0, 1, 0, -1, 0]);
   });
 
   test('a box slides over the seam of two grids', () => {
