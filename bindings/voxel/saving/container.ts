@@ -15,6 +15,8 @@ export interface Format {
 /** A block of a file, and where it starts there. */
 export interface Block {
   offset: number;
+  /** What it says that it inflates to. */
+  length: number;
   inflate(): Uint8Array;
 }
 
@@ -72,27 +74,40 @@ function checkHeader(bytes: Uint8Array, { magic, name }: Format): void {
 }
 
 function inflate(packed: Uint8Array, length: number, offset: number): Uint8Array {
-  let block: Uint8Array | undefined;
+  // One byte to spare shows a block that is longer than it says.
+  const out = new Uint8Array(length + 1);
+  let block: Uint8Array;
   try {
-    // One byte to spare shows a block that is longer than it says.
-    if (length <= packed.length * MAX_RATIO) block = load().inflateSync(packed, { out: new Uint8Array(length + 1) });
+    block = load().inflateSync(packed, { out });
   } catch (cause) {
     throw damaged(`a block does not inflate: ${(cause as Error).message}`, offset);
   }
-  if (block?.length !== length) throw damaged(`a block does not inflate to its ${length} bytes`, offset);
+  if (block.length !== length) throw damaged(`a block does not inflate to its ${length} bytes`, offset);
   return block;
 }
 
-/** Checks all of `bytes` against its checksum, and finds the blocks. There is at least one. */
-export function readContainer(bytes: Uint8Array, format: Format): Block[] {
-  checkHeader(bytes, format);
-  const blocks: Block[] = [];
-  for (let next = HEADER_BYTES; next < bytes.length || blocks.length === 0; ) {
-    const [offset, start] = [next, next + BLOCK_HEADER_BYTES];
-    next = start > bytes.length ? start : start + wordAt(bytes, offset);
-    if (next > bytes.length || next === start) throw damaged('a block is empty or runs past the end', offset);
-    const end = next;
-    blocks.push({ offset, inflate: () => inflate(bytes.subarray(start, end), wordAt(bytes, offset + 4), offset) });
+/** The block at `offset` of a checked file, and where the next one starts. */
+function blockAt(bytes: Uint8Array, offset: number): [Block, number] {
+  const start = offset + BLOCK_HEADER_BYTES;
+  const end = start > bytes.length ? start : start + wordAt(bytes, offset);
+  if (end > bytes.length || end === start) throw damaged('a block is empty or runs past the end', offset);
+  const length = wordAt(bytes, offset + 4);
+  if (length > Math.min((end - start) * MAX_RATIO, MAX_FILE_BYTES)) {
+    throw damaged(`a block does not inflate to its ${length} bytes`, offset);
   }
-  return blocks;
+  return [{ offset, length, inflate: () => inflate(bytes.subarray(start, end), length, offset) }, end];
+}
+
+/** Checks all of `bytes` against its checksum. There is at least one block, and `next` gives them one by one. */
+export function readContainer(bytes: Uint8Array, format: Format): { count: number; next(): Block } {
+  checkHeader(bytes, format);
+  let count = 0;
+  for (let at = HEADER_BYTES; at < bytes.length || count === 0; count++) at = blockAt(bytes, at)[1];
+  let at = HEADER_BYTES;
+  function next() {
+    const [block, end] = blockAt(bytes, at);
+    at = end;
+    return block;
+  }
+  return { count, next };
 }

@@ -31,7 +31,9 @@ const hexOf = (words) => Buffer.from(words.buffer).toString('hex');
 export function contentOf(scene) {
   const grids = scene.grids.map((grid) => {
     const { vsid, poolDims, storage, materials } = grid;
-    const chunks = grid.chunkIndices().map((index) => [index, ...Object.values(grid.getChunk(index)).map(hexOf)]);
+    const chunks = grid
+      .chunkIndices()
+      .map((index) => [index, grid.isEdited(index), ...Object.values(grid.getChunk(index)).map(hexOf)]);
     return { ...placed(grid), vsid, poolDims, storage, materials, chunks };
   });
   const instances = scene.instances.map((instance) => ({ ...placed(instance), grid: instance.grid.id }));

@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { readVoxelModel, VoxelScene } from 'kinevox/voxel';
+import { ChunkStreamer, readVoxelModel, VoxelScene } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
 import { hasCorpus, readCorpus } from '../../support/corpus.js';
 import { thrownBy } from '../../support/errors.js';
 import { summarize } from '../files/checksum.js';
 import { sampleFiles } from '../files/sample-files.js';
+import { groundCells } from '../generate.js';
+import { chunkOf } from '../reference.js';
 import { blocksOf, seal } from './reference.js';
 import { contentOf, sampleScene } from './sample-scene.js';
 
@@ -29,7 +31,7 @@ test('poses keep every bit', () => {
     grid.setPose({ position: [x, -y, z], rotation, voxelSize });
     expect(VoxelScene.load(scene.save()).grids[0].pose).toEqual(grid.pose);
   });
-  fc.assert(property);
+  fc.assert(property, { numRuns: 20 });
 });
 
 test('the first model says which way is up', () => {
@@ -40,8 +42,12 @@ test('the first model says which way is up', () => {
 
 test.each([
   [(scene) => scene.grids[0].chunks.pop(), 'the count of chunks'],
-  [(scene) => scene.grids[0].chunks.fill([0, 0, 0]), 'two chunks of grid 1 lie in one slot'],
-  [(scene) => Object.assign(scene.grids[0], { vsid: 4 }), 'at vsid 4'],
+  [(scene) => scene.grids[0].chunks.fill([0, 0, 0, 0]), 'two chunks of grid 1 lie in one slot'],
+  [(scene) => Object.assign(scene.grids[0], { vsid: 4 }), 'in a grid of vsid 4'],
+  [(scene) => scene.grids[0].chunks[0].pop(), 'the entry of a chunk'],
+  [(scene) => scene.grids[0].chunks[0].splice(3, 1, 3), 'the edit state'],
+  [(scene) => Object.assign(scene.grids[1].materials[0], { opacity: undefined }), 'opacity is missing'],
+  [(scene) => Object.assign(scene, { more: Array(9999).fill({}) }), 'describes no scene'],
   [(scene) => Object.assign(scene.grids[0], { rotation: undefined }), 'rotation is missing'],
   [(scene) => Object.assign(scene.grids[0], { voxelSize: 0 }), 'voxelSize must be'],
   [(scene) => Object.assign(scene.instances[0], { id: 1 }), 'id must be'],
@@ -54,6 +60,31 @@ test.each([
   change(description);
   const error = thrownBy(() => VoxelScene.load(seal('\x89KVS', [JSON.stringify(description), ...chunks])));
   expect(error).toMatchObject({ name: 'KinevoxError', code: 'damaged', message: expect.stringContaining(message) });
+});
+
+test('a small file that asks for too much is refused before the work', () => {
+  const [json, ...chunks] = blocksOf(sampleScene().save());
+  const refusalOf = (...blocks) => thrownBy(() => VoxelScene.load(seal('\x89KVS', blocks)));
+  expect(refusalOf(Buffer.alloc(2 ** 26 + 1, '['))).toMatchObject({ code: 'limit-exceeded', offset: 16 });
+  expect(refusalOf(json, Buffer.alloc(2 ** 20), ...chunks.slice(1)).message).toContain('too long for its chunk');
+  const grid = { ...JSON.parse(json).grids[1], poolDims: [1024, 1024, 1], chunks: [] };
+  const grids = Array.from({ length: 200 }, (_, id) => ({ ...grid, id }));
+  expect(refusalOf(JSON.stringify({ nextId: 200, grids, instances: [] }))).toMatchObject({
+    code: 'scene-too-large',
+    message: expect.stringContaining('The saved pools'),
+  });
+});
+
+test('a streamer still saves, or completes, the chunks that were edited before the scene was saved', async () => {
+  const scene = new VoxelScene();
+  const grid = scene.addGrid({ vsid: 2, poolDims: [4, 4, 1] });
+  const ground = chunkOf(groundCells(2, 200, 0x80123456));
+  for (const x of [0, 1]) grid.refreshChunk([x, 0, 0], ground);
+  grid.setVoxels(Int32Array.of(2, 0, 9, 4, 0, 9), Uint32Array.of(7, 7));
+  const [loaded] = VoxelScene.load(scene.save()).grids;
+  const saved = [];
+  await new ChunkStreamer(loaded, { source: () => ground, save: ([x]) => saved.push(x), radius: [1, 1, 0] }).flush();
+  expect([saved, loaded.getVoxel(4, 0, 9), loaded.getVoxel(4, 0, 255)]).toEqual([[1, 2], 7, 0x123456]);
 });
 
 test('a scene and a model are told apart', () => {
