@@ -7,6 +7,7 @@ import type { Dictionary, VoxCursor } from './vox-cursor.js';
 const OLD_TYPES = ['_diffuse', '_metal', '_glass', '_emit'];
 /** The editor's power slider goes from 0 to 4. */
 const MAX_FLUX = 4;
+export const MAX_VOX_EMISSION = 1 + MAX_FLUX;
 /** For glass and clouds that do not say. */
 const DEFAULT_TRANSPARENCY = 0.5;
 

@@ -6,7 +6,7 @@ import type { Triple } from '../types.js';
 import { fitPalette, PALETTE_COLORS } from './fit-palette.js';
 import { VOXEL_BYTES } from './vox-chunks.js';
 import { MAX_PLACED_VOXELS, MAX_REACH } from './vox-graph.js';
-import { attributesOf } from './vox-materials.js';
+import { attributesOf, MAX_VOX_EMISSION } from './vox-materials.js';
 import * as records from './vox-records.js';
 
 export interface VoxOptions {
@@ -145,6 +145,11 @@ export function writeVox(grid: Grid, options: VoxOptions = {}): Uint8Array<Array
       `A .vox file holds ${PALETTE_COLORS} colours, so the grid's ${colors.length} were merged into ${palette.length}. ` +
         `No channel moved by more than ${largestChange} of 255`,
     );
+  }
+  const lost = colors.filter((color, at) => materials.has(color) && palette[places[at]] !== color).length;
+  if (lost > 0) onWarning(`${lost} of the merged colours had a material, which is lost`);
+  if (palette.some((color) => (materials.get(color)?.emission ?? 0) > MAX_VOX_EMISSION)) {
+    onWarning(`A .vox file holds an emission of up to ${MAX_VOX_EMISSION}, so any above that was lowered`);
   }
   return file;
 }

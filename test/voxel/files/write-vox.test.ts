@@ -63,6 +63,14 @@ test('255 colours stay exact; more are merged, with a warning that is true', () 
   expect(Object.keys(after).filter((cell) => model.materials.has(after[cell]))).toEqual(['1,0,0']);
 });
 
+test('materials that the file cannot hold are warned of', () => {
+  const grid = gridOf(Array.from({ length: 300 }, (_, at) => [at % 50, (at / 50) | 0, 0, (at * 0x0a0703) & 0xffffff]));
+  for (let at = 0; at < 130; at++) grid.setMaterial((at * 0x0a0703) & 0xffffff, { emission: 6 });
+  const onWarning = vi.fn();
+  expect(readVox(writeVox(grid, { onWarning })).materials.size).toBe(128);
+  expect(onWarning.mock.calls.join()).toMatch(/,2 of the merged colours had a material.*emission of up to 5/);
+});
+
 test('what no file could hold is refused', () => {
   expect(thrownBy(() => writeVox(gridOf([[2 ** 29 + 1, 0, 0, 1]]))).code).toBe('too-large');
   expect(() => writeVox(gridOf([]), { up: [1, 1, 0] })).toThrow('up must be an axis');
