@@ -9,7 +9,7 @@ import { licensesOf } from './licenses.js';
 export const deferLibraries: Plugin = {
   name: 'defer-libraries',
   setup(bundler) {
-    bundler.onLoad({ filter: /(\.deferred|packets[\\/]fflate)\.ts$/ }, async ({ path }) => {
+    bundler.onLoad({ filter: /\.deferred\.ts$/ }, async ({ path }) => {
       const options = { entryPoints: [path], bundle: true, metafile: true, write: false } satisfies BuildOptions;
       const { outputFiles, metafile } = await build({ ...options, globalName: 'inner' });
       const [name] = Object.values((await build({ ...options, format: 'esm' })).metafile.outputs)[0].exports;

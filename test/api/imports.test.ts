@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, posix, sep } from 'node:path';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { ASSET_LOADERS } from '../../scripts/build/bundle.js';
@@ -28,4 +30,49 @@ test.each(Object.entries(MAY_IMPORT))('%s imports only core and %j, and nothing 
   expect([...folders].sort()).toEqual(['core', name, ...allowed].sort());
   const imported = Object.values(metafile.inputs).flatMap(({ imports }) => imports.map(({ path }) => path));
   expect(imported.filter((path) => path.startsWith('node:'))).toEqual([]);
+});
+
+// Read from the text, since a bundler drops the imports of types.
+const RELATIVE_IMPORT = /(?:\bfrom|\bimport)\s*\(?'(\.[^']*)'/g;
+
+/** For each source file, the others that it imports. */
+function importGraph() {
+  const files = ['bindings', 'assembly', 'bench', 'examples']
+    .flatMap((top) => readdirSync(join(ROOT, top), { recursive: true }).map((name) => `${top}/${name}`))
+    .map((file) => file.replaceAll(sep, '/'))
+    .filter((file) => /\.[jt]s$/.test(file) && !file.includes('node_modules'));
+  const byStem = new Map(files.map((file) => [file.slice(0, -3), file]));
+  const importsOf = (file) =>
+    [...readFileSync(join(ROOT, file), 'utf8').matchAll(RELATIVE_IMPORT)].flatMap(([, path]) => {
+      const stem = posix.join(posix.dirname(file), path).replace(/\.[jt]s$/, '');
+      return byStem.get(stem) ?? byStem.get(`${stem}/index`) ?? [];
+    });
+  return new Map(files.map((file) => [file, importsOf(file)]));
+}
+
+function cyclesOf(graph) {
+  const [cycles, done] = [[], new Set()];
+  function visit(file, chain) {
+    if (chain.includes(file)) cycles.push([...chain.slice(chain.indexOf(file)), file].join(' > '));
+    else if (!done.has(file)) {
+      for (const next of graph.get(file)) visit(next, [...chain, file]);
+      done.add(file);
+    }
+  }
+  for (const file of graph.keys()) visit(file, []);
+  return cycles;
+}
+
+const graph = importGraph();
+
+test('the command line imports only entry points and core', () => {
+  const imported = [...graph].flatMap(([file, imports]) => (file.startsWith('bindings/cli/') ? imports : []));
+  const entryPoints = Object.keys(MAY_IMPORT).map((name) => `bindings/${name}/index.ts`);
+  expect(imported).toContain('bindings/voxel/index.ts');
+  expect(imported.filter((file) => !/^bindings\/(cli|core)\//.test(file) && !entryPoints.includes(file))).toEqual([]);
+});
+
+test('no file imports itself through others, not even for a type', () => {
+  expect(cyclesOf(new Map(Object.entries({ a: ['b'], b: ['a'] })))).toEqual(['a > b > a']);
+  expect(cyclesOf(graph)).toEqual([]);
 });
