@@ -145,6 +145,20 @@ describe('files that were not named', () => {
     expect(readFileSync(path(`site/file/${given}`))).toEqual(readFileSync(path(name)));
   });
 
+  test('a log that the shell opened is added to', () => {
+    const { path } = mapFolder({ log: 'old\n' });
+    shell('kinevox sample [0] --count 1 --format csv -o /dev/stdout >> log', path(''));
+    expect(readFileSync(path('log'), 'utf8')).toMatch(/^old\ntime,/);
+  });
+
+  test('a path through a link and .. is written where it is read', () => {
+    const { path, outputOf } = mapFolder({ 'far/in/a': '', 'far/map/Hard.dat': HARD, 'map/Hard.dat': 'mine' });
+    symlinkSync('far/in', path('link'));
+    outputOf('optimize link/../map --in-place --minify');
+    expect(readFileSync(path('map/Hard.dat'), 'utf8')).toBe('mine');
+    expect(statSync(path('far/map/Hard.dat')).size).toBeLessThan(HARD.length);
+  });
+
   test('optimize keeps another map, and replaces an earlier copy of this one', () => {
     const folder = mapFolder({ 'other/HardStandard.dat': EXPERT });
     expectRefusal(folder, 'kinevox optimize my-map -o other', 2, 'other/HardStandard.dat is in the way');

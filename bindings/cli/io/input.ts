@@ -1,6 +1,7 @@
 // Every command reads through here, so that output.ts knows which files must not be replaced.
 import { type BigIntStats, fstatSync } from 'node:fs';
-import { type FileHandle, open, stat } from 'node:fs/promises';
+import { type FileHandle, open, realpath, stat } from 'node:fs/promises';
+import { join, normalize } from 'node:path';
 import { formatCount } from './text.js';
 
 const STDIN_DESCRIPTOR = 0;
@@ -32,6 +33,16 @@ export const findFile = (path: string) => stat(path, { bigint: true }).catch(() 
 export async function isSameFile(first: string, second: string): Promise<boolean> {
   const [a, b] = await Promise.all([findFile(first), findFile(second)]);
   return a !== undefined && b !== undefined && identityOf(a) === identityOf(b);
+}
+
+/**
+ * A path to the same place that `join` leaves alone. `join` strikes out `link/..`, while the system goes to the folder
+ * above the link's target, so one would be read and the other written.
+ */
+export async function joinable(path: string): Promise<string> {
+  const [, head, rest] = /^(.*[\\/]\.\.)([\\/].*)?$/s.exec(path) ?? [];
+  if (head === undefined || (await isSameFile(head, normalize(head)))) return path;
+  return join(await realpath(head).catch(() => head), rest ?? '');
 }
 
 /** Counts a file as input that is read late or not at all, such as another difficulty of the same map. */

@@ -5,9 +5,11 @@ import { access, lstat, open, readFile, readlink, realpath } from 'node:fs/promi
 import { dirname, resolve } from 'node:path';
 import { UsageError } from '../failure.js';
 import { type Content, Drafts, piecesOf, pour, type Target } from './drafts.js';
-import { findFile, isInput } from './input.js';
+import { findFile, isInput, joinable } from './input.js';
 
 const STDOUT_DESCRIPTOR = 1;
+/** These lead to whatever the shell has opened, such as a log to append to. The user did not name that file. */
+const OPEN_DESCRIPTOR = /^\/(dev\/std(out|err)|(dev|proc\/self)\/fd\/\d+)$/;
 const ANY_WRITE_BIT = 0o222n;
 
 export interface OutputFile {
@@ -39,6 +41,10 @@ export async function writeOutput(
 ): Promise<void> {
   if (path === undefined || path === '-') return writeStandardOutput(content);
   const existing = await findFile(path);
+  if (existing?.isFile() && OPEN_DESCRIPTOR.test(path)) {
+    refuseInput({ path, content }, existing, advice);
+    return pour(path, await open(path, 'a'), await contentOf(content));
+  }
   if (existing === undefined || existing.isFile()) return writeFiles([{ path, content }], advice);
   if (existing.isDirectory()) throw new Error(`${path}: is a folder`);
   // A device or a pipe must not be replaced by a file.
@@ -73,7 +79,7 @@ function refuseInput({ path, replaces }: OutputFile, existing: BigIntStats | und
 async function findTarget(file: OutputFile, advice: OutputAdvice): Promise<Target | undefined> {
   const { path, replaces = 'named' } = file;
   const entry = await lstat(path).catch(() => undefined);
-  if (entry === undefined) return { name: path, path };
+  if (entry === undefined) return { name: path, path: await joinable(path) };
   const existing = await findFile(path);
   refuseInput(file, existing, advice);
   if (existing !== undefined && !existing.isFile()) {

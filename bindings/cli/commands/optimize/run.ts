@@ -5,6 +5,7 @@ import {
   optimizeBeatmap,
 } from '../../../beatmap/index.js';
 import { aboutFile, UsageError, warn } from '../../failure.js';
+import { joinable } from '../../io/input.js';
 import { formatBytes, formatCount, table } from '../../io/text.js';
 import { type MapSource, openMap, placeOf } from '../../sources/maps/open.js';
 import { writeCopy, writeInPlace } from './write.js';
@@ -50,7 +51,7 @@ export async function runOptimize(map: string, flags: OptimizeFlags): Promise<vo
   const optimize = () => (work ??= optimizeAll());
   if (flags.dryRun) await optimize();
   else if (flags.output === undefined) await writeInPlace(source, optimize);
-  else await writeCopy(source, flags.output, optimize);
+  else await writeCopy(source, await joinable(flags.output), optimize);
 
   const report = flags.json ? `${JSON.stringify({ difficulties: savings }, null, 2)}\n` : savingsTable(savings);
   (flags.output === '-' ? process.stderr : process.stdout).write(report);

@@ -1,3 +1,4 @@
+import { joinable } from '../../io/input.js';
 import { printable } from '../../io/text.js';
 import { exportSite } from './export.js';
 import { serveSite } from './server.js';
@@ -9,6 +10,6 @@ export async function runView(file: string | undefined, flags: { port?: number; 
     console.log(`The viewer is at ${await serveSite(site, flags.port ?? 0)} (Ctrl+C stops it)`);
     return;
   }
-  await exportSite(site, flags.output);
+  await exportSite(site, await joinable(flags.output));
   console.log(`Wrote the viewer to ${printable(flags.output)}; any web server can serve that folder`);
 }

@@ -4,7 +4,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
 import { type MapDifficulty, type MapFile, type MapPackage, openMapFiles, openMapZip } from '../../../beatmap/index.js';
 import { aboutFile, UsageError } from '../../failure.js';
-import { inputName, protectInput, readInput } from '../../io/input.js';
+import { inputName, joinable, protectInput, readInput } from '../../io/input.js';
 
 /** How many folders down a map may lie in the one that was given. */
 const MAX_NESTING = 3;
@@ -28,7 +28,7 @@ export interface MapSource extends Pick<MapPackage, 'title' | 'diagnostics'> {
 
 export async function openMap(path: string, wanted: string | undefined): Promise<MapSource> {
   const name = inputName(path);
-  const source = await aboutFile(name, () => openPath(path));
+  const source = await aboutFile(name, async () => openPath(await joinable(path)));
   const all = source.difficulties;
   const allFiles = all.map(({ file }) => file);
   if (source.type === 'folder') for (const file of allFiles) await protectInput(join(source.path, file));
