@@ -2,20 +2,23 @@ import { expectArray, expectObject } from '../../core/arguments.js';
 import { type JsonListener, MAX_JSON_DEPTH, MAX_LIST_LENGTH, toStrictJson } from './jsonc.js';
 import { textOf } from './text.js';
 
-/** However they nest, this many arrays and objects take under 64 MB. */
-const FEW_CONTAINERS = 1_000_000;
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const BACKSLASH = 0x5c;
+/** With this bit, square brackets read as braces. */
+const BRACE_BIT = 0x20;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
 
 /**
  * Parses JSON given as text, or as UTF-8 or UTF-16 bytes. Comments and trailing commas are passed over.
- * @throws KinevoxError `invalid-json` or `json-too-deep`, with `line` and `column` from 1; `file-too-large`.
+ * @throws KinevoxError `invalid-json` or `json-too-deep`, with `line` and `column` from 1; `file-too-large`, `too-large`.
  */
 export function parseJson(input: string | Uint8Array, listener: JsonListener = {}): unknown {
   const text = textOf(input);
-  // jsonc-parser is slower than JSON.parse, so it reads only what is not plain JSON or may be over a limit.
-  const isModest = !hasOver(text, '[{', FEW_CONTAINERS) && !hasOver(text, ',', MAX_LIST_LENGTH - 1);
   try {
-    const value: unknown = isModest ? JSON.parse(text) : undefined;
-    if (isModest && !nestsDeeper(value, MAX_JSON_DEPTH)) return value;
+    // jsonc-parser is slower than JSON.parse, so it reads only what is not plain JSON or is over a limit.
+    if (isWithinLimits(text)) return JSON.parse(text);
   } catch {
     // Engines word their errors differently, and some give no place.
   }
@@ -33,32 +36,19 @@ export function readJsonArgument(name: string, input: unknown, listener?: JsonLi
   return parseJson(input, listener);
 }
 
-/** Whether `characters` together occur more than `most` times, in strings or not. */
-function hasOver(text: string, characters: string, most: number): boolean {
-  if (text.length <= most) return false;
-  let count = 0;
-  for (const character of characters) {
-    for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) {
-      if (++count > most) return true;
-    }
+/** Counts levels and commas, and builds nothing. It is exact up to the first fault, where JSON.parse stops too. */
+function isWithinLimits(text: string): boolean {
+  const commas = new Int32Array(MAX_JSON_DEPTH + 1);
+  for (let at = 0, depth = 0; at < text.length && depth >= 0; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) {
+      while (++at < text.length && text.charCodeAt(at) !== QUOTE) if (text.charCodeAt(at) === BACKSLASH) at++;
+    } else if (code === COMMA) {
+      if (++commas[depth] === MAX_LIST_LENGTH) return false;
+    } else if ((code | BRACE_BIT) === OPEN_BRACE) {
+      if (++depth > MAX_JSON_DEPTH) return false;
+      commas[depth] = 0;
+    } else if ((code | BRACE_BIT) === CLOSE_BRACE) depth--;
   }
-  return false;
-}
-
-function nestsDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  if (levels === 0) return true;
-  if (Array.isArray(value)) {
-    for (let i = 0; i < value.length; i++) {
-      // With value[i], V8 would convert every array of numbers that it sees into one of boxed numbers.
-      const item: unknown = value.at(i);
-      if (typeof item === 'object' && nestsDeeper(item, levels - 1)) return true;
-    }
-    return false;
-  }
-  for (const key in value) {
-    const member = (value as Record<string, unknown>)[key];
-    if (typeof member === 'object' && nestsDeeper(member, levels - 1)) return true;
-  }
-  return false;
+  return true;
 }

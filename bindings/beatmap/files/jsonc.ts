@@ -10,6 +10,8 @@ import { loadJsoncParser } from './jsonc.deferred.js';
 export const MAX_JSON_DEPTH = 500;
 /** The largest real maps have under a million objects. */
 export const MAX_LIST_LENGTH = 4_000_000;
+/** jsonc-parser takes some 32 bytes of heap for each character in a run of spaces and tabs. */
+export const MAX_SPACES = 4_000_000;
 
 export interface JsonListener {
   onExtra?(extra: JsonExtra): void;
@@ -42,11 +44,20 @@ function errorAt(line: number, character: number, code: string, reason: string):
   return Object.assign(new KinevoxError(code, message), place);
 }
 
+function expectFewSpaces(text: string): void {
+  if (text.length <= MAX_SPACES) return;
+  for (const [{ length }] of text.matchAll(/(?<![ \t])[ \t]{256}[ \t]*/g)) {
+    if (length <= MAX_SPACES) continue;
+    throw new KinevoxError('too-large', `The text has ${length} spaces in a row; the limit is ${MAX_SPACES}`);
+  }
+}
+
 /**
  * Shows every token to `visitor`, up to the first fault.
- * @throws KinevoxError `invalid-json` or `json-too-deep`.
+ * @throws KinevoxError `invalid-json`, `json-too-deep` or `too-large`.
  */
 export function visitJson(text: string, visitor: JSONVisitor): void {
+  expectFewSpaces(text);
   parser ??= loadJsoncParser();
   const { printParseErrorCode, visit } = parser;
   let depth = 0;

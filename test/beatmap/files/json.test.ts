@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseJson } from '../../../bindings/beatmap/files/json.js';
-import { MAX_JSON_DEPTH, MAX_LIST_LENGTH, toStrictJson } from '../../../bindings/beatmap/files/jsonc.js';
+import { MAX_JSON_DEPTH, MAX_SPACES, toStrictJson } from '../../../bindings/beatmap/files/jsonc.js';
 import { MAX_TEXT_LENGTH, textOf } from '../../../bindings/beatmap/files/text.js';
 import { thrownBy } from '../../support/errors.js';
 import { ENCODINGS } from './encodings.js';
@@ -83,11 +83,10 @@ test('passes over comments and trailing commas, and tells of the first of each',
   ]);
 });
 
-test('tells of a list over the limit before it reads on', () => {
-  const onLongList = (path) => {
-    throw new Error(path.join());
-  };
-  expect(() => parseJson(`{"a":[0,[${'0,'.repeat(MAX_LIST_LENGTH)}0 broken`, { onLongList })).toThrow('a,1');
+test('takes any run of spaces in plain JSON, and refuses a huge one in other text', () => {
+  const spaces = ' '.repeat(MAX_SPACES + 1);
+  expect(parseJson(`[${spaces}1]`)).toEqual([1]);
+  expect(thrownBy(() => parseJson(`[${spaces}1,]`)).code).toBe('too-large');
 });
 
 test('limits nesting, and does not count brackets in strings', () => {
@@ -95,6 +94,7 @@ test('limits nesting, and does not count brackets in strings', () => {
   expect(JSON.stringify(parseJson(nested(MAX_JSON_DEPTH)))).toBe(nested(MAX_JSON_DEPTH));
   expect(thrownBy(() => parseJson(`{"a":${nested(MAX_JSON_DEPTH)}}`)).code).toBe('json-too-deep');
   expect(thrownBy(() => parseJson(nested(2e6)))).toMatchObject({ code: 'json-too-deep', column: MAX_JSON_DEPTH + 1 });
+  expect(thrownBy(() => parseJson(`${'["\\\\","\\"]",'.repeat(501)}0${']'.repeat(501)}`)).code).toBe('json-too-deep');
   expect(parseJson(`"\\"${'['.repeat(1000)}"`)).toHaveLength(1001);
 });
 
