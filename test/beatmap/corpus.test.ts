@@ -63,8 +63,9 @@ function expectReferenceFrames(bytes, options) {
       TOLERANCE,
     );
   }
-  // `time` can take an object away between two of these frames.
-  expect(seen.size).toBeGreaterThan(0.75 * beatmap.objects.length);
+  // Only `time` can take an object away between two of these frames.
+  const isTimed = (track) => beatmap.trackProperties(track).some(({ property }) => property === 'time');
+  expect(beatmap.objects.filter(({ tracks }, index) => !seen.has(index) && !tracks.some(isTimed))).toEqual([]);
 }
 
 describe.skipIf(!hasCorpus)('real maps', () => {

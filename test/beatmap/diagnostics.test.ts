@@ -1,5 +1,6 @@
 import { loadBeatmap } from 'kinevox/beatmap';
 import { describe, expect, test } from 'vitest';
+import { MAX_DIAGNOSTICS, Report } from '../../bindings/beatmap/load/report.js';
 import { animate, assignPath, event, onlyInstance, v2Event, v2Map, v3Map } from './maps.js';
 
 const FIELDS = 'customData.customEvents[0].d';
@@ -310,4 +311,13 @@ test('what is fine gets no diagnostic', () => {
     event(5, 'EventOfAnotherMod', { anything: [1] }),
   ];
   expect(diagnosticsOf(v3Map(events, { customData: owners }))).toEqual([]);
+});
+
+test('one entry stands for all diagnostics past the limit, and is an error if any of them is', () => {
+  const report = new Report();
+  for (let i = 0; i <= MAX_DIAGNOSTICS; i++) report.warn('odd', '', 'Odd');
+  expect(report.diagnostics.at(-1)).toMatchObject({ severity: 'warning', code: 'too-many-diagnostics' });
+  report.error('bad', '', 'Bad');
+  report.warn('odd', '', 'Odd');
+  expect(report.diagnostics.slice(MAX_DIAGNOSTICS - 1)).toMatchObject([{ code: 'odd' }, { severity: 'error' }]);
 });

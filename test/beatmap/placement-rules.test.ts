@@ -1,7 +1,6 @@
 // Worked examples of what both placements share: `time`, unset values, bases, Mapping Extensions and dropped data.
 import { loadBeatmap } from 'kinevox/beatmap';
 import { describe, expect, test } from 'vitest';
-import { thrownBy } from '../support/errors.js';
 import { animate, assignPath, event, onlyInstance, SONG, v2Map, v3Map } from './maps.js';
 
 const RAMP = [
@@ -114,10 +113,37 @@ describe.each(['straight', 'game'])('placed %s', (placement) => {
   });
 });
 
-test('objects that would keep too many unset values are refused', () => {
-  const obstacles = Array(2001).fill({ b: 2, d: 9999, customData: { track: 'a' } });
-  const events = Array.from({ length: 2000 }, (_, b) => animate(b, { dissolve: b % 2 ? null : [0] }));
-  expect(thrownBy(() => loadBeatmap(v3Map(events, { obstacles }), SONG)).code).toBe('too-large');
+describe('unset values are kept, or else there is a warning', () => {
+  const blinks = (fields) => Array.from({ length: 2000 }, (_, b) => animate(b, fields(b % 2 ? null : [0, 0, 7])));
+  const codesOf = (beatmap) => beatmap.diagnostics.map(({ code }) => code);
+
+  test.each([
+    [3, [], 7],
+    [2001, ['values-not-kept'], 1],
+  ])('%i walls that live through a thousand nulls', (count, codes, depth) => {
+    const wall = (_, i) => ({ b: 2, d: 9999, customData: { track: ['a', `own${i}`], size: [1, 1, 1 / 0.6] } });
+    const obstacles = Array.from({ length: count }, wall);
+    const events = blinks((scale) => ({ scale }));
+    const beatmap = loadBeatmap(v3Map(events, { obstacles, colorNotes: [] }), SONG);
+    expect(codesOf(beatmap)).toEqual(codes);
+    expect(beatmap.frame(5.5).instances[10]).toBeCloseTo(depth);
+  });
+
+  test('a parent under a parent, whose track starts and stops half a million times', () => {
+    const parent = (parentTrack, child) => event(0, 'AssignTrackParent', { parentTrack, childrenTracks: [child] });
+    const fields = { track: 'b', duration: 0.5, position: 'slide' };
+    const slides = Array.from({ length: 250_002 }, (_, b) => event(b, 'AnimateTrack', fields));
+    const pointDefinitions = {
+      slide: [
+        [0, 0, 0, 0],
+        [8, 0, 0, 1],
+      ],
+    };
+    const map = v3Map([parent('c', 'b'), parent('b', 'a'), ...slides], { customData: { pointDefinitions } });
+    const beatmap = loadBeatmap(map, SONG);
+    expect(onlyInstance(beatmap, 10.25).position[0]).toBe(4.3);
+    expect(codesOf(beatmap)).toEqual(['poses-not-kept']);
+  });
 });
 
 test('AssignFogTrack is ignored in v3', () => {

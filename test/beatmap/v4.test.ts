@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { gameEasing } from '../../bindings/beatmap/load/game-easings.js';
 import { eachGridObject } from '../../bindings/beatmap/load/grid-objects.js';
 import { readMapOptions } from '../../bindings/beatmap/load/map-options.js';
+import { njsChangeAt } from '../../bindings/beatmap/load/njs-events.js';
 import { Reader } from '../../bindings/beatmap/load/reader.js';
 import { readSong } from '../../bindings/beatmap/load/song.js';
 import { corpusPath, hasCorpus } from '../support/corpus.js';
@@ -18,7 +19,7 @@ const faults = (map, options) => loadBeatmap(map, options).diagnostics.map(({ co
 function gridObjects(map) {
   const reader = new Reader(map, readMapOptions({}));
   const objects = [];
-  eachGridObject(reader, reader.takeObjects(), ({ yaw, tailYaw, ...object }) => objects.push(object));
+  eachGridObject(reader, reader.takeObjects(), ({ yaw, ...object }) => objects.push(object));
   return objects;
 }
 
@@ -96,7 +97,7 @@ describe('NJS events', () => {
   const changesOf = (njsEvents, njsEventData, beats) => {
     const settings = { ...readMapOptions({}), bpm: 120 };
     const song = readSong(new Reader({ version: '4.1.0', njsEvents, njsEventData }, settings), settings);
-    return beats.map((beat) => song.njsChangeAt(song.tempo.clockAt(beat)));
+    return beats.map((beat) => njsChangeAt(song.njsEvents, song.tempo.clockAt(beat)));
   };
 
   test('blend from 0 with the easing of the next event, in order of time, and hold where they say so', () => {

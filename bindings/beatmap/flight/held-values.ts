@@ -1,13 +1,12 @@
 // The game stops writing a property that becomes unset, so an object that lives through that keeps its last value.
 // Its life is cut there, and the later part gets the value as a curve of its own.
 import * as layout from '../../../assembly/beatmap/layout.js';
-import { KinevoxError } from '../../core/errors.js';
 import type { Definition } from '../../points/definition.js';
 import { EASE_LINEAR } from '../../points/easings.js';
 import { kindOfProperty } from '../../points/properties.js';
 import { quaternionToEuler } from '../../points/rotation.js';
 import type { Kind } from '../../points/types.js';
-import { OBJECT_PROPERTIES } from '../load/model.js';
+import { OBJECT_PROPERTIES, type Track } from '../load/model.js';
 import { type Channel, type ChannelEvent, combined, eventAt, justBefore, pathAt, valueAt } from '../timing/channel.js';
 import type { Past } from '../timing/past.js';
 import { lastAtOrBefore } from '../timing/search.js';
@@ -23,19 +22,48 @@ interface Gap {
   lastCurve: number;
 }
 
-export const MAX_HELD_VALUES = 2_000_000;
+/** Both are products of objects and events, and so can be huge for a small file. */
+const MAX_HELD_VALUES = 2_000_000;
+const MAX_SEARCH_STEPS = 20_000_000;
 
 const fromOf = (gap: Gap) => gap.from;
+const isNull = (event: ChannelEvent) => event.curve === layout.NONE;
 
-/** For each property that has gaps, all of them in order. */
-function gapsOf({ list, flags, ownBits }: Style, unsets: (channel: Channel) => boolean): Gap[][] {
-  const lists: Gap[][] = [];
-  // Without a definite position, an object goes back to its flight.
-  for (let property = 0; property < layout.DEFINITE_POSITION && list.tracks.length > 0; property++) {
-    if (ownBits & (1 << property) || (flags & layout.FLAG_GEOMETRY && property !== layout.COLOR)) continue;
+/** Finds the gaps once for all styles whose property comes from the same tracks. */
+class GapFinder {
+  steps = 0;
+  readonly #gaps = new Map<string, Gap[]>();
+  readonly #unsets = new Map<Channel, boolean>();
+
+  /** For each property that has gaps, all of them in order. */
+  gapsOf({ list, flags, ownBits }: Style): Gap[][] {
+    const lists: Gap[][] = [];
+    // Without a definite position, an object goes back to its flight.
+    for (let property = 0; property < layout.DEFINITE_POSITION && list.tracks.length > 0; property++) {
+      if (ownBits & (1 << property) || (flags & layout.FLAG_GEOMETRY && property !== layout.COLOR)) continue;
+      const name = OBJECT_PROPERTIES[property];
+      if (!list.tracks.some(({ values, paths }) => this.#isUnset(values.get(name)) || this.#isUnset(paths.get(name))))
+        continue;
+      const tracks = list.tracks.filter(({ values, paths }) => values.has(name) || paths.has(name));
+      const key = `${property} ${tracks.map((track) => track.index)}`;
+      const gaps = this.#gaps.get(key) ?? this.#search(tracks, property);
+      this.#gaps.set(key, gaps);
+      lists.push(gaps);
+    }
+    return lists;
+  }
+
+  #isUnset(channel: Channel | undefined): boolean {
+    if (channel === undefined || channel.length < 2) return false;
+    if (!this.#unsets.has(channel)) this.#unsets.set(channel, channel.some(isNull));
+    return this.#unsets.get(channel) === true;
+  }
+
+  #search(tracks: readonly Track[], property: number): Gap[] {
     const name = OBJECT_PROPERTIES[property];
-    const channels = list.tracks.flatMap(({ values, paths }) => [values.get(name) ?? [], paths.get(name) ?? []]);
-    if (!channels.some(unsets)) continue;
+    const channels = tracks.flatMap(({ values, paths }) => [values.get(name) ?? [], paths.get(name) ?? []]);
+    this.steps += channels.length * channels.reduce((sum, { length }) => sum + length, 0);
+    if (this.steps > MAX_SEARCH_STEPS) return [];
     const gaps: Gap[] = [];
     let wasSet = false;
     for (const clock of Float64Array.from(channels.flat(), (event) => event.start).sort()) {
@@ -44,9 +72,8 @@ function gapsOf({ list, flags, ownBits }: Style, unsets: (channel: Channel) => b
       if (!wasSet && isSet && gaps.length > 0) gaps[gaps.length - 1].to = clock;
       wasSet = isSet;
     }
-    lists.push(gaps);
+    return gaps;
   }
-  return lists;
 }
 
 function lastValue(bodies: Bodies, body: number, { property, from }: Gap, past: Past): Definition {
@@ -95,18 +122,12 @@ function cut(bodies: Bodies, body: number, gaps: readonly Gap[], past: Past): vo
   }
 }
 
-/**
- * Adds the held values to `past.definitions`.
- * @throws KinevoxError `too-large`.
- */
-export function holdLastValues(bodies: Bodies, past: Past): void {
-  const known = new Map<Channel, boolean>();
-  const isNull = (event: ChannelEvent) => event.curve === layout.NONE;
-  const unsets = (channel: Channel) => {
-    if (channel.length > 1 && !known.has(channel)) known.set(channel, channel.some(isNull));
-    return known.get(channel) === true;
-  };
-  const byStyle = bodies.styles.map((style) => gapsOf(style, unsets));
+/** Adds the held values to `past.definitions`. If there are too many, it changes nothing and returns false. */
+export function holdLastValues(bodies: Bodies, past: Past): boolean {
+  const finder = new GapFinder();
+  const byStyle = bodies.styles.map((style) => finder.gapsOf(style));
+  if (finder.steps === 0) return true;
+  if (finder.steps > MAX_SEARCH_STEPS) return false;
   /** Of each list, the first gap that starts within the body's life, and the one after the last. */
   const rangeOf = (gaps: Gap[], body: number) =>
     [bodies.spawns[body], bodies.ends[body]].map((clock) => lastAtOrBefore(gaps, fromOf, clock) + 1);
@@ -116,11 +137,7 @@ export function holdLastValues(bodies: Bodies, past: Past): void {
     for (const gaps of byStyle[bodies.styleOf(body).index]) {
       const [first, end] = rangeOf(gaps, body);
       held += Math.max(end - first, 0);
-      if (held <= MAX_HELD_VALUES) continue;
-      throw new KinevoxError(
-        'too-large',
-        `Live objects lose a value to null more than the limit of ${MAX_HELD_VALUES} times`,
-      );
+      if (held > MAX_HELD_VALUES) return false;
     }
   }
   for (let body = 0; body < count; body++) {
@@ -128,4 +145,5 @@ export function holdLastValues(bodies: Bodies, past: Past): void {
     const gaps = lists.length === 0 ? undefined : lists.flatMap((list) => list.slice(...rangeOf(list, body)));
     if (gaps?.length) cut(bodies, body, gaps, past);
   }
+  return true;
 }

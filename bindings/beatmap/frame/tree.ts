@@ -13,12 +13,15 @@ export interface Leaves extends Lives {
   groups: Int32Array;
 }
 
+/** A difference would be a new boxed number for each comparison. */
+const compare = (a: number, b: number) => (a < b ? -1 : a > b ? 1 : 0);
+
 /** The bodies that are ever live. */
 export function sortBySpawn({ count, spawns, ends }: Lives & { count: number }): Int32Array {
   const order = new Int32Array(count);
   let length = 0;
   for (let body = 0; body < count; body++) if (spawns[body] < ends[body]) order[length++] = body;
-  return order.subarray(0, length).sort((a, b) => spawns[a] - spawns[b]);
+  return order.subarray(0, length).sort((a, b) => compare(spawns[a], spawns[b]));
 }
 
 /** Returns the offset of the root, or NONE. `order` is sorted by spawn, and is used up. */
@@ -29,7 +32,7 @@ export function writeTree(writer: Writer, { spawns, ends, records, groups }: Lea
     writer.i32(at + layout.LEAF_RECORD, records[body]);
     writer.i32(at + layout.LEAF_GROUP, groups[body]);
   };
-  const latestFirst = (a: number, b: number) => (ends[a] === ends[b] ? 0 : ends[b] - ends[a]);
+  const latestFirst = (a: number, b: number) => compare(ends[b], ends[a]);
 
   const writeBranch = (first: number, end: number): number => {
     if (first === end) return layout.NONE;

@@ -60,11 +60,11 @@ export class Fields {
     return this.#refuse(site, key, 'true or false');
   }
 
-  /** A list of at least `minLength` numbers, in which null leaves a gap. */
-  numbers(site: Site, key: string, minLength = 0): (number | undefined)[] | undefined {
+  /** A list of at least `minLength` numbers, in which null leaves a gap. It may be the caller's own, so do not keep it. */
+  numbers(site: Site, key: string, minLength = 0): readonly (number | undefined)[] | undefined {
     const list = site.data[key];
     if (list == null) return undefined;
-    if (Array.isArray(list) && list.length >= minLength && list.every(isFloat)) return list.slice();
+    if (Array.isArray(list) && list.length >= minLength && list.every(isFloat)) return list;
     const values = Array.isArray(list) ? list.map(toFloat) : undefined;
     const isSound = values?.every((value, i) => value !== undefined || (list as unknown[])[i] === null);
     if (values !== undefined && isSound && values.length >= minLength) return values;

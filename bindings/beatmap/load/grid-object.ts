@@ -23,7 +23,6 @@ export class GridObject {
 
   /** v4's own lane rotation, in degrees. Undefined where rotation events give it. */
   yaw: number | undefined;
-  tailYaw: number | undefined;
 
   tailBeat = 0;
   tailColumn = 0;

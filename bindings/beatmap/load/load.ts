@@ -54,6 +54,7 @@ export function readModel(input: unknown, settings: Settings): Loaded {
     timeline,
     past,
     isMirrored: settings.leftHanded,
+    report,
   };
 
   const naturalEnd = lastEnd(bodies, timeline.lastStart);
@@ -62,7 +63,11 @@ export function readModel(input: unknown, settings: Settings): Loaded {
   const lastClock = lastEnd(bodies, timeline.end, naturalEnd);
   const movers = settings.isGame ? addAllGeometry(reader, read, pieces) : [];
   if (settings.bpm === undefined) bodies.count = 0;
-  holdLastValues(bodies, past);
+  if (!holdLastValues(bodies, past)) {
+    const message =
+      'Too many live objects lose a value to null; here they go back to the default, where the game keeps it';
+    report.warn('values-not-kept', '', message);
+  }
   const bases = new CurrentBases(curves, known, jumps.secondsPerTick);
   const { objects, arcs } = read;
   return {

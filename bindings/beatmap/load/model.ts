@@ -3,6 +3,7 @@
 import type { Channel, CurveSource } from '../timing/channel.js';
 import type { Past } from '../timing/past.js';
 import type { Tempo } from '../timing/tempo.js';
+import type { Report } from './report.js';
 
 /** Something that a frame can hold. Arcs, links and geometry occur only with `placement: 'game'`. */
 export interface BeatmapObject {
@@ -131,4 +132,5 @@ export interface Model {
   timeline: Timeline;
   past: Past;
   isMirrored: boolean;
+  report: Report;
 }

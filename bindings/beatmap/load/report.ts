@@ -22,6 +22,9 @@ export interface BeatmapCounts {
   objectsWithTrackLists: number;
 }
 
+/** Each takes about 200 bytes, and one object can earn several. */
+export const MAX_DIAGNOSTICS = 1_000_000;
+
 /** What loading finds out along the way. */
 export class Report {
   readonly diagnostics: Diagnostic[] = [];
@@ -68,6 +71,10 @@ export class Report {
     message: string,
     suggestion?: string,
   ): void {
+    if (this.diagnostics.length >= MAX_DIAGNOSTICS) {
+      this.#omit(severity);
+      return;
+    }
     const diagnostic: Diagnostic = {
       severity,
       code,
@@ -77,5 +84,16 @@ export class Report {
     if (this.beat !== undefined) diagnostic.beat = this.beat;
     if (suggestion !== undefined) diagnostic.suggestion = suggestion;
     this.diagnostics.push(diagnostic);
+  }
+
+  /** One last entry stands for all the rest, and is an error if any of them is. */
+  #omit(severity: Diagnostic['severity']): void {
+    this.diagnostics[MAX_DIAGNOSTICS] ??= {
+      severity,
+      code: 'too-many-diagnostics',
+      path: '',
+      message: `Only the first ${MAX_DIAGNOSTICS} problems are listed`,
+    };
+    if (severity === 'error') this.diagnostics[MAX_DIAGNOSTICS].severity = severity;
   }
 }

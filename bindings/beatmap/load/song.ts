@@ -2,7 +2,7 @@
 import { Tempo, type TempoChange } from '../timing/tempo.js';
 import { type LaneRotation, readRotations, readV2Degrees, sumRotations } from './lane-rotations.js';
 import type { MapSettings } from './map-options.js';
-import { type NjsEvent, njsChangeAt, readNjsEvents } from './njs-events.js';
+import { type NjsEvent, readNjsEvents } from './njs-events.js';
 import type { Reader } from './reader.js';
 import { readAudio, readTempoEvent } from './tempo-changes.js';
 
@@ -15,8 +15,6 @@ export interface Song {
   /** The yaw in degrees of the lane in which an object at `beat` comes. */
   laneYawAt(beat: number): number;
   njsEvents: readonly NjsEvent[];
-  /** What the events add to the difficulty's note jump speed. */
-  njsChangeAt(clock: number): number;
   /** In seconds, where AudioData.dat gives it. */
   songLength: number | undefined;
 }
@@ -37,12 +35,10 @@ export function readSong(reader: Reader, settings: MapSettings & { bpm: number |
     });
   }
   const tempo = new Tempo(settings.bpm, changes);
-  const njsEvents = readNjsEvents(reader, tempo);
   return {
     tempo,
     laneYawAt: sumRotations(rotations),
-    njsEvents,
-    njsChangeAt: (clock) => njsChangeAt(njsEvents, clock),
+    njsEvents: readNjsEvents(reader, tempo),
     songLength: audio?.seconds,
   };
 }

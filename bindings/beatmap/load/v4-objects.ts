@@ -67,7 +67,6 @@ export class V4Objects {
     object.angle = 0;
     object.tailBeat = this.reader.fields.gameNumber(site, 'tb') ?? 0;
     object.yaw = this.#yaw(site, 'hr');
-    object.tailYaw = this.#yaw(site, 'tr');
     return true;
   }
 

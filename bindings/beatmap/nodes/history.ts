@@ -1,7 +1,6 @@
 // A transform in the game keeps whatever was written to it last. Playing through the moments at which that matters
 // cuts each node's time into spans, within which its pose is a function of the clock again.
 import { METRES_PER_LANE, NONE } from '../../../assembly/beatmap/layout.js';
-import { KinevoxError } from '../../core/errors.js';
 import { multiplyQuaternions } from '../../points/rotation.js';
 import { type Model, NO_ROTATION, type Track, type TransformNode } from '../load/model.js';
 import { type Channel, eventAt, justBefore } from '../timing/channel.js';
@@ -9,8 +8,8 @@ import { lastAtOrBefore } from '../timing/search.js';
 import { type Frame, frameOf, kept, type LocalPose, REST_POSE, rotated, written } from './poses.js';
 import { changesOf, isChanging, mirrored, parentsOf, startsAt, transformAt } from './tracks.js';
 
-/** Spans beyond each node's first. Real maps have a few hundred. */
-export const MAX_SPANS = 500_000;
+/** Spans beyond each node's first. Real maps have a few hundred. Further nodes only follow their tracks. */
+const MAX_SPANS = 500_000;
 
 export interface Span {
   start: number;
@@ -75,31 +74,38 @@ export class Histories {
     const hasParents = parents.length > 0 || node.home !== NONE;
     const readsWorld = tracks.some(({ values }) => values.has('position') || values.has('rotation'));
     const followsWrites = !swings && ((hasParents && readsWorld) || stints.length > 2);
-    const clocks = stints.map(startOf);
-    for (const { start, curve } of swings ? [] : parents) {
-      if (followsWrites || this.#model.timeline.nodes[curve]?.keepsWorldPoses) clocks.push(start);
+    const plain = [...new Set(stints.map(startOf))];
+    if (!swings && this.#spanCount <= MAX_SPANS) {
+      const later = this.#changesOf(node, parents, followsWrites).filter((clock) => clock > plain[0] && clock < until);
+      const moments = [...Float64Array.from(new Set([...plain, ...later])).sort()];
+      this.#spanCount += moments.length - plain.length;
+      if (this.#spanCount <= MAX_SPANS) return { node, parents, spans: [], moments, followsWrites };
+      this.#warn();
     }
-    for (const [index, stint] of swings ? [] : stints.entries()) {
+    return { node, parents, spans: [], moments: plain, followsWrites: false };
+  }
+
+  /** The clocks at which a parent or a track changes what the node keeps. */
+  #changesOf({ stints }: TransformNode, parents: Channel, followsWrites: boolean): number[] {
+    const { timeline, curves } = this.#model;
+    const clocks = parents.filter(({ curve }) => followsWrites || timeline.nodes[curve]?.keepsWorldPoses).map(startOf);
+    for (const [index, stint] of stints.entries()) {
       const end = stints[index + 1]?.start ?? Infinity;
       for (const track of stint.tracks) {
-        for (const clock of changesOf(track, followsWrites, this.#model.curves.definitions)) {
+        for (const clock of changesOf(track, followsWrites, curves.definitions)) {
           if (clock > stint.start && clock < end) clocks.push(clock);
         }
       }
     }
-    const first = stints[0].start;
-    const moments = [
-      first,
-      ...Float64Array.from(new Set(clocks.filter((clock) => clock > first && clock < until))).sort(),
-    ];
-    this.#spanCount += moments.length - 1;
-    if (this.#spanCount > MAX_SPANS) {
-      throw new KinevoxError(
-        'too-large',
-        `The map's transforms change their held poses more than the limit of ${MAX_SPANS} times`,
-      );
-    }
-    return { node, parents, spans: [], moments, followsWrites };
+    return clocks;
+  }
+
+  /** Frames and scenery each have their histories, and one warning does for both. */
+  #warn(): void {
+    const { report } = this.#model;
+    if (report.diagnostics.at(-1)?.code === 'poses-not-kept') return;
+    const message = 'Transforms keep a pose too often; here some only follow the present values of their tracks';
+    report.warn('poses-not-kept', '', message);
   }
 
   #advance(history: NodeHistory, clock: number): void {
@@ -146,7 +152,8 @@ export class Histories {
 
     // The player keeps its pose on a new track until something there changes.
     const isMoving = followsWrites && isChanging(stint.tracks, clock, this.#model.curves.definitions);
-    const isWaiting = stint !== node.stints[1] && node.role === 'player' && last?.tracks !== stint.tracks;
+    const isWaiting =
+      followsWrites && stint !== node.stints[1] && node.role === 'player' && last?.tracks !== stint.tracks;
     const isWoken = isMoving || parentIndex !== oldIndex || stint.tracks.some((track) => startsAt(track, clock));
     const span = { start: clock, tracks: isWaiting && !isWoken ? [] : stint.tracks, isWriting: true, pose };
     return followsWrites ? { ...span, isWriting: isMoving, pose: this.#poseAt(history, span, clock, parent) } : span;
