@@ -77,23 +77,31 @@ export const CELL_SELF_ID = CONTEXT + 8;
 export const CELL_KNOWS_SELF = CONTEXT + 12;
 /** Counts packets that cannot occur in the state in which they were read, until the play state is entered. */
 export const CELL_STRAYS = CONTEXT + 16;
-export const CHANGING_CELLS = 5;
+/** For each role from ROLE_LOOKALIKE on: how many of its packets had the form of a velocity, unless one did not. */
+export const CELL_LOOKALIKES = CONTEXT + 20;
+export const CHANGING_CELLS = 6;
 // These are settings.
-export const CELL_SERVERBOUND = CONTEXT + 20;
-export const CELL_FRAMING = CONTEXT + 24;
-export const CELL_BARE_BYTES = CONTEXT + 28;
-export const CELL_JOB = CONTEXT + 32;
+export const CELL_SERVERBOUND = CONTEXT + 24;
+export const CELL_FRAMING = CONTEXT + 28;
+export const CELL_BARE_BYTES = CONTEXT + 32;
+export const CELL_JOB = CONTEXT + 36;
 /** Whether this direction's packets are as they were before LpVec3. */
-export const CELL_OLD_LAYOUT = CONTEXT + 36;
+export const CELL_OLD_LAYOUT = CONTEXT + 40;
 /** The protocol whose movement packets these are. */
-export const CELL_MOVEMENT_LAYOUT = CONTEXT + 40;
+export const CELL_MOVEMENT_LAYOUT = CONTEXT + 44;
 /** The address of a tracking reader's entities. */
-export const CELL_WORLD = CONTEXT + 44;
+export const CELL_WORLD = CONTEXT + 48;
 /** By the first byte of a packet id of the play state. */
-export const ROLES = CONTEXT + 48;
+export const ROLES = CONTEXT + 52;
 /** id * 256 + role for each id from 128 on, then a 0. */
 export const LONG_IDS = ROLES + 256;
-export const CONTEXT_END = LONG_IDS + 80;
+export const CONTEXT_END = LONG_IDS + 140;
+
+export const LOOKALIKE_BITS = 2;
+export const LOOKALIKE_TELLING = 2;
+export const LOOKALIKE_REFUTED = 3;
+/** The first few are of protocols before LpVec3. */
+export const OLD_LOOKALIKES = 3;
 
 // The kernel sets these.
 export const CELL_ROWS = CONTEXT_END;

@@ -142,6 +142,12 @@ test('a zip that is cut gives its rows and fails; another protocol gives a warni
   expect(run('match.mcpr -p 26.1').stderr).toContain('warning: the file says that its protocol is 774');
 });
 
+test('a wrong protocol that no metadata contradicts fails, or at least gives a warning', () => {
+  const { run } = setUp({ 'plain.bin': stream([packets[1], packets[1]]).bytes, 'bare.tmcpr': records });
+  expect(run('plain.bin -p 775')).toMatchObject({ status: 1, stderr: expect.stringContaining('protocol 773 or 774') });
+  expect(run('bare.tmcpr -p 775')).toMatchObject({ status: 0, stderr: expect.stringContaining('check --protocol') });
+});
+
 test.each([
   ['missing.mcpr', 1, 'missing.mcpr: no such file'],
   ['raw.bin', 2, 'needs --protocol'],

@@ -64,6 +64,8 @@ const PACKETS = {
     positionSync: ['sync', 'sync_entity_position'],
     teleport: [undefined, 'entity_teleport'],
     ownPosition: ['own', 'position'],
+    ownRotation: ['ownTurn', 'player_rotation'],
+    passengers: [undefined, 'set_passengers'],
     ownVehicle: ['vehicle', 'vehicle_move'],
     remove: ['remove', 'entity_destroy'],
   },

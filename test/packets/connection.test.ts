@@ -175,6 +175,42 @@ describe('wrong options are no empty success', () => {
     expect(() => readAll({ protocol: 774 }, [stream(velocities, 256).bytes])).toThrow('give the compression threshold');
   });
 
+  test('the velocities of another protocol, however they are cut', () => {
+    const protocols = [767, 768, 770, 773, 775, 777];
+    for (const [real, protocol] of protocols.flatMap((real) => protocols.map((used) => [real, used]))) {
+      // The velocities of 768 have the id and the form of the equipment packets of 770.
+      if (real === protocol || (real === 768 && protocol === 770)) continue;
+      const { bytes } = stream(manyVelocities(real, 2));
+      for (const sizes of [[], [1]]) {
+        expect(thrownBy(() => readAll({ protocol }, cut(bytes, sizes)))).toMatchObject({
+          code: 'wrong-protocol',
+          message: expect.stringMatching(`of protocol ${real}.*read as ${protocol}`),
+        });
+      }
+    }
+  });
+
+  test('but packets that only resemble them are no fault', () => {
+    const alike = manyVelocities(775, 2);
+    const [id] = alike[0].bytes;
+    const equipment = { bytes: [0x5f, 7, 0, 1, 0x90, 6, 0, 0] };
+    for (const packets of [
+      alike.slice(1),
+      [equipment, equipment, equipment],
+      ...[3, 3000].map((length) => [...alike, { bytes: [id, ...noise(length, 99, 1)] }, ...alike]),
+    ]) {
+      for (const [compressionThreshold, sizes] of [
+        [-1, []],
+        [-1, [1]],
+        [256, []],
+        [256, [1]],
+      ]) {
+        const pieces = cut(stream(packets, compressionThreshold).bytes, sizes);
+        expect(readAll({ protocol: 770, compressionThreshold }, pieces)).toEqual([]);
+      }
+    }
+  });
+
   test('another protocol than the input states', async () => {
     const error = await failureOf(zipped(recording(velocities).bytes, { protocol: 774 }), { protocol: 770 });
     expect(error).toMatchObject({

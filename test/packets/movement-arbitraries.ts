@@ -17,7 +17,7 @@ const steps = (each) => fc.array(each, { minLength: 1, maxLength: 7 });
 
 const COMMON = 'spawn spawn velocity velocity move move moveRotate moveRotate rotate head head sync teleport other';
 const NAMES = {
-  clientbound: `${COMMON} ${COMMON} orb own vehicle minecart remove explosion login respawn reconfigure`,
+  clientbound: `${COMMON} ${COMMON} orb own ownTurn riders vehicle minecart remove explosion login respawn reconfigure`,
   serverbound: 'position positionLook look ground steer attack',
   edited: 'velocity velocity velocity spawn teleport own explosion move other login',
 };

@@ -3,14 +3,15 @@
 import { varInt } from '../lpvec3/reference.js';
 import { bigEndian, IDS, interactPacket, spawnPacket, velocityPacket } from './reference.js';
 
-const NAMES = 'orb sync explosion login move moveRotate minecart rotate vehicle own remove respawn head teleport';
+const NAMES =
+  'orb sync explosion login move moveRotate minecart rotate vehicle own remove respawn head teleport ownTurn riders';
 const CLIENTBOUND_IDS = {
-  767: '02 -- 20 2b 2e 2f -- 30 31 40 42 47 48 70',
-  768: '02 20 21 2c 2f 30 31 32 33 42 47 4c 4d 77',
-  770: '-- 1f 20 2b 2e 2f 30 31 32 41 46 4b 4c 76',
-  773: '-- 23 24 30 33 34 35 36 37 46 4b 50 51 7b',
-  775: '-- 23 24 31 35 36 37 38 39 48 4d 52 53 7d',
-  777: '-- 23 24 32 36 37 38 39 3a 49 4e 54 55 80',
+  767: '02 -- 20 2b 2e 2f -- 30 31 40 42 47 48 70 -- 5f',
+  768: '02 20 21 2c 2f 30 31 32 33 42 47 4c 4d 77 43 65',
+  770: '-- 1f 20 2b 2e 2f 30 31 32 41 46 4b 4c 76 42 64',
+  773: '-- 23 24 30 33 34 35 36 37 46 4b 50 51 7b 47 69',
+  775: '-- 23 24 31 35 36 37 38 39 48 4d 52 53 7d 49 6b',
+  777: '-- 23 24 32 36 37 38 39 3a 49 4e 54 55 80 4a 6d',
 };
 const SERVERBOUND_NAMES = ['position', 'positionLook', 'look', 'ground', 'steer'];
 
@@ -68,6 +69,9 @@ const FIELDS = {
   ],
   own: (protocol, e) =>
     protocol === 767 ? [doubles(e.position), floats(e.look), e.flags & 31, varInt(300)] : [varInt(300), change(e)],
+  ownTurn: (protocol, { look, flags }) =>
+    look.map((angle, i) => [floats([angle]), protocol >= 773 ? (flags >> (3 + i)) & 1 : []]),
+  riders: (_, e) => [varInt(e.id), list(e.ids, (id) => varInt(id))],
   vehicle: (_, e) => [doubles(e.position), floats(e.look)],
   minecart: (_, e) => [
     varInt(e.id),
@@ -152,6 +156,8 @@ export class ReferenceTracker {
   selfId;
   isComplete = false;
   dimension;
+  vehicle;
+  removedVehicle;
 
   constructor(protocol) {
     this.protocol = protocol;
@@ -170,14 +176,18 @@ export class ReferenceTracker {
   find(id, isSpawn = false) {
     if (id === this.selfId) return this.own();
     if (!this.others.has(id) && (isSpawn || !this.isComplete)) this.others.set(id, blank());
-    return this.others.get(id) ?? blank();
+    return this.others.get(id);
+  }
+
+  changeLook(entity, look, flags) {
+    for (const i of [0, 1]) entity.angles[i] = flags & (8 << i) ? Math.fround(entity.angles[i] + look[i]) : look[i];
+    if (this.protocol >= 775) entity.angles[1] = Math.max(-90, Math.min(entity.angles[1], 90));
   }
 
   teleport(entity, { position, vector, look, flags }) {
     const [oldYaw, oldPitch] = entity.angles;
     entity.position = position.map((value, axis) => (flags & (1 << axis) ? entity.position[axis] + value : value));
-    for (const i of [0, 1]) entity.angles[i] = flags & (8 << i) ? Math.fround(entity.angles[i] + look[i]) : look[i];
-    if (this.protocol >= 775) entity.angles[1] = Math.max(-90, Math.min(entity.angles[1], 90));
+    this.changeLook(entity, look, flags);
     if (this.protocol === 767) {
       entity.velocity = entity.velocity.map((value, axis) => (flags & (1 << axis) ? value : 0));
       return;
@@ -189,6 +199,10 @@ export class ReferenceTracker {
       [x, z] = [x * Math.cos(b) + z * Math.sin(b), z * Math.cos(b) - x * Math.sin(b)];
     }
     entity.velocity = [x, y, z].map((old, axis) => (flags & (32 << axis) ? old + vector[axis] : vector[axis]));
+  }
+
+  ride(vehicle, removedVehicle) {
+    Object.assign(this, { vehicle, removedVehicle });
   }
 
   *forget() {
@@ -204,7 +218,13 @@ export class ReferenceTracker {
     const isAboutOther = ['velocity', 'move', 'moveRotate', 'rotate', 'head', 'sync', 'teleport', 'minecart'].includes(
       name,
     );
+    if (name === 'teleport' && this.protocol > 767 && id === this.removedVehicle) {
+      return yield* this.apply({ ...e, name: 'own' });
+    }
     const entity = isAboutOther ? this.find(id) : undefined;
+    if (isAboutOther && entity === undefined) return;
+    const isVehicleReplaced = ['spawn', 'orb'].includes(name) && [this.vehicle, this.removedVehicle].includes(id);
+    if (isVehicleReplaced || ['login', 'respawn', 'reconfigure'].includes(name)) this.ride(undefined);
     const move = (cause, of = entity, entityId = id) => ({ cause, ...stateOf(entityId, of) });
     const turn = (target, look) => target.angles.splice(0, 2, ...look);
     const coarseLook = e.angles.slice(0, 2).map(degrees);
@@ -243,12 +263,20 @@ export class ReferenceTracker {
     } else if (name === 'own') {
       this.teleport(this.own(), e);
       yield move('teleport', this.self, ownId);
+    } else if (name === 'ownTurn') {
+      this.changeLook(this.own(), e.look, this.protocol >= 773 ? e.flags : 0);
+      yield move('rotate', this.self, ownId);
+    } else if (name === 'riders' && (this.others.has(id) || !this.isComplete)) {
+      if (e.ids.includes(this.selfId)) this.ride(id);
+      else if (id === this.vehicle) this.ride(undefined);
     } else if (name === 'explosion' && (e.ground || this.protocol === 767)) {
       const knockback = this.protocol === 767 ? e.vector.map(Math.fround) : e.vector;
       this.own().velocity = this.own().velocity.map((value, axis) => value + knockback[axis]);
       yield move('explosion', this.self, ownId);
     } else if (name === 'remove') {
       for (const gone of e.ids) {
+        if (gone === this.vehicle) this.ride(undefined, gone);
+        if (this.isComplete && gone !== this.selfId && !this.others.has(gone)) continue;
         yield move('remove', (gone === this.selfId ? this.self : this.others.get(gone)) ?? blank(), gone);
         if (gone === this.selfId) this.self = undefined;
         this.others.delete(gone);

@@ -119,6 +119,34 @@ test("an explosion's knockback adds to the player's velocity", () => {
   expect(tableRows(moves)).toMatchObject([{ entityId: 42, cause: MoveCause.explosion, velocity: [0.5, 0.25, -0.75] }]);
 });
 
+test('after a Login, packets for an id that never spawned give no move, however many they are', () => {
+  const strangers = Array.from({ length: 2040 }, (_, i) => event('velocity', { id: 100 + i }));
+  const known = Array.from({ length: 200 }, () => event('velocity'));
+  const last = ['sync', 'teleport', 'remove'].map((name) => event(name, { id: 9, ids: [9] }));
+  const events = [event('login', { id: 42 }), event('spawn'), ...strangers, ...known, ...last];
+  expectTracked({ protocol: 774 }, events);
+  expect(push(new PacketReader({ protocol: 774, track: true }), 774, ...events).moves.count).toBe(201);
+});
+
+describe("a teleport of the player's removed vehicle", () => {
+  const [removal, teleport] = [event('remove', { ids: [7] }), event('teleport', { position: [900, 70, 0] })];
+  const teleported = (protocol, ...events) => {
+    const reader = new PacketReader({ protocol, track: true });
+    push(reader, protocol, event('login', { id: 42 }), event('spawn'), event('riders', { ids: [3, 42] }), ...events);
+    return tableRows(push(reader, protocol, teleport).moves).map(({ entityId, position }) => [entityId, position[0]]);
+  };
+
+  test('moves the player', () => {
+    expect(teleported(768, removal)).toEqual([[42, 900]]);
+  });
+
+  test('does not in 767, after getting off, or once the vehicle is back', () => {
+    expect(teleported(767, removal)).toEqual([]);
+    expect(teleported(774, event('riders', { ids: [3] }), removal)).toEqual([]);
+    expect(teleported(774, removal, event('spawn'))).toEqual([[7, 900]]);
+  });
+});
+
 test.each([-1, 256])('a list longer than a piece of input is read whole, threshold %i', (compressionThreshold) => {
   const count = 100_000;
   const ids = Buffer.concat(Array.from({ length: count }, (_, i) => Buffer.from(varInt(i * 977))));
@@ -140,7 +168,7 @@ test('a small frame cannot ask for millions of rows', () => {
 });
 
 test('a packet that is cut short or too long is refused, and changes nothing', () => {
-  const names = 'orb move moveRotate rotate head sync teleport own vehicle minecart remove'.split(' ');
+  const names = 'orb move moveRotate rotate head sync teleport own ownTurn riders vehicle minecart remove'.split(' ');
   for (const [protocol, isStepped] of [
     [767, false],
     [774, false],

@@ -22,9 +22,10 @@ import {
   STATUS_OK,
   STATUS_STARVED,
 } from '../layout.js';
-import { ROLE_DELIMITER, ROLE_SKIP } from '../roles.js';
+import { ROLE_DELIMITER, ROLE_LOOKALIKE, ROLE_SKIP } from '../roles.js';
 import { faultOfSize, readDeflated } from './deflated';
 import { inputEnd } from './input';
+import { MAX_LOOKALIKE_BYTES } from './lookalikes';
 import { readPacket } from './packet';
 import { peekPacketId, UNKNOWN } from './peek';
 import { notePacket, roleOf } from './states';
@@ -43,7 +44,7 @@ function precedesCompression(start: usize, headEnd: usize): bool {
 }
 
 /** Whether the first bytes of a head already show that the packet is skipped. Then none of them need be kept. */
-function isSurelySkipped(start: usize, sized: bool): bool {
+function isSurelySkipped(start: usize, end: usize, sized: bool): bool {
   if (load<i32>(CELL_STATE) <= STATE_LOGIN) return false;
   seek(start, inputEnd);
   const size = sized ? readVarInt() : 0;
@@ -51,16 +52,19 @@ function isSurelySkipped(start: usize, sized: bool): bool {
   const id = size === 0 ? i32(readVarInt()) : peekPacketId(cursor, inputEnd, size);
   if (fault || id === UNKNOWN) return false;
   const role = roleOf(id);
-  // It goes on past its id, so it has a body.
-  if (role === ROLE_DELIMITER) notePacket(role, HEAD_BYTES);
-  return role === ROLE_SKIP || role === ROLE_DELIMITER;
+  // A delimiter goes on past its id here, so it has a body.
+  const isTooLong =
+    role === ROLE_DELIMITER ||
+    (role >= ROLE_LOOKALIKE && (size === 0 ? end - start : usize(size)) > MAX_LOOKALIKE_BYTES);
+  if (isTooLong) notePacket(role, HEAD_BYTES);
+  return role === ROLE_SKIP || isTooLong;
 }
 
 function readContent(start: usize, length: usize, sized: bool): i32 {
   const end = start + length;
   const headEnd = start + min<usize>(length, HEAD_BYTES);
   store<usize>(CELL_FRAME_END, end);
-  if (headEnd > inputEnd) return isSurelySkipped(start, sized) ? STATUS_OK : STATUS_STARVED;
+  if (headEnd > inputEnd) return isSurelySkipped(start, end, sized) ? STATUS_OK : STATUS_STARVED;
   if (sized && load<i32>(CELL_STATE) <= STATE_LOGIN && load<i32>(CELL_SERVERBOUND)) {
     sized = !precedesCompression(start, headEnd);
   }

@@ -38,6 +38,7 @@ import {
   ROLE_INTERACT,
   ROLE_LOGIN,
   ROLE_LOGIN_SUCCESS,
+  ROLE_LOOKALIKE,
   ROLE_MOVE,
   ROLE_SET_COMPRESSION,
   ROLE_SKIP,
@@ -48,6 +49,7 @@ import { leaveWorld } from '../tracking/lifetimes';
 import { trackPacket, trackRow } from '../tracking/packets';
 import { readInteract, readSpawn, readVelocity } from './fields';
 import { endsAt, origin, recordTime } from './input';
+import { readLookalike } from './lookalikes';
 import { enterNextState, notePacket, readHandshake, roleOf } from './states';
 import { finishRows, keepRow } from './walk';
 import { copyVector } from './wire';
@@ -106,6 +108,10 @@ export function readPacket(start: usize, atHand: usize, end: usize, isWhole: boo
   if (fault) return fault;
   const role = roleOf(id);
   if (role === ROLE_SKIP) return STATUS_OK;
+  if (role >= ROLE_LOOKALIKE) {
+    readLookalike(role, end);
+    return STATUS_OK;
+  }
   if (role >= ROLE_LOGIN_SUCCESS) return notePacket(role, end - start);
   if (role === ROLE_HANDSHAKE) return readHandshake(isWhole ? end : 0);
   store<i32>(CELL_ROLE, role);

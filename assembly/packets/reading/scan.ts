@@ -44,7 +44,9 @@ function walk<Prefix>(at: usize): usize {
 
 // @inline
 function isFull(): bool {
-  if (load<i32>(CELL_ROWS) === MAX_ROWS || load<i32>(CELL_DETAILS) === MAX_DETAILS) return true;
+  // The walk of tracking counts only its moves, each of which may bring a row.
+  const rowLimit = load<i32>(CELL_JOB) === JOB_TRACK ? MAX_ROWS - MAX_MOVES : MAX_ROWS;
+  if (load<i32>(CELL_ROWS) >= rowLimit || load<i32>(CELL_DETAILS) === MAX_DETAILS) return true;
   return load<i32>(CELL_MOVES) === MAX_MOVES || keptInflated > usize(MAX_KEPT_INFLATED);
 }
 

@@ -23,9 +23,11 @@ import {
   ROLE_END_OF_STATE,
   ROLE_HANDSHAKE,
   ROLE_LOGIN_SUCCESS,
+  ROLE_LOOKALIKE,
   ROLE_SET_COMPRESSION,
   ROLE_SKIP,
 } from '../roles.js';
+import { MAX_LOOKALIKE_BYTES, noteLookalike } from './lookalikes';
 
 const ENCRYPTION_ID = 1;
 const LOGIN_SUCCESS_ID = 2;
@@ -81,7 +83,10 @@ export function enterNextState(): void {
 export function notePacket(role: i32, size: usize): i32 {
   if (role === ROLE_LOGIN_SUCCESS) enterNextState();
   else if (role === ROLE_DELIMITER) countStray(size > 1);
-  else if (load<i32>(CELL_FRAMING) === FRAMING_FRAMES) return STATUS_CIPHER;
+  else if (role >= ROLE_LOOKALIKE) {
+    // It is not inflated for this, so a short one tells nothing.
+    if (size > MAX_LOOKALIKE_BYTES) noteLookalike(role, false);
+  } else if (load<i32>(CELL_FRAMING) === FRAMING_FRAMES) return STATUS_CIPHER;
   // Recorders leave the encryption packet out, so this is more likely a Spawn Entity.
   else countStray(true);
   return STATUS_OK;

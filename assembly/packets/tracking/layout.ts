@@ -19,6 +19,7 @@ export const CAUSE_ATTACK = 12;
 export const FIRST_WITH_TELEPORT_FLAGS = 768;
 export const FIRST_WITH_VEHICLE_GROUND = 769;
 export const FIRST_WITH_EXPLOSION_RADIUS = 773;
+export const FIRST_WITH_RELATIVE_ROTATION = 773;
 export const FIRST_WITH_PITCH_CLAMP = 775;
 export const FIRST_WITH_STEPS = 777;
 
@@ -62,6 +63,9 @@ export const WORLD_IS_COMPLETE = 12;
 export const WORLD_HAS_SELF = 16;
 /** A 64-bit hash of the dimension's name, or 0. */
 export const WORLD_DIMENSION = 24;
+/** The id of the own player's vehicle, and a state of riding.ts. */
+export const WORLD_VEHICLE = 32;
+export const WORLD_RIDING = 36;
 export const WORLD_SELF = 128;
 export const WORLD_ENTITIES = WORLD_SELF + ENTITY_BYTES;
 /** Four slots of an id and an address, so that few look-ups need a second try. */

@@ -4,6 +4,7 @@ import { CELL_KNOWS_SELF, CELL_SELF_ID } from '../layout.js';
 import { stop } from './entity';
 import { ENTITY_VELOCITY, WORLD_DIMENSION, WORLD_HAS_SELF, WORLD_IS_COMPLETE } from './layout.js';
 import { removeAllEntities } from './lists';
+import { ON_FOOT, setRiding } from './riding';
 import { ownPlayer, world } from './world';
 
 const FNV_OFFSET: u64 = (u64(0xcbf29ce4) << 32) | 0x84222325;
@@ -27,6 +28,7 @@ function newPlayer(): void {
 }
 
 export function leaveWorld(): void {
+  setRiding(ON_FOOT);
   store<i32>(world(), 0, WORLD_HAS_SELF);
   removeAllEntities();
 }
@@ -44,6 +46,7 @@ export function readLogin(): void {
   store<i32>(CELL_KNOWS_SELF, 1);
   store<u64>(world(), dimension, WORLD_DIMENSION);
   store<i32>(world(), 1, WORLD_IS_COMPLETE);
+  setRiding(ON_FOOT);
   newPlayer();
   removeAllEntities();
 }
@@ -52,6 +55,7 @@ export function readRespawn(end: usize): void {
   const dimension = readDimension();
   take(1);
   if (fault) return;
+  setRiding(ON_FOOT);
   if (load<u8>(end - 1) & KEEP_MOTION) {
     const player = ownPlayer();
     for (let at: usize = 0; at < usize(ENTITY_VELOCITY); at += 8) store<f64>(player + at, NaN);

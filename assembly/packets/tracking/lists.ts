@@ -16,11 +16,13 @@ import {
   WORLD_HAS_SELF,
 } from './layout.js';
 import { addMove } from './moves';
+import { ON_FOOT, RIDING, ridingOf, setRiding, VEHICLE_REMOVED } from './riding';
 import {
   entityAt,
   entityCount,
   entityFor,
   findEntity,
+  isComplete,
   isSelf,
   ownPlayer,
   passerBy,
@@ -73,6 +75,16 @@ export function readRemove(end: usize): void {
   const count = readCount(1);
   const ids = skipItems(count, 0, 0);
   if (endsAt(end)) beginList(LIST_REMOVED_IDS, count, ids, end);
+}
+
+/** Gives no row. The list replaces the one that the vehicle had. */
+export function readPassengers(end: usize): void {
+  const vehicle = readVarInt();
+  let hasSelf = false;
+  for (let count = readCount(1); count > 0 && !fault; count--) if (isSelf(readVarInt())) hasSelf = true;
+  if (!endsAt(end) || (isComplete() && findEntity(vehicle) === 0)) return;
+  if (hasSelf) setRiding(RIDING, vehicle);
+  else if (ridingOf(vehicle) === RIDING) setRiding(ON_FOOT);
 }
 
 export function readMinecartSteps(end: usize): void {
@@ -137,9 +149,12 @@ function remove(entity: usize): void {
 
 function removeById(id: i32): void {
   const entity = findEntity(id);
+  if (ridingOf(id) === RIDING) setRiding(VEHICLE_REMOVED, id);
   if (entity !== 0) remove(entity);
-  else addMove(isSelf(id) ? ownPlayer() : passerBy(id), CAUSE_REMOVE);
-  if (isSelf(id)) store<i32>(world(), 0, WORLD_HAS_SELF);
+  else if (isSelf(id)) {
+    addMove(ownPlayer(), CAUSE_REMOVE);
+    store<i32>(world(), 0, WORLD_HAS_SELF);
+  } else if (!isComplete()) addMove(passerBy(id), CAUSE_REMOVE);
 }
 
 /** Returns whether the list is finished. */

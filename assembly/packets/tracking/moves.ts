@@ -19,7 +19,7 @@ import {
   MOVE_VELOCITY,
   WORLD_HAS_SELF,
 } from './layout.js';
-import { entityAt, entityCount, ownPlayer, world } from './world';
+import { entityAt, entityCount, NOBODY, ownPlayer, world } from './world';
 
 /** Fills all columns but the cause, the offset and the time. The fourth lane of the angles lands in the next row. */
 // @inline
@@ -36,7 +36,7 @@ export function storeState(row: usize, entity: usize): void {
 
 /** Adds a row for the frame that is being read. There is always room for one. */
 export function addMove(entity: usize, cause: i32): void {
-  if (fault) return;
+  if (fault || entity === NOBODY) return;
   const row = load<usize>(CELL_MOVES);
   storeState(row, entity);
   store<u8>(row, cause, MOVE_CAUSE);

@@ -19,10 +19,11 @@ import * as roles from '../roles.js';
 import { clearEntity, degreesAt, rebase, setOnGround, turn, turnCoarsely } from './entity';
 import * as layout from './layout.js';
 import { readLogin, readRespawn } from './lifetimes';
-import { readMinecartSteps, readPath, readRemove, readSteppedMove } from './lists';
+import { readMinecartSteps, readPassengers, readPath, readRemove, readSteppedMove } from './lists';
 import { addMove } from './moves';
+import { ON_FOOT, ridingOf, setRiding, VEHICLE_REMOVED } from './riding';
 import { currentShapes, isAtLeast, SHAPE_BYTES, SHAPE_CAUSE, SHAPE_LENGTH, SHAPE_STEP_BITS } from './shapes';
-import { applyChange, applyOldChange, CHANGE_BYTES, OLD_CHANGE_BYTES, readKnockback } from './teleports';
+import { applyChange, applyOldChange, applyRotation, CHANGE_BYTES, OLD_CHANGE_BYTES, readKnockback } from './teleports';
 import { applyShort } from './walk';
 import { entityFor, ownPlayer, passerBy } from './world';
 
@@ -32,6 +33,7 @@ const KNOCKBACK = memory.data(VECTOR_BYTES, 16);
 function spawn(id: i32): usize {
   const entity = entityFor(id, true);
   clearEntity(entity, id);
+  if (ridingOf(id) !== ON_FOOT) setRiding(ON_FOOT);
   return entity;
 }
 
@@ -85,6 +87,11 @@ function readTeleport(end: usize): void {
   const fields = take(hasFlags ? CHANGE_BYTES : VECTOR_BYTES + 2);
   const ground = take(1);
   if (!endsAt(end)) return;
+  if (hasFlags && ridingOf(id) === VEHICLE_REMOVED) {
+    applyChange(ownPlayer(), fields);
+    addMove(ownPlayer(), layout.CAUSE_TELEPORT);
+    return;
+  }
   const entity = entityFor(id, false);
   if (hasFlags) {
     applyChange(entity, fields);
@@ -107,6 +114,15 @@ function readOwnPosition(end: usize): void {
   if (hasFlags) applyChange(ownPlayer(), fields);
   else applyOldChange(ownPlayer(), oldFields);
   addMove(ownPlayer(), layout.CAUSE_TELEPORT);
+}
+
+function readOwnRotation(end: usize): void {
+  const hasFlags = isAtLeast(layout.FIRST_WITH_RELATIVE_ROTATION);
+  const fields = take(hasFlags ? 10 : 8);
+  if (!endsAt(end)) return;
+  if (hasFlags) applyRotation(ownPlayer(), fields);
+  else turn(ownPlayer(), fields);
+  addMove(ownPlayer(), layout.CAUSE_ROTATE);
 }
 
 function readExplosion(): void {
@@ -154,6 +170,8 @@ export function trackPacket(role: i32, end: usize): void {
   else if (role === roles.ROLE_ORB) readOrb(end);
   else if (role === roles.ROLE_REMOVE) readRemove(end);
   else if (role === roles.ROLE_OWN_POSITION) readOwnPosition(end);
+  else if (role === roles.ROLE_OWN_ROTATION) readOwnRotation(end);
+  else if (role === roles.ROLE_PASSENGERS) readPassengers(end);
   else if (role === roles.ROLE_EXPLOSION) readExplosion();
   else if (role === roles.ROLE_RESPAWN) readRespawn(end);
   else if (role === roles.ROLE_VEHICLE) readVehicle(end);

@@ -34,9 +34,9 @@ function combine(vector: usize, at: usize, relative: u32): void {
   }
 }
 
-function changeLook(entity: usize, at: usize, flags: u32): void {
-  const yaw = flags & RELATIVE_YAW ? load<f32>(entity, ENTITY_YAW) + floatAt(at) : floatAt(at);
-  const pitch = flags & RELATIVE_PITCH ? load<f32>(entity, ENTITY_PITCH) + floatAt(at + 4) : floatAt(at + 4);
+function changeLook(entity: usize, yaw: f32, pitch: f32, flags: u32): void {
+  if (flags & RELATIVE_YAW) yaw += load<f32>(entity, ENTITY_YAW);
+  if (flags & RELATIVE_PITCH) pitch += load<f32>(entity, ENTITY_PITCH);
   store<f32>(entity, yaw, ENTITY_YAW);
   store<f32>(entity, isAtLeast(FIRST_WITH_PITCH_CLAMP) ? max<f32>(-90, min<f32>(pitch, 90)) : pitch, ENTITY_PITCH);
 }
@@ -58,7 +58,7 @@ export function applyChange(entity: usize, at: usize): void {
   const pitch = load<f32>(entity, ENTITY_PITCH);
   const velocity = entity + ENTITY_VELOCITY;
   combine(entity + ENTITY_POSITION, at, flags);
-  changeLook(entity, at + 2 * VECTOR_BYTES, flags);
+  changeLook(entity, floatAt(at + 2 * VECTOR_BYTES), floatAt(at + 2 * VECTOR_BYTES + 4), flags);
   if (flags & TURN_VELOCITY) {
     rotate(velocity + 8, velocity + 16, pitch - load<f32>(entity, ENTITY_PITCH));
     rotate(velocity, velocity + 16, yaw - load<f32>(entity, ENTITY_YAW));
@@ -70,9 +70,15 @@ export function applyChange(entity: usize, at: usize): void {
 export function applyOldChange(entity: usize, at: usize): void {
   const flags = u32(load<u8>(at, OLD_CHANGE_BYTES - 1));
   combine(entity + ENTITY_POSITION, at, flags);
-  changeLook(entity, at + VECTOR_BYTES, flags);
+  changeLook(entity, floatAt(at + VECTOR_BYTES), floatAt(at + VECTOR_BYTES + 4), flags);
   for (let axis: u32 = 0; axis < 3; axis++)
     if (!((flags >> axis) & 1)) store<f64>(entity + 8 * axis, 0, ENTITY_VELOCITY);
+}
+
+/** From a yaw and a pitch that are each followed by whether they are relative. */
+export function applyRotation(entity: usize, at: usize): void {
+  const flags = (load<u8>(at, 4) ? RELATIVE_YAW : 0) | (load<u8>(at, 9) ? RELATIVE_PITCH : 0);
+  changeLook(entity, floatAt(at), floatAt(at + 5), flags);
 }
 
 /** Reads an Explosion packet as far as its knockback, which goes to `vector`. Returns that field's address, or 0. */

@@ -49,7 +49,7 @@ function shortVarInt(bytes: u32, stops: u32): i32 {
   return (halves & 0xffff) | ((halves >> 16) << 14);
 }
 
-/** Gives the velocity to the entity and to a row of the batch. There are never more rows than moves. */
+/** Gives the velocity to the entity and to a row of the batch. */
 // @inline
 function takeVelocity(entity: usize, fields: usize, frame: usize, next: usize): void {
   const row = load<usize>(CELL_ROWS);

@@ -23,6 +23,8 @@ const HASH_FACTOR: u32 = 0x9e3779b1;
 const SLOT_BYTES: u32 = 8;
 
 const PASSER_BY = memory.data(ENTITY_BYTES, 16);
+/** Takes the changes of packets that the client drops, and gives no row. */
+export const NOBODY = memory.data(ENTITY_BYTES, 16);
 
 // @inline
 export function world(): usize {
@@ -122,21 +124,26 @@ export function isSelf(id: i32): bool {
   return id === load<i32>(CELL_SELF_ID) && load<i32>(CELL_KNOWS_SELF) !== 0;
 }
 
+// @inline
+export function isComplete(): bool {
+  return load<i32>(world(), WORLD_IS_COMPLETE) !== 0;
+}
+
 /** One of the others, or 0. */
 // @inline
 export function findEntity(id: i32): usize {
   return load<usize>(slotOf(id), 4);
 }
 
-/** The entity that a packet is about. One that is new is kept if the client may have it. */
+/** The entity that a packet is about. One that is new is kept if the client may have it, and else is NOBODY. */
 export function entityFor(id: i32, isSpawn: bool): usize {
   if (isSelf(id)) return ownPlayer();
   const known = findEntity(id);
   if (known !== 0) return known;
-  if (!isSpawn && load<i32>(world(), WORLD_IS_COMPLETE)) return passerBy(id);
+  if (!isSpawn && isComplete()) return NOBODY;
   if (entityCount() === u32(MAX_ENTITIES)) {
     fail(FAULT_MANY_ENTITIES);
-    return passerBy(id);
+    return NOBODY;
   }
   const entity = entityAt(entityCount());
   store<u32>(world(), entityCount() + 1, WORLD_COUNT);

@@ -16,7 +16,9 @@ export interface MovementTable {
   teleport?: number;
   minecartSteps?: number;
   ownPosition?: number;
+  ownRotation?: number;
   ownVehicle?: number;
+  passengers?: number;
   explosion?: number;
   remove?: number;
   /** This and the rest are serverbound. */
@@ -47,6 +49,8 @@ export const CLIENTBOUND_MOVEMENT: Packet[] = [
   ['teleport', roles.ROLE_TELEPORT, [0x70, 0x77, 0x76, 0x7b, 0x7d, 0x80]],
   ['minecartSteps', roles.ROLE_MINECART, [undefined, 0x31, 0x30, 0x35, 0x37, 0x38]],
   ['ownPosition', roles.ROLE_OWN_POSITION, [0x40, 0x42, 0x41, 0x46, 0x48, 0x49]],
+  ['ownRotation', roles.ROLE_OWN_ROTATION, [undefined, 0x43, 0x42, 0x47, 0x49, 0x4a]],
+  ['passengers', roles.ROLE_PASSENGERS, [0x5f, 0x65, 0x64, 0x69, 0x6b, 0x6d]],
   ['ownVehicle', roles.ROLE_VEHICLE, [0x31, 0x33, 0x32, 0x37, 0x39, 0x3a]],
   ['explosion', roles.ROLE_EXPLOSION, [0x20, 0x21, 0x20, 0x24, 0x24, 0x24]],
   ['remove', roles.ROLE_REMOVE, [0x42, 0x47, 0x46, 0x4b, 0x4d, 0x4e]],

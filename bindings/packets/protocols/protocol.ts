@@ -106,6 +106,13 @@ export function findDialect(name: unknown): Dialect | undefined {
   return dialect;
 }
 
+/** The ids that Set Entity Velocity has had, oldest first. */
+export const VELOCITY_IDS: readonly number[] = /* @__PURE__ */ (() => [...new Set(VERSIONS.map((row) => row[2]))])();
+
+export function protocolsWithVelocityId(id: number): number[] {
+  return VERSIONS.filter((row) => row[2] === id).map(([number]) => number);
+}
+
 export function knownProtocols(): string {
   return VERSIONS.map(([number, releases]) => `${number} (${releases.join(', ')})`).join(', ');
 }

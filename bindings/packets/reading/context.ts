@@ -3,7 +3,7 @@ import * as roles from '../../../assembly/packets/roles.js';
 import { FIRST_WITH_TELEPORT_FLAGS } from '../../../assembly/packets/tracking/layout.js';
 import type { Heap } from '../../core/heap.js';
 import { CLIENTBOUND_MOVEMENT, SERVERBOUND_MOVEMENT } from '../protocols/movement.js';
-import type { Dialect, ProtocolTable } from '../protocols/protocol.js';
+import { type Dialect, VELOCITY_IDS } from '../protocols/protocol.js';
 
 const cellOf = (address: number) => (address - layout.CONTEXT) >> 2;
 
@@ -18,10 +18,15 @@ function isNeeded(role: number, job: number, movementLayout: number): boolean {
 }
 
 /** By id. A later entry replaces an earlier one. */
-function rolesOf(table: ProtocolTable, serverbound: boolean, job: number): Map<number | undefined, number> {
+function rolesOf({ number, table }: Dialect, serverbound: boolean, job: number): Map<number | undefined, number> {
   const byId = new Map<number | undefined, number>();
   const { movement } = table;
   if (movement !== undefined && !serverbound) byId.set(BUNDLE_DELIMITER_ID, roles.ROLE_DELIMITER);
+  for (const [i, id] of VELOCITY_IDS.entries()) {
+    // The next id is that of Set Equipment, which often has the same form.
+    if (number !== undefined && !serverbound && id - 1 !== table.setEntityVelocity)
+      byId.set(id, roles.ROLE_LOOKALIKE + i);
+  }
   for (const [name, role] of serverbound ? SERVERBOUND_MOVEMENT : CLIENTBOUND_MOVEMENT) {
     if (movement !== undefined && isNeeded(role, job, movement.layout)) byId.set(movement[name], role);
   }
@@ -78,6 +83,14 @@ export class Context {
     return this.#cells[cellOf(layout.CELL_STRAYS)];
   }
 
+  /** Another protocol's id of Set Entity Velocity, if several packets had it and all had that packet's form. */
+  get lookalikeId(): number | undefined {
+    const all = this.#cells[cellOf(layout.CELL_LOOKALIKES)];
+    return VELOCITY_IDS.find(
+      (_, i) => ((all >> (i * layout.LOOKALIKE_BITS)) & layout.LOOKALIKE_REFUTED) === layout.LOOKALIKE_TELLING,
+    );
+  }
+
   get framing(): number {
     return this.#cells[cellOf(layout.CELL_FRAMING)];
   }
@@ -103,17 +116,18 @@ export class Context {
     this.#cells[cellOf(layout.CELL_MOVEMENT_LAYOUT)] = table.movement?.layout ?? 0;
     const byFirstByte = this.#roles().fill(roles.ROLE_LONG_ID, 0x80);
     let longId = cellOf(layout.LONG_IDS);
-    for (const [id, role] of rolesOf(table, this.serverbound, this.job)) {
+    for (const [id, role] of rolesOf(dialect, this.serverbound, this.job)) {
       if (id === undefined) continue;
       if (id < 0x80) byFirstByte[id] = role;
       else this.#cells[longId++] = 256 * id + role;
     }
   }
 
-  /** Once the stream has proved readable, the walks need not stop at bundle delimiters. */
-  stopWatchingDelimiters(): void {
+  /** Once the stream has proved readable, the walks need not stop at bundle delimiters and lookalikes. */
+  stopWatching(): void {
     const byFirstByte = this.#roles();
     if (byFirstByte[BUNDLE_DELIMITER_ID] === roles.ROLE_DELIMITER) byFirstByte[BUNDLE_DELIMITER_ID] = roles.ROLE_SKIP;
+    for (const id of VELOCITY_IDS) if (byFirstByte[id] >= roles.ROLE_LOOKALIKE) byFirstByte[id] = roles.ROLE_SKIP;
   }
 
   send(heap: Heap): void {

@@ -32,6 +32,8 @@ const PACKET_NAMES: Record<number, string | undefined> = {
   [roles.ROLE_ORB]: 'a Spawn Experience Orb packet',
   [roles.ROLE_REMOVE]: 'a Remove Entities packet',
   [roles.ROLE_OWN_POSITION]: "a packet of the player's position",
+  [roles.ROLE_OWN_ROTATION]: 'a Player Rotation packet',
+  [roles.ROLE_PASSENGERS]: 'a Set Passengers packet',
   [roles.ROLE_EXPLOSION]: 'an Explosion packet',
   [roles.ROLE_RESPAWN]: 'a Respawn packet',
   [roles.ROLE_VEHICLE]: 'a Move Vehicle packet',

@@ -119,7 +119,7 @@ export abstract class Scanner {
   protected noteRows(): void {
     if (this.suspicion.hasRows) return;
     this.suspicion.hasRows = true;
-    this.context.stopWatchingDelimiters();
+    this.context.stopWatching();
   }
 
   #throw(code: string, message: string): never {

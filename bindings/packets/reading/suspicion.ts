@@ -1,5 +1,6 @@
 // Encryption, or a wrong state or protocol, makes a stream look empty or broken. This names the likely cause.
 import { STATE_PLAY } from '../../../assembly/packets/layout.js';
+import { protocolsWithVelocityId } from '../protocols/protocol.js';
 import { STATES } from './connection.js';
 import type { Context } from './context.js';
 
@@ -44,7 +45,7 @@ export class Suspicion {
         'Its frames look compressed; give the compression threshold, or the login state if it starts there',
       ];
     }
-    const otherProtocol = this.#otherProtocol();
+    const otherProtocol = this.statedProtocol === undefined ? this.#lookalike() : this.#otherProtocol();
     return otherProtocol === undefined ? undefined : ['wrong-protocol', otherProtocol];
   }
 
@@ -52,6 +53,12 @@ export class Suspicion {
     const used = this.#context.dialect?.number;
     if (this.statedProtocol === undefined || used === undefined || this.statedProtocol === used) return undefined;
     return `The input says that its protocol is ${this.statedProtocol}, but it was read as ${used}`;
+  }
+
+  #lookalike(): string | undefined {
+    const { lookalikeId, dialect } = this.#context;
+    if (lookalikeId === undefined) return undefined;
+    return `It has velocity packets of protocol ${protocolsWithVelocityId(lookalikeId).join(' or ')}, but it was read as ${dialect?.number}`;
   }
 
   #encryption(): string {

@@ -15,7 +15,7 @@ const SETTINGS: PacketReaderOptions[] = [
   { protocol: 775, direction: 'serverbound' },
 ];
 const CLIENTBOUND =
-  'head login spawn orb velocity move moveRotate rotate head sync teleport own vehicle minecart explosion remove respawn reconfigure';
+  'head login spawn orb velocity move moveRotate rotate head sync teleport own ownTurn riders vehicle minecart explosion remove teleport respawn reconfigure';
 const SERVERBOUND = 'position positionLook look ground steer attack';
 
 function seedFor({ protocol, direction, compressionThreshold }: PacketReaderOptions): Uint8Array {

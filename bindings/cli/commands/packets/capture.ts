@@ -35,6 +35,8 @@ export interface CaptureFlags extends Omit<PacketReaderOptions, 'protocol' | 'de
 export interface Capture {
   isReplay: boolean;
   protocol: string | undefined;
+  /** Whether a replay's metadata names a protocol. */
+  statesProtocol: boolean;
   selfId: number | undefined;
   /** Whether it is a zip without its directory. */
   isCut: boolean;
@@ -88,6 +90,7 @@ async function openReplay(
       hasWarned = true;
     }
     capture.protocol ??= String(info.protocol);
+    capture.statesProtocol = info.fileProtocol !== undefined;
     capture.selfId = info.selfId;
     capture.isCut = isZip && info.totalBytes === undefined;
     progress(info.bytesRead, isZip ? info.totalBytes : input.file?.size);
@@ -101,7 +104,14 @@ async function openReplay(
       throw new UsageError(`This replay has no ${METADATA_NAME} that names its protocol, so it needs --protocol`);
     }
   }
-  const capture: Capture = { isReplay: true, protocol, selfId: undefined, isCut: false, batches: batches() };
+  const capture: Capture = {
+    isReplay: true,
+    protocol,
+    statesProtocol: false,
+    selfId: undefined,
+    isCut: false,
+    batches: batches(),
+  };
   return capture;
 }
 
@@ -119,6 +129,7 @@ function openStream(input: Input, chunks: AsyncIterable<Uint8Array>, flags: Capt
   }
   return {
     isReplay: false,
+    statesProtocol: false,
     get protocol() {
       return protocol === 'auto' ? reader.protocol?.toString() : protocol;
     },

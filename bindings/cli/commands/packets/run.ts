@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { KinevoxError, PacketError } from '../../../packets/index.js';
+import { KinevoxError, PacketError, PacketKind } from '../../../packets/index.js';
 import { aboutFile, UsageError, warn } from '../../failure.js';
 import { inputName, openInput } from '../../io/input.js';
 import { writeOutput } from '../../io/output.js';
@@ -52,11 +52,13 @@ async function report(capture: Capture, format: Format, flags: Flags, bar: Progr
   const { output = '-' } = flags;
   let fault: KinevoxError | undefined;
   let isEmpty = true;
+  let hasVelocities = false;
 
   async function* batches(): AsyncGenerator<Batch> {
     try {
       for await (const batch of capture.batches) {
         isEmpty = false;
+        hasVelocities ||= batch.kind.includes(PacketKind.velocity);
         yield batch;
       }
     } catch (error) {
@@ -74,6 +76,9 @@ async function report(capture: Capture, format: Format, flags: Flags, bar: Progr
   await writeOutput(output, () => contentOf(capture, batches(), format, flags));
   if (isEmpty && !capture.isReplay && (fault === undefined || fault.code === 'wrong-state')) {
     warn('no such packets found; check --protocol, --state, --direction and --compression-threshold');
+  } else if (fault === undefined && !hasVelocities && flags.direction !== 'serverbound' && !capture.statesProtocol) {
+    // Spawn Entity has the same id in every protocol, so its rows do not show that the protocol is right.
+    warn('no velocity packets found; check --protocol');
   }
   if (fault !== undefined) throw fault;
 }

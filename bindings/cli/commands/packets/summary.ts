@@ -47,7 +47,7 @@ export async function summarize(
     for (let i = 0; i < count; i++) {
       if (filter !== undefined && !filter.has(entityId[i])) continue;
       counts[kind[i]]++;
-      // With moves, only an interaction has none of its own.
+      // When tracking, the moves have counted all else.
       if (!tracks || kind[i] === PacketKind.interact) note(entityId[i], timeMs?.[i]);
       const square = vector[3 * i] ** 2 + vector[3 * i + 1] ** 2 + vector[3 * i + 2] ** 2;
       if (square <= topSquare || kind[i] === PacketKind.interact) continue;
