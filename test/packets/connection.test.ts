@@ -211,6 +211,15 @@ describe('wrong options are no empty success', () => {
     }
   });
 
+  test('a rewriter notices them too, and holds none of them back after its first row', () => {
+    const [own, other] = [770, 775].map((protocol) => stream(manyVelocities(protocol, 2)).bytes);
+    const [misled, right] = [0, 1].map(() => new PacketRewriter({ protocol: 770 }, () => {}));
+    expect(hex(misled.push(other))).toBe(hex(other));
+    expect(thrownBy(() => misled.end()).code).toBe('wrong-protocol');
+    const unfinished = Buffer.concat([own, other.subarray(0, 3)]);
+    expect(hex(right.push(unfinished))).toBe(hex(unfinished));
+  });
+
   test('another protocol than the input states', async () => {
     const error = await failureOf(zipped(recording(velocities).bytes, { protocol: 774 }), { protocol: 770 });
     expect(error).toMatchObject({

@@ -6,6 +6,7 @@ import {
   CELL_FRAME_END,
   CELL_FRAMING,
   CELL_PACKET_BYTES,
+  CELL_ROWS,
   CELL_SERVERBOUND,
   CELL_STATE,
   CELL_THRESHOLD,
@@ -26,7 +27,7 @@ import { ROLE_DELIMITER, ROLE_LOOKALIKE, ROLE_SKIP } from '../roles.js';
 import { faultOfSize, readDeflated } from './deflated';
 import { inputEnd } from './input';
 import { MAX_LOOKALIKE_BYTES } from './lookalikes';
-import { readPacket } from './packet';
+import { firstRow, readPacket } from './packet';
 import { peekPacketId, UNKNOWN } from './peek';
 import { notePacket, roleOf } from './states';
 
@@ -52,12 +53,13 @@ function isSurelySkipped(start: usize, end: usize, sized: bool): bool {
   const id = size === 0 ? i32(readVarInt()) : peekPacketId(cursor, inputEnd, size);
   if (fault || id === UNKNOWN) return false;
   const role = roleOf(id);
-  // A delimiter goes on past its id here, so it has a body.
-  const isTooLong =
-    role === ROLE_DELIMITER ||
-    (role >= ROLE_LOOKALIKE && (size === 0 ? end - start : usize(size)) > MAX_LOOKALIKE_BYTES);
-  if (isTooLong) notePacket(role, HEAD_BYTES);
-  return role === ROLE_SKIP || isTooLong;
+  // It goes on past its id, so it has a body.
+  if (role === ROLE_DELIMITER) notePacket(role, HEAD_BYTES);
+  if (role < ROLE_LOOKALIKE) return role === ROLE_SKIP || role === ROLE_DELIMITER;
+  // A short lookalike is waited for, unless this scan has given the row that ends the watch.
+  const bytes = size === 0 ? end - start : usize(size);
+  notePacket(role, bytes);
+  return bytes > MAX_LOOKALIKE_BYTES || firstRow + load<usize>(CELL_ROWS) > 0;
 }
 
 function readContent(start: usize, length: usize, sized: bool): i32 {

@@ -3,7 +3,7 @@ import { Arena } from 'kinevox';
 import { compileTracks, Rig } from 'kinevox/animation';
 import { loadBeatmap } from 'kinevox/beatmap';
 import { decodeLpVec3s, encodeLpVec3s } from 'kinevox/lpvec3';
-import { PacketReader, readReplay, writeVelocityPackets } from 'kinevox/packets';
+import { PacketReader, PacketRewriter, readReplay, writeVelocityPackets } from 'kinevox/packets';
 import { compileCurves } from 'kinevox/points';
 import { VoxelScene } from 'kinevox/voxel';
 
@@ -23,6 +23,21 @@ export async function smoke() {
   const options = { protocol: 775, compressionThreshold: 0 };
   const batch = new PacketReader(options).push(writeVelocityPackets(ids, xyz, options));
   expectSame('packets', [batch.entityId.subarray(0, COUNT), batch.vector.subarray(0, 3 * COUNT)], [ids, xyz]);
+  const tracker = new PacketReader({ protocol: 775, track: true });
+  // A sync to (2, 0, 0), then a move by (1, 0, -0.5).
+  tracker.pushPacket(Uint8Array.of(0x23, 7, 0x40, ...new Uint8Array(56)));
+  expectSame(
+    'moves',
+    tracker.pushPacket(Uint8Array.of(0x35, 7, 0x10, 0, 0, 0, 0xf8, 0, 1)).moves.position,
+    [3, 0, -0.5],
+  );
+  const rewriter = new PacketRewriter(options, ({ vector }) => vector.set(vector.map((value) => -value)));
+  const reversed = writeVelocityPackets(
+    ids,
+    xyz.map((value) => -value),
+    options,
+  );
+  expectSame('rewritten', rewriter.push(writeVelocityPackets(ids, xyz, options)), reversed);
   expectSame('replay', await replayedIds(), [7]);
 
   const points = [
