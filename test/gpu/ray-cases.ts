@@ -5,7 +5,6 @@ import { RAY_CASES } from '../voxel/march/ray-cases.js';
 /** In f32, a ray that passes within rounding of an edge may take the other side of it. */
 export const IN_F32 = { tolerance: 2e-4, allowed: 1 };
 
-/** On one device, which compiles the shader once. */
 export async function expectRayCases(device, storage, runs = 4) {
   const gpuScenes = new WeakMap();
   const cast = (scene, rays) => {

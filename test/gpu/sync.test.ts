@@ -15,7 +15,8 @@ function changeAtRandom(random, scene) {
   const grid = pick(random, scene.grids);
   const choice = random();
   if (grid === undefined || (choice < 0.1 && scene.grids.length < 4)) {
-    scene.addGrid({ vsid: pick(random, [2, 4, 8]), poolDims: [pick(random, [2, 4]), 2, 2] });
+    const storage = pick(random, ['dense', 'sparse']);
+    scene.addGrid({ vsid: pick(random, [2, 4, 8]), poolDims: [pick(random, [2, 4]), 2, 2], storage });
     return;
   }
   const index = [0, 1, 2].map(() => integerIn(random, -3, 2));

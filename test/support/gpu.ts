@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { findGpu, NO_ADAPTER_ADVICE } from '../../bindings/cli/webgpu/adapter.js';
 
 /** Skips the test where something is not installed. In CI that is a failure. */
@@ -8,18 +8,37 @@ export function skipWithout(context, advice) {
   context.skip(advice);
 }
 
-/** A test on a new device with default limits. Any validation error fails it. */
+let sharedDevice: GPUDevice | undefined;
+afterAll(() => sharedDevice?.destroy());
+
+/** A device compiles a pipeline again only when it has no equal one left, so this one lets go of none. */
+function keepingPipelines(device) {
+  const pipelines = new Set();
+  for (const name of ['createComputePipeline', 'createRenderPipeline']) {
+    const create = device[name].bind(device);
+    device[name] = (descriptor) => {
+      const pipeline = create(descriptor);
+      pipelines.add(pipeline);
+      return pipeline;
+    };
+  }
+  return device;
+}
+
+/**
+ * A test on a device with default limits. Any validation error fails it. The tests of a file share the device, since
+ * compiling shaders takes far longer than running them.
+ */
 export function gpuTest(name, body) {
   test(name, async (context) => {
     const gpu = await findGpu();
     if (gpu === undefined) return skipWithout(context, NO_ADAPTER_ADVICE);
-    const device = await (await gpu.requestAdapter()).requestDevice();
+    sharedDevice ??= keepingPipelines(await (await gpu.requestAdapter()).requestDevice());
+    sharedDevice.pushErrorScope('validation');
     try {
-      device.pushErrorScope('validation');
-      await body(device, gpu);
-      expect((await device.popErrorScope())?.message).toBeUndefined();
+      await body(sharedDevice, gpu);
     } finally {
-      device.destroy();
+      expect.soft((await sharedDevice.popErrorScope())?.message).toBeUndefined();
     }
   });
 }
