@@ -32,6 +32,15 @@ describe('where the engine caps a memory', () => {
     expect([scene.grids.length, grid.getVoxel(127, 127, 9)]).toEqual([1, 5]);
   });
 
+  test.each(['dense', 'sparse'])('a list too long to sort is refused with the same code in a %s grid', (storage) => {
+    const scene = new VoxelScene();
+    const grid = scene.addGrid({ vsid: 64, poolDims: [1, 1, 1], storage });
+    const xyz = new Int32Array(3 * 200_000).map((_, at) => Math.imul(at, 0x9e3779b1) >>> 26);
+    capMemories(0);
+    expect(thrownBy(() => grid.setVoxels(xyz, new Uint32Array(200_000))).code).toBe('scene-too-large');
+    expect(grid.chunkCount).toBe(0);
+  });
+
   test('a sparse chunk or edit that does not fit changes nothing', () => {
     capMemories(6 * 2 ** 20);
     const scene = new VoxelScene();
@@ -54,6 +63,17 @@ test('a sparse box of 67 million columns is filled, and one that no scene holds 
   grid.fillBox([-3, -5, 0], [8191, 8200, 15], 3);
   const probes = [-3, -5, 0, -4, 0, 0, 5000, 8200, 15, 5000, 8201, 15, 5000, 5000, 16, 200, 200, 20, 330, 200, 20];
   expect([...grid.getVoxels(Int32Array.from(probes))]).toEqual([3, -1, 3, -1, -1, 2, -1]);
+});
+
+test('a sphere that covers whole chunks has just the voxels within its radius', () => {
+  const grid = new VoxelScene().addGrid({ vsid: 16, poolDims: [64, 64, 4], storage: 'sparse' });
+  const [center, radius] = [[3.3, -7, 128.5], 140];
+  grid.fillSphere(center, radius, 3);
+  // The corners of the chunks are the first voxels to go wrong.
+  const sides = Array.from({ length: 40 }, (_, at) => 8 * at - 160 + 7 * (at & 1));
+  const voxels = sides.flatMap((x) => sides.flatMap((y) => [-1, 0, 128, 255, 256].map((z) => [x, y, z])));
+  const isInside = (voxel) => Math.hypot(...voxel.map((value, axis) => value - center[axis])) <= radius;
+  expect([...grid.getVoxels(Int32Array.from(voxels.flat()))]).toEqual(voxels.map((each) => (isInside(each) ? 3 : -1)));
 });
 
 describe.each(['dense', 'sparse'])('removing %s grids', (storage) => {

@@ -5,10 +5,20 @@ import { isSameCell } from '../geometry/bounds.js';
 import type { ChunkRuns, PendingEdit } from '../storage/chunk-store.js';
 import { type StorageKernels, storageKernels } from '../storage/kernel.js';
 import type { Pool } from '../storage/pool.js';
-import { editTooLarge } from '../storage/scene-memory.js';
+import { editTooLarge, sceneTooLarge } from '../storage/scene-memory.js';
 import type { Triple } from '../types.js';
 
 const RUN_BYTES = 4 * RUN_WORDS;
+
+function sortingHeap(bytes: number): Heap {
+  if (bytes > MAX_HEAP_BYTES) throw editTooLarge(bytes);
+  try {
+    return new Heap(bytes);
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    throw sceneTooLarge(`The edit would need ${bytes} bytes, and the engine refused them: make it in parts`, { cause });
+  }
+}
 
 /** Takes the runs that the kernels plan to the grid's store, sorted and by chunk. Nothing changes before `commit`. */
 export class EditPlan {
@@ -85,9 +95,8 @@ export class EditPlan {
   #gather(): { heap: Heap; at: number } {
     const { memory } = this.pool;
     const bytes = 2 * this.#count * RUN_BYTES;
-    if (bytes > MAX_HEAP_BYTES) throw editTooLarge(bytes);
     const isSmall = bytes <= 4 * memory.scratch.room;
-    const [heap, at] = isSmall ? [memory.heap, 4 * memory.scratch.base] : [new Heap(bytes), HEAP_START];
+    const [heap, at] = isSmall ? [memory.heap, 4 * memory.scratch.base] : [sortingHeap(bytes), HEAP_START];
     let word = at / 4;
     for (const piece of this.#pieces) {
       heap.u32.set(piece, word);

@@ -37,6 +37,19 @@ function chunksAround(pool: Pool, box: Bounds, rim: number): Bounds & { longAxis
   return { min, max, longAxis: pool.meta.poolDims.findIndex((side, axis) => max[axis] - min[axis] >= side) };
 }
 
+/**
+ * Names the way in which a shape meets a chunk, where other chunks may be met alike. A box has at most 27, and a sphere
+ * one: all of the chunk.
+ */
+function wayOf({ meta: { vsid } }: Pool, { sphere }: Shape, { min, max }: Bounds, index: Triple): string | undefined {
+  if (sphere === undefined) return String(index.map((at, axis) => (at === min[axis] ? 0 : at === max[axis] ? 2 : 1)));
+  const furthest = [vsid, vsid, CHUNK_HEIGHT].map((side, axis) => {
+    return Math.abs((index[axis] + 0.5) * side - sphere.center[axis]) + side / 2;
+  });
+  // A voxel's width to spare, against rounding.
+  return Math.hypot(...furthest) + 1 < sphere.radius ? 'all' : undefined;
+}
+
 export function fillShape(pool: Pool, shape: Shape, color: number): void {
   expectColor('color', color);
   if (isEmpty(shape)) return;
@@ -49,18 +62,17 @@ export function fillShape(pool: Pool, shape: Shape, color: number): void {
     throw slotCollision(pool, second, first, shape);
   }
   const plan = beginPlan(pool, shape);
-  // A box meets empty slots in at most 27 ways, so a large one is planned only so often.
-  const planned = new Map<string, ChunkRuns>();
+  // A large shape is planned once for the empty slots that it meets alike.
+  const planned = new Map<string | undefined, ChunkRuns>();
   forEachCell(chunks, (index) => {
     const slot = pool.slotOf(...index);
-    const isRepeatable = shape.sphere === undefined && pool.indexIn(slot) === undefined;
-    const way = isRepeatable ? String(index.map((at, axis) => (at === min[axis] ? 0 : at === max[axis] ? 2 : 1))) : '';
+    const way = pool.indexIn(slot) === undefined ? wayOf(pool, shape, chunks, index) : undefined;
     const known = planned.get(way);
     if (known === undefined && !planChunk(plan, index, color)) return;
     const other = plan.claim(index);
     if (other !== undefined) throw slotCollision(pool, index, other, shape);
     if (known !== undefined) plan.add({ ...known, slot });
-    else if (isRepeatable) planned.set(way, plan.flush()[0]);
+    else if (way !== undefined) planned.set(way, plan.flush()[0]);
     else plan.flush();
   });
   plan.commit();
