@@ -7,7 +7,7 @@ import { checkedBox, checkedSphere } from './editing/shapes.js';
 import { expectFunction, finiteTriple } from './geometry/arguments.js';
 import { copyMaterials, type Material, storeMaterial } from './materials/material.js';
 import { checkedLayers } from './placement/layers.js';
-import { changePose, gridToWorld, type PoseChange, worldToGrid } from './placement/poses.js';
+import { changePose, copyPose, gridToWorld, type PoseChange, worldToGrid } from './placement/poses.js';
 import { Pool, UNEDITED } from './storage/pool.js';
 import { readVoxels, visitChunk } from './storage/read-voxels.js';
 import type { SceneStore } from './storage/scene-store.js';
@@ -67,8 +67,7 @@ export class Grid {
 
   /** A copy of the pose. A new grid lies at the origin, unrotated, with voxels of size 1. */
   get pose(): GridPose {
-    const { position, rotation, voxelSize } = live(this.#pool).pose;
-    return { position: [...position], rotation: [...rotation], voxelSize };
+    return copyPose(live(this.#pool).pose);
   }
 
   /**

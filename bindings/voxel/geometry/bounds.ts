@@ -8,6 +8,21 @@ export interface Bounds {
   readonly max: Triple;
 }
 
+/** The empty box from which `include` starts. */
+export function nowhere(): Bounds {
+  return { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+}
+
+/** Widens a box to hold a point. */
+export function include({ min, max }: Bounds, x: number, y: number, z: number): void {
+  if (x < min[0]) min[0] = x;
+  if (y < min[1]) min[1] = y;
+  if (z < min[2]) min[2] = z;
+  if (x > max[0]) max[0] = x;
+  if (y > max[1]) max[1] = y;
+  if (z > max[2]) max[2] = z;
+}
+
 export function isEmpty({ min, max }: Bounds): boolean {
   return min[0] > max[0] || min[1] > max[1] || min[2] > max[2];
 }

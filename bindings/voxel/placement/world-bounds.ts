@@ -1,3 +1,4 @@
+import { include, nowhere } from '../geometry/bounds.js';
 import type { Grid } from '../grid.js';
 import type { Triple } from '../types.js';
 import type { GridInstance } from './instance.js';
@@ -6,17 +7,6 @@ import type { GridInstance } from './instance.js';
 export interface WorldBounds {
   min: Triple;
   max: Triple;
-}
-
-const nowhere = (): WorldBounds => ({ min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] });
-
-function include({ min, max }: WorldBounds, x: number, y: number, z: number): void {
-  if (x < min[0]) min[0] = x;
-  if (y < min[1]) min[1] = y;
-  if (z < min[2]) min[2] = z;
-  if (x > max[0]) max[0] = x;
-  if (y > max[1]) max[1] = y;
-  if (z > max[2]) max[2] = z;
 }
 
 /** The eight corners of the box around a grid's voxels, or none. */

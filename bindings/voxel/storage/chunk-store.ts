@@ -29,7 +29,7 @@ export interface PendingEdit {
   commit(): void;
 }
 
-/** Where a method takes a slot, that holds a chunk; only `release` takes any. */
+/** Where a method takes a slot, that holds a chunk; only `release` and `boxOf` take any. */
 export interface ChunkStore {
   /** The fewest bytes that writing a chunk changes. */
   readonly leastBytes: number;
@@ -42,6 +42,6 @@ export interface ChunkStore {
   hasSolidVoxel(slot: number): number;
   /** What writing the slot's chunk changed. */
   bytesOf(slot: number): number;
-  /** Visits the slots that have solid voxels, with a box around those. Absent where a store knows only whole chunks. */
-  forEachBox?(visit: (slot: number, box: Bounds) => void): void;
+  /** A box in the chunk around its solid voxels, if it has any. Absent where a store knows only whole chunks. */
+  boxOf?(slot: number): Bounds | undefined;
 }

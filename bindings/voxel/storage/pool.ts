@@ -1,6 +1,6 @@
 import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
 import { expectChunk } from '../chunks/check-chunk.js';
-import { type Bounds, isEmpty, isSameCell } from '../geometry/bounds.js';
+import { type Bounds, isEmpty } from '../geometry/bounds.js';
 import type { Material } from '../materials/material.js';
 import { FIRST_LAYER } from '../placement/layers.js';
 import type { Chunk, GridPose, Triple } from '../types.js';
@@ -12,6 +12,7 @@ import type { PoolShape } from './pool-shape.js';
 import type { SceneMemory } from './scene-memory.js';
 import type { GridState, PoolBufferName } from './scene-state.js';
 import { SlotTable } from './slot-table.js';
+import { SolidBounds } from './solid-bounds.js';
 import { SparseStore } from './sparse/sparse-store.js';
 
 /** A slot's chunk is as it was given. */
@@ -34,8 +35,8 @@ export class Pool extends SlotTable implements GridState {
   /** By slot: UNEDITED, EDITED or CREATED. */
   readonly editStates: Uint8Array;
   readonly #changedGrids: Set<GridState>;
-  #bounds: Bounds | undefined;
-  #hasStaleBounds = false;
+  /** Absent where the store knows only whole chunks. */
+  readonly #solidBounds: SolidBounds | undefined;
 
   constructor(
     readonly id: number,
@@ -48,6 +49,7 @@ export class Pool extends SlotTable implements GridState {
     this.chunks = shape.storage === 'sparse' ? new SparseStore(memory, this.meta) : new DenseStore(memory, this.meta);
     this.editStates = new Uint8Array(shape.totalSlots);
     this.#changedGrids = changedGrids;
+    if (this.chunks.boxOf !== undefined) this.#solidBounds = new SolidBounds((slot) => this.#boxOf(slot));
   }
 
   /** The kernels, set to read this grid until it or its scene changes. */
@@ -73,7 +75,7 @@ export class Pool extends SlotTable implements GridState {
     chunk.write(slot);
     this.editStates[slot] = UNEDITED;
     this.setSlotBit(slot, this.chunks.hasSolidVoxel(slot));
-    this.#changed();
+    this.#changed(slot);
     return this.occupy(slot, index);
   }
 
@@ -84,7 +86,7 @@ export class Pool extends SlotTable implements GridState {
     this.vacate(slot, index);
     this.chunks.release(slot);
     this.editStates[slot] = UNEDITED;
-    this.#changed();
+    this.#changed(slot);
     return true;
   }
 
@@ -94,45 +96,38 @@ export class Pool extends SlotTable implements GridState {
       const index = created.get(slot);
       if (index !== undefined) this.occupy(slot, index);
       this.editStates[slot] = Math.max(this.editStates[slot], index === undefined ? EDITED : CREATED);
+      this.#changed(slot);
     }
     if (slots.length >= MIN_CHUNKS_FOR_WHOLE_PYRAMID + this.meta.totalSlots / SLOTS_PER_BIT_UPDATE) {
       this.setSlotBits(slots, (slot) => this.chunks.hasSolidVoxel(slot));
     } else {
       for (const slot of slots) this.setSlotBit(slot, this.chunks.hasSolidVoxel(slot));
     }
-    if (slots.length > 0) this.#changed();
   }
 
   solidBounds(): Bounds | undefined {
-    if (!this.#hasStaleBounds) return this.#bounds;
-    const [before, now] = [this.#bounds, this.#measure()];
-    const isSame = before !== undefined && isSameCell(before.min, now.min) && isSameCell(before.max, now.max);
-    if (!isSame) this.#bounds = isEmpty(now) ? undefined : now;
-    this.#hasStaleBounds = false;
-    return this.#bounds;
-  }
-
-  #measure(): Bounds {
+    if (this.#solidBounds !== undefined) return this.#solidBounds.current();
     const { vsid, aabbMin, aabbMax } = this.meta;
-    const sides = [vsid, vsid, CHUNK_HEIGHT];
-    if (this.chunks.forEachBox === undefined) {
-      const min = aabbMin.map((chunk, axis) => chunk * sides[axis]) as Triple;
-      return { min, max: aabbMax.map((chunk, axis) => (chunk + 1) * sides[axis] - 1) as Triple };
-    }
-    const min: Triple = [Infinity, Infinity, Infinity];
-    const max: Triple = [-Infinity, -Infinity, -Infinity];
-    this.chunks.forEachBox((slot, box) => {
-      const index = this.indexIn(slot) as Triple;
-      for (let axis = 0; axis < 3; axis++) {
-        min[axis] = Math.min(min[axis], index[axis] * sides[axis] + box.min[axis]);
-        max[axis] = Math.max(max[axis], index[axis] * sides[axis] + box.max[axis]);
-      }
-    });
-    return { min, max };
+    if (isEmpty({ min: aabbMin, max: aabbMax })) return undefined;
+    return {
+      min: this.#inGrid(aabbMin, [0, 0, 0]),
+      max: this.#inGrid(aabbMax, [vsid - 1, vsid - 1, CHUNK_HEIGHT - 1]),
+    };
   }
 
-  #changed(): void {
-    this.#hasStaleBounds = true;
+  #boxOf(slot: number): Bounds | undefined {
+    const [box, index] = [this.chunks.boxOf?.(slot), this.indexIn(slot) as Triple];
+    return box && { min: this.#inGrid(index, box.min), max: this.#inGrid(index, box.max) };
+  }
+
+  /** The coordinates of a voxel of chunk `index`. */
+  #inGrid(index: Triple, [x, y, z]: Triple): Triple {
+    const { vsid } = this.meta;
+    return [index[0] * vsid + x, index[1] * vsid + y, index[2] * CHUNK_HEIGHT + z];
+  }
+
+  #changed(slot: number): void {
+    this.#solidBounds?.touch(slot);
     this.#changedGrids.add(this);
   }
 }

@@ -33,10 +33,7 @@ export interface GridState {
   readonly materials: ReadonlyMap<number, Material>;
   /** Counts changes of which chunks are resident. */
   readonly residencyVersion: number;
-  /**
-   * An inclusive box around the solid voxels: to within 3 in a sparse grid, and of whole chunks in a dense one. It is
-   * the same object until it changes.
-   */
+  /** An inclusive box around the solid voxels: to within 3 in a sparse grid, and of whole chunks in a dense one. */
   solidBounds(): Bounds | undefined;
   /** The resident chunks. */
   chunkIndices(): Triple[];

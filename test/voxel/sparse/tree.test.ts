@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { Arena, poolSize, readGridStaticMeta, VoxelScene } from 'kinevox/voxel';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { stateOf } from '../../../bindings/voxel/storage/scene-state.js';
 import { guarded } from '../../support/arrays.js';
 import { thrownBy } from '../../support/errors.js';
@@ -140,14 +140,34 @@ describe('a sparse grid', () => {
     const { scene, grid } = setUp(128, [2, 2, 2]);
     const [state] = stateOf(scene).grids;
     grid.setVoxels(Int32Array.of(-70, 5, 130, 90, -1, -3, 0, 77, 0), Uint32Array.of(1, 2, 3));
-    const bounds = state.solidBounds();
-    expect(bounds).toEqual({ min: [-72, -4, -4], max: [91, 79, 131] });
+    expect(state.solidBounds()).toEqual({ min: [-72, -4, -4], max: [91, 79, 131] });
     grid.fillBox([1, 1, 1], [2, 2, 2], 4);
-    expect(state.solidBounds()).toBe(bounds);
+    expect(state.solidBounds()).toEqual({ min: [-72, -4, -4], max: [91, 79, 131] });
     grid.clearBox([-99, -99, -99], [99, 99, 99]);
     expect(state.solidBounds()).toEqual({ min: [-72, 4, 128], max: [-69, 7, 131] });
     grid.clearSphere([-70, 5, 130], 1);
     expect([state.solidBounds(), grid.chunkCount]).toEqual([undefined, 3]);
+  });
+
+  test('keeps that box through edits and evictions, and measures only the chunks that they change', () => {
+    const { scene, grid } = setUp(8, [4, 4, 2]);
+    const [state] = stateOf(scene).grids;
+    const measures = vi.spyOn(state.chunks, 'boxOf');
+    const random = seededRandom(5);
+    let voxels = [];
+    for (let step = 0; step < 150; step++) {
+      const voxel = [16, 16, 256].map((reach) => integerIn(random, -reach, reach - 1));
+      const old = voxels[integerIn(random, 0, 7)];
+      if (old === undefined) grid.fillBox(voxel, voxel, 1);
+      else if (step % 2) grid.evictChunk([old[0] >> 3, old[1] >> 3, old[2] >> 8]);
+      else grid.clearBox(old, old);
+      voxels = [];
+      grid.forEachVoxel((x, y, z) => voxels.push([x, y, z]));
+      const leaves = (most, round) => [0, 1, 2].map((axis) => most(...voxels.map((each) => round(each[axis]))));
+      const box = { min: leaves(Math.min, (at) => at & ~3), max: leaves(Math.max, (at) => at | 3) };
+      expect(state.solidBounds()).toEqual(voxels.length > 0 ? box : undefined);
+    }
+    expect(measures.mock.calls.length).toBeLessThan(200);
   });
 
   test('is asked for by name', () => {

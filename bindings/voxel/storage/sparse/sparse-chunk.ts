@@ -35,7 +35,6 @@ export class SparseChunk {
   /** The words of the blocks, and those among them that edits have abandoned. */
   #words = 0;
   #waste = 0;
-  #bounds: Bounds | undefined;
 
   constructor(
     private readonly memory: SceneMemory,
@@ -64,14 +63,11 @@ export class SparseChunk {
   }
 
   /** The box of its leaves. */
-  get bounds(): Bounds {
-    if (this.#bounds === undefined) {
-      const { heap, kernels, occupancy } = this.memory;
-      kernels.measureTree(4 * occupancy.base, this.table, this.vsid);
-      const [x0, y0, z0, x1, y1, z1] = heap.i32.subarray(WINDOW_START / 4);
-      this.#bounds = { min: [x0, y0, z0], max: [x1, y1, z1] };
-    }
-    return this.#bounds;
+  measure(): Bounds {
+    const { heap, kernels, occupancy } = this.memory;
+    kernels.measureTree(4 * occupancy.base, this.table, this.vsid);
+    const [x0, y0, z0, x1, y1, z1] = heap.i32.subarray(WINDOW_START / 4);
+    return { min: [x0, y0, z0], max: [x1, y1, z1] };
   }
 
   change(records: Records): void {
@@ -116,7 +112,6 @@ export class SparseChunk {
     occupancy.markChanged(block.start, end);
     this.#words += end - block.start;
     this.#waste += heap.u32[COMMITTED / 4 + 1];
-    this.#bounds = undefined;
     if (end === block.start) {
       occupancy.blocks.release(block);
     } else {

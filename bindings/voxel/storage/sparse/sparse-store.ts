@@ -70,8 +70,8 @@ export class SparseStore implements ChunkStore {
     return 4 * (this.#trees.get(slot)?.liveWords ?? 0);
   }
 
-  forEachBox(visit: (slot: number, box: Bounds) => void): void {
-    for (const [slot, { bounds }] of this.#trees) visit(slot, bounds);
+  boxOf(slot: number): Bounds | undefined {
+    return this.#trees.get(slot)?.measure();
   }
 
   #commit(changes: Map<number, Records>, words: number): void {
