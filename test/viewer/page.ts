@@ -43,12 +43,15 @@ function driverFor(page, session) {
   }
 
   /** Puts fingers down at `from`, a list of [x, y], slides them to `to`, and lifts them. */
-  async function swipe(from, to) {
+  async function swipe(from, to, holdMs = 0) {
     const send = (type, touchPoints) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
     const at = (part) =>
       from.map(([x, y], id) => ({ id, x: x + (to[id][0] - x) * part, y: y + (to[id][1] - y) * part }));
     await send('touchStart', at(0));
     for (const part of [0.25, 0.5, 0.75, 1]) await send('touchMove', at(part));
+    // By frames too, since a busy machine may draw none in that time.
+    if (holdMs > 0)
+      await page.waitForTimeout(holdMs).then(() => page.evaluate(() => new Promise(requestAnimationFrame)));
     await send('touchEnd', []);
   }
 

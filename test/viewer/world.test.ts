@@ -120,6 +120,9 @@ viewerTest('cameras, tools and debug views work by keyboard, and outlive a lost 
   await expectChange(() => press('-'));
   await page.press('#camera-mode', 'ArrowDown');
   await expectChange(() => press('ArrowUp'));
+  await page.keyboard.press('r');
+  await expectChange(() => page.check('#night'));
+  await expectChange(() => press('l'));
 
   await page.evaluate('devices[0].destroy()');
   await page.waitForFunction(() => window.devices.length === 2);
@@ -247,7 +250,13 @@ viewerTest(
     await page.touchscreen.tap(187, 400);
     expect([difference(turned, await picture()) > 0, await text('packets')]).toEqual([true, '0']);
     await page.tap('#world-title');
-    expect(await page.isVisible('#camera-mode')).toBe(true);
+    await page.selectOption('#camera-mode', 'Walk');
+    await page.tap('#world-title');
+    const standing = await picture();
+    const { x, y } = await page.locator('#stick').boundingBox();
+    await swipe([[x + 56, y + 56]], [[x + 56, y + 112]], 600);
+    expect(difference(standing, await picture())).toBeGreaterThan(0.01);
+    expect(await page.locator('#world .toolbar').boundingBox()).toSatisfy(({ x }) => x >= 0);
   },
   PHONE,
 );

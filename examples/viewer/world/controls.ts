@@ -1,11 +1,12 @@
 import { element } from '../shell/dom.js';
 import { watchGestures } from '../shell/gestures.js';
 import { watchKeys } from '../shell/keys.js';
+import { watchStick } from './stick.js';
 
 /** What the user asked of the camera during one frame, by any device. A camera mode decides what comes of it. */
 export interface Motion {
   seconds: number;
-  /** From -1 to 1, while keys are down. */
+  /** From -1 to 1, while keys or the stick are held. */
   ahead: number;
   left: number;
   rise: number;
@@ -31,12 +32,14 @@ const KEYS = {
   zoom: ['-', '+'],
 };
 
-const nameOf = ({ code, key }: KeyboardEvent) => ({ '+': '+', '=': '+', '-': '-', _: '-' })[key] ?? code;
+const nameOf = ({ code, key }: KeyboardEvent) =>
+  ({ '+': '+', '=': '+', '-': '-', _: '-', ' ': KEYS.rise[0] })[key] ?? code;
 const noGesture = () => ({ turn: 0, tilt: 0, panX: 0, panY: 0, zoom: 0 });
 
 /** Gathers keys, mouse and fingers between frames. */
 export class Controls {
   #gesture = noGesture();
+  #stick = { ahead: 0, left: 0 };
   readonly #held = new Set<string>();
   /** Keys that went down since the last frame, so that a tap between two slow frames still counts. */
   readonly #tapped = new Set<string>();
@@ -57,6 +60,11 @@ export class Controls {
         this.#gesture.zoom += amount;
       },
     });
+    watchStick(element('stick'), (x, y) => {
+      this.#stick = { ahead: -y, left: -x };
+    });
+    // A finger that comes down while another holds the stick gives no click.
+    element('jump').onpointerdown = () => this.#tapped.add(KEYS.rise[0]);
     watchKeys('world', (event) => {
       if (!Object.values(KEYS).flat().includes(nameOf(event))) return false;
       for (const keys of [this.#held, this.#tapped]) keys.add(nameOf(event));
@@ -70,7 +78,13 @@ export class Controls {
   take(seconds: number): Motion {
     const isDown = (key: string) => Number(this.#held.has(key) || this.#tapped.has(key));
     const push = (axis: keyof typeof KEYS) => isDown(KEYS[axis][0]) - isDown(KEYS[axis][1]);
-    const motion = { ...this.#gesture, seconds, ahead: push('ahead'), left: push('left'), rise: push('rise') };
+    const motion = {
+      ...this.#gesture,
+      seconds,
+      ahead: push('ahead') || this.#stick.ahead,
+      left: push('left') || this.#stick.left,
+      rise: push('rise'),
+    };
     for (const axis of ['turn', 'tilt', 'zoom'] as const) motion[axis] += push(axis) * PER_SECOND[axis] * seconds;
     this.#gesture = noGesture();
     this.#tapped.clear();

@@ -9,8 +9,9 @@ const TICKS_PER_SECOND = 20;
 const GRAVITY = 0.08;
 const LIFE_TICKS = 44;
 
-/** Pictures show this layer, and tools pass through it. */
-export const DEBRIS_LAYER = 2 ** 31;
+const DEBRIS_LAYER = 2 ** 31;
+/** Pictures show the debris, but tools and feet pass through it. */
+export const SOLID_LAYERS = { layers: DEBRIS_LAYER - 1 };
 
 /**
  * Pieces that fly out of a dug hole, instances of one voxel. Their velocities travel as a game's do: written as

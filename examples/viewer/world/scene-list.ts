@@ -1,5 +1,6 @@
 import { askBeforeLosing, element, setText } from '../shell/dom.js';
 import type { Debris } from './debris.js';
+import type { Lamps } from './lamps.js';
 import type { Stage } from './stage.js';
 import type { Viewpoint } from './viewpoint.js';
 
@@ -7,6 +8,7 @@ import type { Viewpoint } from './viewpoint.js';
 export interface Visit {
   stage: Stage;
   debris: Debris;
+  lamps: Lamps;
   view: Viewpoint;
 }
 

@@ -1,12 +1,14 @@
 // What a click or a tap can do to the voxels. The toolbar offers whatever is listed here.
 import { type Grid, type GridInstance, KinevoxError } from 'kinevox/voxel';
 import type { Debris } from './debris.js';
+import { LAMP_COLOR, type Lamps } from './lamps.js';
 import type { Stage } from './stage.js';
 
 /** The voxel that was pointed at. */
 interface Aim {
   stage: Stage;
   debris: Debris;
+  lamps: Lamps;
   grid: Grid;
   /** The grid, or the instance of it that was hit. */
   placed: Grid | GridInstance;
@@ -22,20 +24,34 @@ export interface Tool {
   use(aim: Aim): void;
 }
 
-const BRICK = 0xd9683c;
+interface Block {
+  color: number;
+  /** Set only when it is first built, since a scene with materials is slower to draw. */
+  material?: Parameters<Grid['setMaterial']>[1];
+}
 
-function placeBlock({ stage, grid, cell, normal }: Aim, color: number): void {
-  const reach = stage.brush >> 1;
-  const [min, max] = [-reach, reach].map((side) => cell.map((at, axis) => at + normal[axis] * (reach + 1) + side));
+const BRICK: Block = { color: 0xd9683c };
+const GLASS: Block = { color: 0x83c7fd, material: { opacity: 0.3 } };
+const LAMP: Block = { color: LAMP_COLOR, material: { emission: 2 } };
+
+/** Builds a cube against the face that was pointed at, and returns its middle. */
+function placeBlock({ stage, grid, cell, normal }: Aim, { color, material }: Block, reach = stage.brush >> 1) {
+  const [min, middle, max] = [-reach, 0, reach].map((side) =>
+    cell.map((at, axis) => at + normal[axis] * (reach + 1) + side),
+  );
   try {
-    stage.edit(grid, (edited) => edited.fillBox(min, max, color));
+    stage.edit(grid, (edited) => {
+      edited.fillBox(min, max, color);
+      if (material) edited.setMaterial(color, material);
+    });
+    return middle;
   } catch (error) {
     const isOutOfRoom = error instanceof KinevoxError && error.code === 'slot-collision';
     throw isOutOfRoom ? new Error('You cannot build further in this direction.') : error;
   }
 }
 
-export const DIG: Tool = {
+const DIG: Tool = {
   label: 'Dig',
   key: 'X',
   use({ stage, debris, grid, placed, cell, color }) {
@@ -47,4 +63,9 @@ export const DIG: Tool = {
 
 export const BUILD: Tool = { label: 'Build', key: 'B', use: (aim) => placeBlock(aim, BRICK) };
 
-export const TOOLS = [DIG, BUILD];
+export const TOOLS: Tool[] = [
+  DIG,
+  BUILD,
+  { label: 'Glass', key: 'G', use: (aim) => placeBlock(aim, GLASS) },
+  { label: 'Lamp', key: 'L', use: (aim) => aim.lamps.add(aim.placed, placeBlock(aim, LAMP, 0)) },
+];

@@ -14,8 +14,9 @@ import type { GivenFile } from '../shell/given-files.js';
 import { Screen } from '../shell/screen.js';
 import { CAMERA_MODES } from './cameras.js';
 import { Controls } from './controls.js';
-import { DEBRIS_LAYER, Debris } from './debris.js';
+import { Debris, SOLID_LAYERS } from './debris.js';
 import { readStage } from './file-stages.js';
+import { Lamps, NIGHT } from './lamps.js';
 import { offerSaving } from './saving.js';
 import { type SceneEntry, SceneList } from './scene-list.js';
 import type { Stage } from './stage.js';
@@ -72,6 +73,8 @@ export class WorldView implements GpuView {
     offerSaving(this.#scenes);
     this.#animate.checked = !prefersStillness();
     element('camera-mode').append(...Object.keys(CAMERA_MODES).map((name) => new Option(name)));
+    element('camera-mode').onchange = () =>
+      element('world').classList.toggle('walking', choice('camera-mode') === 'Walk');
     this.#frameSlider.oninput = () =>
       showingErrors(() => this.#scenes.current.visit?.stage.frames?.show(this.#frameSlider.valueAsNumber));
   }
@@ -104,7 +107,7 @@ export class WorldView implements GpuView {
   async frame(seconds: number): Promise<void> {
     const { current } = this.#scenes;
     if (!current.visit) return this.#show(current);
-    const { stage, debris, view } = current.visit;
+    const { stage, debris, lamps, view } = current.visit;
     const [screen, gpu] = [this.#screen, this.#gpu];
     if (!screen || !gpu) return;
 
@@ -116,11 +119,13 @@ export class WorldView implements GpuView {
     const debug = (choice('debug-view') || undefined) as DebugView | undefined;
     // Poses count too, so nothing has moved if nothing is uploaded.
     const bytes = gpu.sync();
-    const settings = JSON.stringify([camera, debug]);
+    const night = element<HTMLInputElement>('night').checked ? NIGHT : {};
+    const picture = { ...stage.picture(camera), ...night, camera, debug, lights: lamps.lightsNear(camera.position) };
+    const settings = JSON.stringify(picture);
     const hasChanged = isLoading || bytes > 0 || settings !== this.#drawn;
     this.#drawn = settings;
     this.#uploadedBytes += bytes;
-    await screen.frame(hasChanged, (texture) => gpu.render({ ...stage.picture(camera), camera, debug }, texture));
+    await screen.frame(hasChanged, (texture) => gpu.render(picture, texture));
 
     setText('frame-time', `${screen.frameMs.toFixed(1)} ms`);
     setText('resolution', `${this.#canvas.width} × ${this.#canvas.height}`);
@@ -143,7 +148,12 @@ export class WorldView implements GpuView {
   async #show(entry: SceneEntry): Promise<void> {
     const stage = entry.visit?.stage ?? (await entry.build());
     const view = homeOf(stage);
-    const visit = entry.visit ?? { stage, view, debris: new Debris(stage.scene, view.camera.up) };
+    const visit = entry.visit ?? {
+      stage,
+      view,
+      debris: new Debris(stage.scene, view.up),
+      lamps: new Lamps(stage.scene),
+    };
     const gpu = this.#screen && new GpuScene(this.#screen.device, stage.scene);
     this.#gpu?.destroy();
     this.#gpu = gpu;
@@ -162,14 +172,14 @@ export class WorldView implements GpuView {
     const { visit } = this.#scenes.current;
     const size = { width: this.#canvas.clientWidth, height: this.#canvas.clientHeight };
     if (!visit || size.height === 0) return;
-    const { stage, debris, view } = visit;
+    const { stage, view } = visit;
     const ray = pixelRay(view.camera, size, x, y);
-    const { grid: ids, cell, normal, color } = stage.scene.raycast(ray, undefined, { layers: ~DEBRIS_LAYER >>> 0 });
+    const { grid: ids, cell, normal, color } = stage.scene.raycast(ray, undefined, SOLID_LAYERS);
     const instance = stage.scene.getInstance(ids[0]);
     const grid = instance?.grid ?? stage.scene.getGrid(ids[0]);
     if (!grid) return;
     try {
-      tool.use({ stage, debris, grid, placed: instance ?? grid, cell, normal, color: color[0] });
+      tool.use({ ...visit, grid, placed: instance ?? grid, cell, normal, color: color[0] });
       this.#scenes.markEdited();
       showMessage('');
     } catch (error) {

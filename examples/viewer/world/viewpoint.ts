@@ -43,6 +43,10 @@ export class Viewpoint {
     return this.#pitch;
   }
 
+  get up(): number[] {
+    return this.#axes[2];
+  }
+
   get eye(): Triple {
     return this.#moved(this.target, { ahead: -this.distance, pitch: this.#pitch });
   }
@@ -52,7 +56,12 @@ export class Viewpoint {
   }
 
   get camera(): Required<Camera> {
-    return { position: this.eye, target: this.target, up: this.#axes[2], fov: this.fov };
+    return { position: this.eye, target: this.target, up: this.up, fov: this.fov };
+  }
+
+  /** A level direction in the world. */
+  heading(ahead: number, left: number): Triple {
+    return this.#moved([0, 0, 0], { ahead, left });
   }
 
   /** Swings the eye about the target. */

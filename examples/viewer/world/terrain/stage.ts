@@ -44,6 +44,7 @@ function cutOut(ground: Grid, [x, y]: Triple): VoxelScene {
     const chunk = isNear(index[0], x) && isNear(index[1], y) ? ground.getChunk(index) : undefined;
     if (chunk) piece.refreshChunk(index, chunk);
   }
+  for (const [color, material] of ground.materials) piece.setMaterial(color, material);
   if (piece.chunkCount === 0) throw new Error(TOO_FAR);
   return scene;
 }

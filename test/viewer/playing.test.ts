@@ -1,0 +1,76 @@
+import { VoxelScene } from 'kinevox/voxel';
+import { expect, test } from 'vitest';
+import { CAMERA_MODES } from '../../examples/viewer/world/cameras.js';
+import { Debris } from '../../examples/viewer/world/debris.js';
+import { readStage } from '../../examples/viewer/world/file-stages.js';
+import { Lamps } from '../../examples/viewer/world/lamps.js';
+import { TOOLS } from '../../examples/viewer/world/tools.js';
+import { Viewpoint } from '../../examples/viewer/world/viewpoint.js';
+
+const STILL = { ahead: 0, left: 0, rise: 0, turn: 0, tilt: 0, panX: 0, panY: 0, zoom: 0 };
+const EYE_HEIGHT = 3.2;
+
+/** Along x: a floor, a step of 1 at 10, a ledge of 2 more at 20, and a wall at 30. `place` takes x, aside and height. */
+function course(up, place) {
+  const scene = new VoxelScene();
+  scene.up = up;
+  const grid = scene.addGrid({ vsid: 64, poolDims: [2, 2, 2], storage: 'sparse' });
+  for (const [from, height] of [
+    [0, 0],
+    [10, 1],
+    [20, 3],
+    [30, 20],
+  ]) {
+    const corners = [place(from, 0, -1), place(40, 40, height)];
+    const [min, max] = [Math.min, Math.max].map((pick) =>
+      [0, 1, 2].map((axis) => pick(corners[0][axis], corners[1][axis])),
+    );
+    grid.fillBox(
+      min,
+      max.map((far) => far - 1),
+      0x808080,
+    );
+  }
+  return readStage(scene.save()).stage;
+}
+
+test.each([
+  [[0, 0, 1], (x, aside, height) => [x, aside, height], 1 / 60],
+  [[0, 0, -1], (x, aside, height) => [x, aside, -height], 0.5],
+  [[0, 1, 0], (x, aside, height) => [x, height, aside], 0.1],
+])('with up %j, a walker lands, climbs a step, jumps a ledge and stops at a wall', (up, place, seconds) => {
+  const stage = course(up, place);
+  const view = new Viewpoint({ position: place(-6, 20, 10), target: place(-1, 20, 5), up, fov: 50 });
+  function expectAfter(keys, x, floor) {
+    for (let time = 0; time < 3; time += seconds) {
+      CAMERA_MODES.Walk(view, { ...STILL, ...keys, rise: time === 0 ? (keys.rise ?? 0) : 0, seconds }, stage);
+    }
+    expect(view.eye).toEqual(place(x, 20, floor + EYE_HEIGHT).map((at) => expect.closeTo(at, 3)));
+  }
+  expectAfter({}, 4, 0);
+  expectAfter({ ahead: 1 }, 19.4, 1);
+  expectAfter({ ahead: 1, rise: 1 }, 29.4, 3);
+  // Off the end there is nothing to fall on.
+  for (let frame = 0; frame < 20; frame++) CAMERA_MODES.Walk(view, { ...STILL, ahead: -1, seconds: 0.5 }, stage);
+  expect(view.eye.reduce((sum, at, axis) => sum + at * up[axis], 0)).toBeCloseTo(EYE_HEIGHT, 3);
+});
+
+test('a lamp shines until it is dug away, also after saving', () => {
+  const stage = course([0, 0, 1], (...point) => point);
+  const { scene } = stage;
+  const [grid] = scene.grids;
+  const lamps = new Lamps(scene);
+  const debris = new Debris(scene, [0, 0, 1]);
+  function use(label, ...cell) {
+    const aim = { stage, debris, lamps, grid, placed: grid, cell: Int32Array.from(cell), normal: [0, 0, 1], color: 0 };
+    TOOLS.find((tool) => tool.label === label).use(aim);
+  }
+
+  use('Lamp', 3, 5, -1);
+  const lights = lamps.lightsNear([0, 0, 0]);
+  expect(lights.map(({ position }) => position)).toEqual([[3.5, 5.5, 0.5]]);
+  expect(new Lamps(VoxelScene.load(scene.save())).lightsNear([0, 0, 0])).toEqual(lights);
+  use('Dig', 3, 5, 0);
+  debris.clear();
+  expect(lamps.lightsNear([0, 0, 0])).toEqual([]);
+});
