@@ -8,6 +8,7 @@ import { countHits, expectHits, hitAt } from '../voxel/march/brute-force.js';
 import { Crowd, parade } from '../voxel/march/crowds.js';
 import { courtyard, expectSamePicture, SIZE } from '../voxel/march/pictures.js';
 import { randomRays, ray } from '../voxel/march/worlds.js';
+import { Twins } from '../voxel/sparse/twins.js';
 import { IN_F32 } from './ray-cases.js';
 import { deviceWith } from './support.js';
 
@@ -40,6 +41,18 @@ gpuTest('through random changes, rays in random layers hit what they do in WASM'
     expectHits(await gpuScene.raycast(packed, undefined, options), expected, rays, IN_F32);
   }
   expect(hitCount).toBeGreaterThan(1000);
+});
+
+gpuTest('after random changes, dense and sparse scenes have equal hits in WGSL', async (device) => {
+  let hitCount = 0;
+  for (const seed of [1, 2]) {
+    const twins = new Twins(seededRandom(seed));
+    const gpuScenes = twins.scenes.map((scene) => new GpuScene(device, scene));
+    const cast = (side, rays, options) => gpuScenes[side].raycast(rays, undefined, options);
+    hitCount += await twins.run(cast);
+    for (const gpuScene of gpuScenes) gpuScene.destroy();
+  }
+  expect(hitCount).toBeGreaterThan(600);
 });
 
 gpuTest('10,000 instances take under 3 MB, and a change of a few uploads little', (real) => {
