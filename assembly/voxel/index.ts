@@ -4,6 +4,9 @@ export { listChunks, planShape, planVoxels, surveyVoxels } from './editing/plan'
 export { useBox, useSphere } from './editing/shape';
 export { countColored, countSlotRuns, sortRuns } from './editing/sort';
 export { cullRays, isFalling, queueRays } from './march/cull';
+export { useMaterials } from './march/lit/materials';
+export { aimShadows, filterShadows } from './march/lit/shadows';
+export { aimOnwards, beginSamples, shadeSurfaces } from './march/lit/surfaces';
 export { marchBuffers } from './march/lookup';
 export { marchBox } from './march/march';
 export { addSunlight, aimSamples, lightSamples, storePixels } from './march/picture';

@@ -1,5 +1,6 @@
 import { sizeError } from '../core/errors.js';
 import { boxesOf, type SceneBoxes } from '../voxel/march/boxes/scene-boxes.js';
+import { materialTableOf, NO_MATERIALS } from '../voxel/materials/table.js';
 import { sceneTooLarge } from '../voxel/storage/scene-memory.js';
 import type { ChangeWatcher, SceneState } from '../voxel/storage/scene-state.js';
 import type { BufferName } from '../voxel/types.js';
@@ -63,6 +64,8 @@ export class Mirror {
   readonly boxTable: BoxTable;
   /** By table; the occupancy has one for each page. */
   segments = new Map<TableName, PlacedSegment[]>();
+  /** The table that the device has. */
+  materials = NO_MATERIALS;
   readonly #device: GPUDevice;
   readonly #state: SceneState;
   readonly #boxes: SceneBoxes;
@@ -101,7 +104,9 @@ export class Mirror {
   /** Returns the bytes written. A scene that no longer fits is refused with nothing changed. */
   sync(): number {
     const { tree } = this.#boxes;
-    if (this.#layoutVersion !== this.#state.layoutVersion || this.#boxEnd !== tree.end) {
+    const materials = materialTableOf(this.#state);
+    const isResized = this.#boxEnd !== tree.end || this.materials.length !== materials.length;
+    if (this.#layoutVersion !== this.#state.layoutVersion || isResized) {
       this.#allocate(planOrRefuse(this.#state, this.#device, true));
     }
     let bytes = 0;
@@ -113,6 +118,8 @@ export class Mirror {
     this.boxTable.drain((start, end) => {
       bytes += this.#write('boxes', this.boxTable.words, start, end);
     });
+    if (this.materials !== materials) bytes += this.#write('materials', materials, 0, materials.length);
+    this.materials = materials;
     return bytes + this.#writeSparseTables() + this.#writeHeader(tree.root);
   }
 

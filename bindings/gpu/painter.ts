@@ -6,6 +6,7 @@ import {
   VIEW_SUPERSAMPLE,
 } from '../../assembly/voxel/march/layout.js';
 import type { Picture } from '../voxel/march/picture.js';
+import { isLit } from '../voxel/march/samples.js';
 import {
   BUFFER_COPY_DST,
   BUFFER_UNIFORM,
@@ -14,11 +15,9 @@ import {
   TEXTURE_RENDER_ATTACHMENT,
 } from './flags.js';
 import type { Mirror } from './mirror.js';
+import { pictureShader } from './picture-shader.js';
 import { submitAndRead } from './readback.js';
-import pictureWgsl from './shaders/picture.wgsl';
-import shadingWgsl from './shaders/shading.wgsl';
 import { type Attachments, firstLayer, type PassTarget } from './target.js';
-import { TRAVERSAL_WGSL } from './traversal.js';
 
 type View = Float32Array<ArrayBuffer>;
 
@@ -58,7 +57,8 @@ function depthAttachment(target: Attachments, view: View): GPURenderPassDepthSte
 export class Painter {
   readonly #device: GPUDevice;
   readonly #mirror: Mirror;
-  readonly #module: GPUShaderModule;
+  /** By whether they know materials and point lights. */
+  readonly #modules = new Map<boolean, GPUShaderModule>();
   readonly #viewLayout: GPUBindGroupLayout;
   readonly #layout: GPUPipelineLayout;
   /** For work that is submitted at once. */
@@ -68,7 +68,6 @@ export class Painter {
   constructor(device: GPUDevice, mirror: Mirror) {
     this.#device = device;
     this.#mirror = mirror;
-    this.#module = device.createShaderModule({ code: TRAVERSAL_WGSL + shadingWgsl + pictureWgsl });
     const entries = [{ binding: 0, visibility: STAGE_FRAGMENT, buffer: {} }];
     this.#viewLayout = device.createBindGroupLayout({ entries });
     this.#layout = device.createPipelineLayout({ bindGroupLayouts: [mirror.layout, this.#viewLayout] });
@@ -129,7 +128,7 @@ export class Painter {
     this.#device.queue.writeBuffer(buffer, 0, view);
     // The sky lies on the far plane, and must pass the test where nothing else has been drawn.
     const depthCompare = view[VIEW_SKY_DEPTH] === 0 ? 'greater-equal' : 'less-equal';
-    this.#cover(pass, group, {
+    this.#cover(pass, view, group, {
       entryPoint: depthFormat ? 'drawColorAndDepth' : 'drawColor',
       formats: [format],
       sampleCount,
@@ -154,30 +153,32 @@ export class Painter {
         colorAttachments: views.map((each) => ({ view: each, loadOp: top === 0 ? 'clear' : 'load', storeOp: 'store' })),
       });
       pass.setScissorRect(0, top, width, Math.min(rows, height - top));
-      this.#cover(pass, this.#sharedView.group, PICTURE_STATE);
+      this.#cover(pass, view, this.#sharedView.group, PICTURE_STATE);
       pass.end();
       device.queue.submit([encoder.finish()]);
     }
     return textures;
   }
 
-  #cover(pass: GPURenderPassEncoder, viewGroup: GPUBindGroup, state: PipelineState): void {
-    pass.setPipeline(this.#pipeline(state));
+  #cover(pass: GPURenderPassEncoder, view: View, viewGroup: GPUBindGroup, state: PipelineState): void {
+    pass.setPipeline(this.#pipeline(state, isLit(view, this.#mirror.materials)));
     pass.setBindGroup(0, this.#mirror.bindGroup);
     pass.setBindGroup(1, viewGroup);
     pass.draw(3);
   }
 
-  #pipeline({ entryPoint, formats, sampleCount = 1, depthStencil }: PipelineState): GPURenderPipeline {
+  #pipeline({ entryPoint, formats, sampleCount = 1, depthStencil }: PipelineState, lit: boolean): GPURenderPipeline {
     const { constants } = this.#mirror;
-    const key = JSON.stringify([entryPoint, formats, sampleCount, depthStencil, constants]);
+    const key = JSON.stringify([entryPoint, formats, sampleCount, depthStencil, constants, lit]);
     let pipeline = this.#pipelines.get(key);
     if (pipeline === undefined) {
+      const module = this.#modules.get(lit) ?? this.#device.createShaderModule({ code: pictureShader(lit) });
+      this.#modules.set(lit, module);
       pipeline = this.#device.createRenderPipeline({
         label: `kinevox ${entryPoint}`,
         layout: this.#layout,
-        vertex: { module: this.#module },
-        fragment: { module: this.#module, entryPoint, constants, targets: formats.map((format) => ({ format })) },
+        vertex: { module },
+        fragment: { module, entryPoint, constants, targets: formats.map((format) => ({ format })) },
         depthStencil,
         multisample: { count: sampleCount },
       });

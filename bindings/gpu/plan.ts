@@ -2,6 +2,7 @@
 import { PATH_COUNT } from '../../assembly/voxel/march/layout.js';
 import { expectInteger, expectObject } from '../core/arguments.js';
 import { boxesOf } from '../voxel/march/boxes/scene-boxes.js';
+import { materialTableOf } from '../voxel/materials/table.js';
 import type { VoxelScene } from '../voxel/scene.js';
 import { type SceneState, stateOf } from '../voxel/storage/scene-state.js';
 import type { BufferName } from '../voxel/types.js';
@@ -22,7 +23,7 @@ export interface GpuSceneSize {
   refusal: string | undefined;
 }
 
-export type TableName = BufferName | 'sparseMetas' | 'paths' | 'boxes';
+export type TableName = BufferName | 'sparseMetas' | 'paths' | 'materials' | 'boxes';
 
 /** Words `start` up to `start + words` of a table, lying at word `offset` of a GPU buffer, where they may grow to `room`. */
 export interface Segment {
@@ -78,6 +79,7 @@ function tableWords(state: SceneState): [TableName, number][] {
     ...names.map((name): [TableName, number] => [name, state.buffers[name].length]),
     ['sparseMetas', state.grids.length],
     ['paths', hasSparseGrid ? PATH_COUNT : 0],
+    ['materials', materialTableOf(state).length],
     ['boxes', tree.end * ROW_WORDS],
   ];
 }

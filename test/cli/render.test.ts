@@ -62,11 +62,24 @@ test('each picture flag changes the picture', () => {
   const plain = render('map.vxl', ['--backend', 'wasm'], cwd);
   const changes = [
     ...['--azimuth -60', '--elevation 70', '--position -40,-40,-30', '--target 0,0,0', '--fov 90', '--sun -1,1,-1'],
-    ...['--fog 50', '--lod 4', '--supersample 1', '--debug steps'],
+    ...['--fog 50', '--lod 4', '--supersample 1', '--debug steps', '--night'],
   ];
   for (const change of changes) {
     const changed = render('map.vxl', ['--backend', 'wasm', ...change.split(' ')], cwd);
     expect(shareThatDiffers(plain, changed), change).toBeGreaterThan(0);
+  }
+});
+
+test('--light may be repeated, and takes a range, a colour and an intensity', () => {
+  const cwd = scratchFolder({ 'corner.vox': corner });
+  const lit = (...lights) => ['--backend', 'wasm', '--night', ...lights.flatMap((light) => ['--light', light])];
+  const picture = render('corner.vox', lit('-3,-4,0,9,FF0000,2', '2,-3,0,20,#00ff00'), cwd);
+  const [red, green] = [0, 1].map((channel) => middleOf(picture, channel));
+  expect(green.x).toBeGreaterThan(red.x + 10);
+  expect(picture.data.filter((value, at) => at % 4 === 2 && value > 120)).toHaveLength(0);
+  for (const light of ['1,2', '1,2,3,9,red']) {
+    const { stderr } = kinevox(['render', 'corner.vox', '-o', 'out.png', ...lit(light)], { cwd });
+    expect(stderr).toContain('Expected x,y,z[,range[,RRGGBB[,intensity]]]');
   }
 });
 

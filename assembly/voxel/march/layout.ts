@@ -41,6 +41,8 @@ export const PURPOSE_QUERY = 0;
 export const PURPOSE_VIEW = 1;
 /** Any hit will do. */
 export const PURPOSE_SHADOW = 2;
+/** The later rays of a picture with materials or point lights: they note what shading needs, and may pass a body. */
+export const PURPOSE_ONWARD = 3;
 
 // The settings of a picture, in the order of `View` in picture.wgsl. Indices of f32:
 export const VIEW_FLOATS = 64;
@@ -96,6 +98,16 @@ export const LIGHT_RANGE = 3;
 export const LIGHT_COLOR = 4;
 export const LIGHT_SHADOWS = 7;
 export const VIEW_BYTES = 4 * (VIEW_FLOATS + MAX_LIGHTS * LIGHT_FLOATS);
+
+// The table of materials, in words:  | the number of grids | where those of each start, and the end | materials |
+// A grid's materials are sorted by colour. Without any in the scene, the table is one 0.
+export const MATERIAL_STARTS = 1;
+/** 0xRRGGBB, and two f32. */
+export const MATERIAL_WORDS = 3;
+export const MATERIAL_EMISSION = 1;
+export const MATERIAL_OPACITY = 2;
+/** The last surface that a ray comes to is opaque, whatever its material. */
+export const MAX_SURFACES = 16;
 
 export const DEBUG_STEPS = 1;
 export const DEBUG_MIPS = 2;

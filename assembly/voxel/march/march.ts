@@ -4,7 +4,9 @@ import { cellEntered, clip, enter, gridIdOf, localize, noteEntered } from './ent
 import { demote, loadZ, spreadZ } from './lanes';
 import {
   BOX_AXES,
+  BOX_META_INDEX,
   BOX_VOXEL_SIZE,
+  PURPOSE_ONWARD,
   PURPOSE_SHADOW,
   PURPOSE_VIEW,
   STAGED_BOX,
@@ -12,6 +14,7 @@ import {
   VIEW_LOD_DISTANCE,
 } from './layout';
 import { CHUNK_ROW, ROW_SIZE_MASK } from './levels';
+import { passBodies } from './lit/bodies';
 import { denseColorWord, isSparse, metaOf } from './lookup';
 import { REACH_SLACK } from './rays';
 import {
@@ -25,6 +28,7 @@ import {
   HIT_DISTANCE,
   HIT_GRID,
   HIT_META,
+  HIT_META_INDEX,
   HIT_MIP,
   HIT_NORMAL,
   HIT_POINT,
@@ -93,8 +97,14 @@ function noteHits(box: usize, meta: usize, end: usize): void {
   }
 }
 
+// @inline
+function metaIndexOf(box: usize): u32 {
+  return <u32>load<f64>(box, BOX_META_INDEX * 8);
+}
+
 /** Notes what shading needs to know of the grid, which is gone from the records once the next box is entered. */
 function noteSurfaces(box: usize, meta: usize, end: usize): void {
+  const metaIndex = metaIndexOf(box);
   for (let entry = HIT_QUEUE; entry < end; entry += 4) {
     const record = load<usize>(entry);
     const cell = v128.load(record, CELL);
@@ -117,6 +127,7 @@ function noteSurfaces(box: usize, meta: usize, end: usize): void {
     }
     store<f32>(record, 0, HIT_WORLD_NORMAL + 12);
     store<usize>(record, meta, HIT_META);
+    store<u32>(record, metaIndex, HIT_META_INDEX);
     store<u32>(record, load<u32>(record, LEVEL), HIT_MIP);
   }
 }
@@ -135,11 +146,12 @@ export function marchBox(depth: u32, count: u32, purpose: i32): void {
   if (queued === CHUNK_QUEUE) return;
   enter(queued);
   const meta = metaOf(box);
+  if (purpose === PURPOSE_ONWARD) passBodies(meta, metaIndexOf(box), gridIdOf(box), queued);
   const forView = purpose === PURPOSE_VIEW;
   const lodDistance = forView ? <i32>load<f32>(STAGED_VIEW, VIEW_LOD_DISTANCE * 4) : 0;
   walk(box, meta, queued, forView, lodDistance > 0 ? lodDistance : i32.MAX_VALUE);
   const hits = collectHits(queue, end);
   if (purpose === PURPOSE_SHADOW) noteShadows(hits);
   else noteHits(box, meta, hits);
-  if (forView) noteSurfaces(box, meta, hits);
+  if (forView || purpose === PURPOSE_ONWARD) noteSurfaces(box, meta, hits);
 }

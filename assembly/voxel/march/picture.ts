@@ -64,19 +64,26 @@ import {
 } from './shading';
 
 // A shadow ray starts off its face by these shares of a voxel and of the distance, which f32 cannot round away.
-const LIFT_PER_VOXEL: f32 = 0.004;
-const LIFT_PER_DISTANCE: f32 = 2e-6;
+export const LIFT_PER_VOXEL: f32 = 0.004;
+export const LIFT_PER_DISTANCE: f32 = 2e-6;
 /** Corners lose this much of their occlusion in sunlight too, which keeps them visible there. */
-const SUN_OCCLUSION: f32 = 0.45;
+export const SUN_OCCLUSION: f32 = 0.45;
 
 // @inline
-function addLight(record: usize, light: v128): void {
+export function addLight(record: usize, light: v128): void {
   v128.store(record, f32x4.add(v128.load(record, LIGHT_SUM), light), LIGHT_SUM);
 }
 
 /** Starts a ray from an f64 point plus an f32 offset. */
 // @inline
-function launch(record: usize, fromXY: v128, fromZ: v128, offset: v128, direction: v128, maxDistance: f64): void {
+export function launch(
+  record: usize,
+  fromXY: v128,
+  fromZ: v128,
+  offset: v128,
+  direction: v128,
+  maxDistance: f64,
+): void {
   startRay(
     record,
     f64x2.add(fromXY, f64x2.promote_low_f32x4(offset)),
@@ -114,6 +121,18 @@ export function aimSamples(firstPixel: u32, count: u32, sample: u32): void {
   }
 }
 
+/** The share of a voxel's colour that the fog leaves. */
+// @inline
+export function clearAt(distance: f32): f32 {
+  const depth = distance * setting(VIEW_FOG_DENSITY);
+  return 1 / (1 + depth * depth * depth);
+}
+
+// @inline
+export function fogColor(direction: v128): v128 {
+  return mix(skyColor(direction), vectorSetting(VIEW_FOG_COLOR), setting(VIEW_FOG_TINT));
+}
+
 /** Adds the light that needs no shadow ray, and turns the record into that ray. */
 function lightSurface(record: usize, direction: v128, distance: f32): void {
   const debug = <i32>setting(VIEW_DEBUG);
@@ -124,16 +143,10 @@ function lightSurface(record: usize, direction: v128, distance: f32): void {
   const sun = vectorSetting(VIEW_SUN_DIRECTION);
   const facing = max<f32>(dot(normal, sun), 0);
 
-  const depth = distance * setting(VIEW_FOG_DENSITY);
-  const clear: f32 = 1 / (1 + depth * depth * depth);
+  const clear = clearAt(distance);
   const surface = scaled(albedo, clear);
   addLight(record, f32x4.mul(surface, scaled(skyLight(normal), open)));
-  if (clear < 1) {
-    addLight(
-      record,
-      scaled(mix(skyColor(direction), vectorSetting(VIEW_FOG_COLOR), setting(VIEW_FOG_TINT)), 1 - clear),
-    );
-  }
+  if (clear < 1) addLight(record, scaled(fogColor(direction), 1 - clear));
   const sunlight = scaled(vectorSetting(VIEW_SUN_LIGHT), facing * (1 - SUN_OCCLUSION * (1 - open)));
   v128.store(record, f32x4.mul(surface, sunlight), SUNLIGHT);
 
@@ -151,15 +164,20 @@ function depthOf(record: usize, direction: v128, distance: f32): f32 {
   return min<f32>(max<f32>(z / max<f32>(w, f32.MIN_NORMAL_VALUE), 0), 1);
 }
 
+// @inline
+export function noteDepth(record: usize, direction: v128, distance: f32): void {
+  if (distance < load<f32>(record, NEAREST)) {
+    store<f32>(record, distance, NEAREST);
+    store<f32>(record, depthOf(record, direction, distance), NEAREST_DEPTH);
+  }
+}
+
 export function lightSamples(count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
     const direction = v128.load(record, AIM);
     const distance = <f32>load<f64>(record, HIT_DISTANCE);
-    if (distance < load<f32>(record, NEAREST)) {
-      store<f32>(record, distance, NEAREST);
-      store<f32>(record, depthOf(record, direction, distance), NEAREST_DEPTH);
-    }
+    noteDepth(record, direction, distance);
     const showsSteps = <i32>setting(VIEW_DEBUG) === DEBUG_STEPS;
     if (showsSteps || load<i32>(record, HIT_GRID) < 0) {
       addLight(record, showsSteps ? heatColor(load<u32>(record, STEPS)) : skyColor(direction));

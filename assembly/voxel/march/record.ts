@@ -70,6 +70,10 @@ export const START_SHIFT = SUNLIGHT;
 /** The distance of the nearest sample, and its depth. */
 export const NEAREST = 400;
 export const NEAREST_DEPTH = 404;
+/** A u32, like the next. */
+export const HIT_META_INDEX = 408;
+/** The newest grid whose glass the ray passes if it starts in it. */
+export const LAST_PASSED = 412;
 
 // Sparse grids only. Masks and corners are mirrored as the walk is.
 /** The first voxel of the node whose children are tried as cells, those still to try, and their mip. */

@@ -13,8 +13,18 @@ import {
   VIEW_UP,
   VIEW_ZENITH,
 } from './layout';
+import { isOpaque } from './lit/materials';
 import { isSolid, wordAt } from './lookup';
-import { HIT_CELL, HIT_DISTANCE, HIT_META, HIT_MIP, HIT_NORMAL, HIT_POINT, HIT_VOXEL_SIZE } from './record';
+import {
+  HIT_CELL,
+  HIT_DISTANCE,
+  HIT_META,
+  HIT_META_INDEX,
+  HIT_MIP,
+  HIT_NORMAL,
+  HIT_POINT,
+  HIT_VOXEL_SIZE,
+} from './record';
 
 /** The share of the sky's colour that lights a face. */
 const SKY_SHARE: f32 = 0.62;
@@ -26,6 +36,8 @@ const OCCLUSION_PER_CELL: f32 = 0.24;
 /** The number of steps in the middle of the heat map. */
 const MIDDLE_STEPS: f32 = 32;
 const BORDER_PIXELS: f32 = 1.2;
+/** In place of the meta index of a grid whose materials count. */
+const NO_GLASS = -1;
 
 const ENCODED_STEPS = 1023;
 const LINEAR_OF_BYTE = memory.data(256 * 4);
@@ -140,7 +152,8 @@ function pointInBlock(record: usize, sizeMask: v128): v128 {
 }
 
 // @inline
-function solidAt(meta: usize, mip: u32, voxel: v128): u32 {
+function solidAt(meta: usize, mip: u32, glassGrid: i32, voxel: v128): u32 {
+  if (glassGrid !== NO_GLASS) return isOpaque(meta, glassGrid, mip, voxel);
   return isSolid(meta, mip, i32x4.extract_lane(voxel, 0), i32x4.extract_lane(voxel, 1), i32x4.extract_lane(voxel, 2));
 }
 
@@ -150,7 +163,8 @@ function cornerCells(side: u32, otherSide: u32, corner: u32): f32 {
 }
 
 /** The share of the sky that a point of a face sees, judged by the eight cells around the one in front of the face. */
-export function openness(record: usize): f32 {
+// @inline
+function opennessOf(record: usize, glassGrid: i32): f32 {
   const meta = load<usize>(record, HIT_META);
   const mip = load<u32>(record, HIT_MIP);
   const normal = i32x4.replace_lane(v128.load(record, HIT_NORMAL), 3, 0);
@@ -161,14 +175,14 @@ export function openness(record: usize): f32 {
   const stepAlong = i32x4.shl(along, mip);
   const left = i32x4.sub(front, stepAcross);
   const right = i32x4.add(front, stepAcross);
-  const leftSolid = solidAt(meta, mip, left);
-  const rightSolid = solidAt(meta, mip, right);
-  const backSolid = solidAt(meta, mip, i32x4.sub(front, stepAlong));
-  const aheadSolid = solidAt(meta, mip, i32x4.add(front, stepAlong));
-  const backLeft = cornerCells(leftSolid, backSolid, solidAt(meta, mip, i32x4.sub(left, stepAlong)));
-  const backRight = cornerCells(rightSolid, backSolid, solidAt(meta, mip, i32x4.sub(right, stepAlong)));
-  const aheadLeft = cornerCells(leftSolid, aheadSolid, solidAt(meta, mip, i32x4.add(left, stepAlong)));
-  const aheadRight = cornerCells(rightSolid, aheadSolid, solidAt(meta, mip, i32x4.add(right, stepAlong)));
+  const leftSolid = solidAt(meta, mip, glassGrid, left);
+  const rightSolid = solidAt(meta, mip, glassGrid, right);
+  const backSolid = solidAt(meta, mip, glassGrid, i32x4.sub(front, stepAlong));
+  const aheadSolid = solidAt(meta, mip, glassGrid, i32x4.add(front, stepAlong));
+  const backLeft = cornerCells(leftSolid, backSolid, solidAt(meta, mip, glassGrid, i32x4.sub(left, stepAlong)));
+  const backRight = cornerCells(rightSolid, backSolid, solidAt(meta, mip, glassGrid, i32x4.sub(right, stepAlong)));
+  const aheadLeft = cornerCells(leftSolid, aheadSolid, solidAt(meta, mip, glassGrid, i32x4.add(left, stepAlong)));
+  const aheadRight = cornerCells(rightSolid, aheadSolid, solidAt(meta, mip, glassGrid, i32x4.add(right, stepAlong)));
 
   const point = scaled(pointInBlock(record, i32x4.splat((1 << mip) - 1)), 1 / <f32>(1 << mip));
   const u = dot(point, f32x4.convert_i32x4_s(across));
@@ -176,6 +190,15 @@ export function openness(record: usize): f32 {
   const back = backLeft + (backRight - backLeft) * u;
   const ahead = aheadLeft + (aheadRight - aheadLeft) * u;
   return 1 - OCCLUSION_PER_CELL * (back + (ahead - back) * v);
+}
+
+export function openness(record: usize): f32 {
+  return opennessOf(record, NO_GLASS);
+}
+
+/** Glass hides no sky, which takes the colour of each cell to tell. */
+export function opennessAmongGlass(record: usize): f32 {
+  return opennessOf(record, load<i32>(record, HIT_META_INDEX));
 }
 
 export function isOnChunkBorder(record: usize): bool {

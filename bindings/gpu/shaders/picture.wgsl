@@ -1,9 +1,6 @@
 // GpuScene.render: one triangle over the whole viewport, which works with every format that can be drawn to.
 // assembly/voxel/march/picture.ts does the same and explains the constants.
 
-const DEBUG_STEPS = 1.0;
-const DEBUG_MIPS = 2.0;
-const DEBUG_CHUNKS = 3.0;
 const LIFT_PER_VOXEL = 0.004;
 const LIFT_PER_DISTANCE = 2e-6;
 const SUN_OCCLUSION = 0.45;
@@ -12,23 +9,21 @@ const THICKEST_FOG = 1e9;
 const LEAST_W = 1e-20;
 const INFINITY_BITS = 0x7f800000u;
 
-// The ray started at view.origin + start.
-fn lightSurface(hit: KinevoxHit, start: vec3f, direction: vec3f) -> vec3f {
-  var albedo = albedoOf(hit.colorWord);
-  if (view.debug == DEBUG_MIPS) { albedo = MIP_COLORS[hit.mip]; }
-  if (view.debug == DEBUG_CHUNKS && isOnChunkBorder(hit)) { albedo = vec3f(2, 0, 2); }
-  var open = 1.0;
-  if (view.occlusion != 0) { open = openness(hit); }
+fn clearAt(distance: f32) -> f32 {
+  let depth = min(distance * view.fogDensity, THICKEST_FOG);
+  return 1 / (1 + depth * depth * depth);
+}
 
-  var facing = max(dot(hit.worldNormal, view.sunDirection), 0);
-  if (facing > 0 && view.shadows != 0) {
-    let lift = hit.voxelSize * LIFT_PER_VOXEL + hit.t * LIFT_PER_DISTANCE;
-    let offset = start + direction * hit.t + hit.worldNormal * lift;
-    if (kinevoxIsBlockedInLayers(KinevoxRay(view.origin, offset, view.sunDirection, KINEVOX_FAR, 0), view.layers)) { facing = 0; }
-  }
-  let light = skyLight(hit.worldNormal) * open + view.sunLight * (facing * (1 - SUN_OCCLUSION * (1 - open)));
-  let depth = min(hit.t * view.fogDensity, THICKEST_FOG);
-  return mix(mix(skyColor(direction), view.fogColor, view.fogTint), albedo * light, 1 / (1 + depth * depth * depth));
+fn fogColor(direction: vec3f) -> vec3f {
+  return mix(skyColor(direction), view.fogColor, view.fogTint);
+}
+
+// What drawSample(start, aim) of plain.wgsl or lit.wgsl gives for a ray from view.origin + start.
+struct Sample {
+  light: vec3f,
+  // Of the surface that gives the depth.
+  distance: f32,
+  isCovered: bool,
 }
 
 struct Pixel {
@@ -44,28 +39,22 @@ fn drawPixel(place: vec2f) -> Pixel {
   let side = u32(view.supersample);
   var pixel = Pixel(vec4f(), KINEVOX_FAR, view.skyDepth);
   var light = vec3f();
+  var isCovered = false;
   for (var index = 0u; index < side * side; index++) {
     let shift = (vec2f(vec2u(index % side, index / side)) + 0.5) / view.supersample - 0.5 * vec2f(view.width, view.height);
     let offCenter = view.right * (position.x + shift.x) - view.top * (position.y + shift.y);
     let aim = view.forward + offCenter * view.pixel;
     let startShift = offCenter * view.pixelBase;
-    let start = view.offset + startShift;
-    let hit = kinevoxTraceInLayers(KinevoxRay(view.origin, start, aim, KINEVOX_FAR, u32(view.lodDistance)), view.layers);
-    let direction = normalize(aim);
-    if (hit.t < pixel.distance) {
-      pixel.distance = hit.t;
-      let point = vec4f(startShift + direction * hit.t, 1);
+    let drawn = drawSample(view.offset + startShift, aim);
+    if (drawn.distance < pixel.distance) {
+      pixel.distance = drawn.distance;
+      let point = vec4f(startShift + normalize(aim) * drawn.distance, 1);
       pixel.depth = saturate(dot(point, view.clipZ) / max(dot(point, view.clipW), LEAST_W));
     }
-    if (view.debug == DEBUG_STEPS) {
-      light += heatColor(hit.steps);
-    } else if (hit.grid < 0) {
-      light += skyColor(direction);
-    } else {
-      light += lightSurface(hit, start, direction);
-    }
+    light += drawn.light;
+    isCovered |= drawn.isCovered;
   }
-  if (view.noBackground != 0 && pixel.distance == KINEVOX_FAR) { discard; }
+  if (view.noBackground != 0 && !isCovered) { discard; }
   light /= f32(side * side);
   pixel.color = vec4f(select(encodeSrgb(light), light, view.linearOutput != 0), 1);
   return pixel;

@@ -15,6 +15,7 @@ struct KinevoxScene {
   staticMeta: u32,
   sparseMetas: u32,
   paths: u32,
+  materials: u32,
   tree: u32,
 }
 

@@ -34,6 +34,17 @@ struct View {
   clipZ: vec4f,
   clipW: vec4f,
   noBackground: f32,
+  lightCount: f32,
+  lights: array<Light, MAX_LIGHTS>,
+}
+
+const MAX_LIGHTS = 256u;
+
+struct Light {
+  position: vec3f,
+  range: f32,
+  color: vec3f,
+  shadows: f32,
 }
 
 @group(1) @binding(0) var<uniform> view: View;
@@ -80,17 +91,17 @@ fn pointInBlock(hit: KinevoxHit, size: vec3i) -> vec3f {
   return vec3f(hit.cell & (size - 1)) + hit.point;
 }
 
-// The share of the sky that a point of a face sees, judged by the eight cells around the one in front of the face.
-fn openness(hit: KinevoxHit) -> f32 {
+// A voxel of one of the eight cells around that in front of the face, row by row:  0 1 2 / 3 _ 5 / 6 7 8
+fn neighbourOf(hit: KinevoxHit, index: i32) -> vec3i {
+  let across = abs(hit.normal).zxy;
+  return hit.cell + (hit.normal + across * (index % 3 - 1) + across.zxy * (index / 3 - 1)) * (1i << hit.mip);
+}
+
+// The share of the sky that a point of a face sees. `solid` has a bit for each neighbour that hides some.
+fn openness(hit: KinevoxHit, solid: u32) -> f32 {
   let size = 1i << hit.mip;
   let across = abs(hit.normal).zxy;
   let along = across.zxy;
-  // A bit for each cell, row by row:  0 1 2 / 3 _ 5 / 6 7 8
-  var solid = 0u;
-  for (var index = 0; index < 9; index++) {
-    let voxel = hit.cell + (hit.normal + across * (index % 3 - 1) + along * (index / 3 - 1)) * size;
-    if (index != 4 && kinevoxIsSolid(hit.metaIndex, hit.mip, voxel)) { solid |= 1u << u32(index); }
-  }
   let side = (vec4u(solid) >> vec4u(3, 5, 3, 5)) & vec4u(1);
   let otherSide = (vec4u(solid) >> vec4u(1, 1, 7, 7)) & vec4u(1);
   let corner = (vec4u(solid) >> vec4u(0, 2, 6, 8)) & vec4u(1);

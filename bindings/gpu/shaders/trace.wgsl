@@ -157,7 +157,7 @@ fn kinevoxMarch(ray: KinevoxRay, layers: u32, anyWillDo: bool) -> KinevoxHit {
     let anchor = bitcast<vec3i>(kinevoxWords3(box + KINEVOX_BOX_ANCHOR));
     let walk = kinevoxStartWalk(anchor, toGrid * coarse / voxelSize, toGrid * fine / voxelSize, toGrid * direction);
     let distanceScale = walk.timeScale * directionLength * voxelSize;
-    let stop = kinevoxWalkBox(walk, metaIndex, low, high, distanceScale, boxReach, lodCells);
+    let stop = kinevoxWalkBox(walk, id, metaIndex, low, high, distanceScale, boxReach, lodCells);
     hit.steps += stop.steps;
     if (!stop.isHit) { continue; }
 

@@ -137,7 +137,7 @@ fn kinevoxEmptyRun(word: u32, z: u32, falling: bool) -> u32 {
 
 // Walks from the box's face, or from the start inside it, to the first solid cell.
 fn kinevoxWalkBox(
-  walk: KinevoxWalk, metaIndex: u32, lowCorner: vec3i, highCorner: vec3i, distanceScale: f32, reach: f32, lodCells: i32,
+  walk: KinevoxWalk, id: i32, metaIndex: u32, lowCorner: vec3i, highCorner: vec3i, distanceScale: f32, reach: f32, lodCells: i32,
 ) -> KinevoxStop {
   let falling = walk.mirror != vec3i(0);
   let low = select(lowCorner, -highCorner, falling);
@@ -151,6 +151,7 @@ fn kinevoxWalkBox(
 
   let grid = kinevoxTrueMeta(metaIndex);
   let bounds = KinevoxBounds(high, distanceScale, reach, lodCells);
+  entry = kinevoxPassBody(walk, id, metaIndex, entry, bounds);
   if (kinevoxIsSparse(grid)) { return kinevoxWalkSparse(walk, grid, entry, bounds); }
   return kinevoxWalkDense(walk, grid, metaIndex, entry, bounds);
 }

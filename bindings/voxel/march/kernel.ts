@@ -33,6 +33,12 @@ export interface MarchKernels {
   aimSamples(firstPixel: number, count: number, sample: number): void;
   lightSamples(count: number): void;
   addSunlight(count: number): void;
+  useMaterials(table: number): void;
+  beginSamples(count: number): void;
+  shadeSurfaces(count: number, surface: number): number;
+  aimShadows(count: number, light: number): number;
+  filterShadows(count: number, light: number, surface: number): number;
+  aimOnwards(count: number): number;
   storePixels(count: number, pixels: number, depths: number): void;
 }
 

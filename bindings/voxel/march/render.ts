@@ -1,20 +1,14 @@
-import {
-  BLOCK_RAYS,
-  PURPOSE_SHADOW,
-  PURPOSE_VIEW,
-  STAGED_OUTPUT,
-  STAGED_VIEW,
-  VIEW_SHADOWS,
-  VIEW_SUPERSAMPLE,
-} from '../../../assembly/voxel/march/layout.js';
+import { BLOCK_RAYS, STAGED_OUTPUT, STAGED_VIEW, VIEW_SUPERSAMPLE } from '../../../assembly/voxel/march/layout.js';
 import { expectArray, expectDisjoint, expectObject, mustBe } from '../../core/arguments.js';
 import { collectOutput, stageInput, stageOutput } from '../../core/staging.js';
+import { materialTableOf } from '../materials/table.js';
 import { readLayers } from '../placement/layers.js';
 import type { SceneState } from '../storage/scene-state.js';
 import type { PictureSize } from './camera.js';
 import { expectRoom } from './hits.js';
 import { Marcher } from './marcher.js';
 import type { AnyPictureOptions, Picture } from './picture.js';
+import { drawLitSamples, drawPlainSamples, isLit } from './samples.js';
 import { describeView } from './view.js';
 
 const PIXELS_SLOT = STAGED_OUTPUT;
@@ -44,18 +38,21 @@ export function render(state: SceneState, options: AnyPictureOptions & PictureSi
   if (out !== undefined) expectPicture(out, options);
   const picture = out ?? createPicture(options);
   const bytes = new Uint8Array(picture.pixels.buffer, picture.pixels.byteOffset, picture.pixels.length);
+  const materials = materialTableOf(state);
+  // It may move the scene to a new heap, so it comes before the marcher.
+  const materialsSlot = isLit(view, materials) ? state.borrowScratch(materials.length) : undefined;
+  const drawSamples = materialsSlot === undefined ? drawPlainSamples : drawLitSamples;
   const marcher = new Marcher(state, readLayers(options));
   const { heap, kernels } = marcher;
   stageInput(heap, view, 0, view.length, STAGED_VIEW);
+  if (materialsSlot !== undefined)
+    kernels.useMaterials(stageInput(heap, materials, 0, materials.length, materialsSlot));
   const total = picture.width * picture.height;
   for (let first = 0; first < total; first += BLOCK_RAYS) {
     const count = Math.min(BLOCK_RAYS, total - first);
     for (let sample = 0; sample < view[VIEW_SUPERSAMPLE] ** 2; sample++) {
       kernels.aimSamples(first, count, sample);
-      marcher.march(count, PURPOSE_VIEW);
-      kernels.lightSamples(count);
-      if (view[VIEW_SHADOWS]) marcher.march(count, PURPOSE_SHADOW);
-      kernels.addSunlight(count);
+      drawSamples(marcher, view, count);
     }
     const pixels = stageOutput(heap, bytes, first * 4, PIXELS_SLOT);
     kernels.storePixels(count, pixels, stageOutput(heap, picture.depth, first, DEPTH_SLOT));

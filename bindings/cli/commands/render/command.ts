@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { PointLight } from '../../../voxel/index.js';
 import { integerParser, parseFinite, parsePositive } from '../../flags.js';
 import { addModelArguments } from '../../sources/models/arguments.js';
 
@@ -6,6 +7,7 @@ const EXAMPLES = `
 Examples:
   kinevox render castle.vox -o castle.png
   kinevox render map.vxl -o map.png --size 1920x1080 --position 256,600,-40 --target 256,256,60 --fog 400
+  kinevox render castle.vox -o night.png --night --light 0,-15,12,40,ffd080 --light 14,0,20
   kinevox render castle.vox -o steps.png --debug steps --backend wasm`;
 
 const MAX_SIDE = 8192;
@@ -23,6 +25,21 @@ function parseVector(text: string): number[] {
   return parts.map(parseFinite);
 }
 
+const LIGHT_FORM = 'x,y,z[,range[,RRGGBB[,intensity]]]';
+
+function addLight(text: string, lights: PointLight[] = []): PointLight[] {
+  const parts = text.split(',');
+  const [range, color, intensity] = parts.slice(3);
+  if (parts.length < 3 || parts.length > 6 || !/^#?[\da-f]{6}$/i.test(color ?? 'ffffff')) {
+    throw new InvalidArgumentError(`Expected ${LIGHT_FORM}, such as 10,-20,5 or 10,-20,5,40,ffd080,2.`);
+  }
+  const light: PointLight = { position: parts.slice(0, 3).map(parseFinite) };
+  if (range !== undefined) light.range = parsePositive(range);
+  if (color !== undefined) light.color = Number.parseInt(color.slice(-6), 16);
+  if (intensity !== undefined) light.intensity = parsePositive(intensity);
+  return [...lights, light];
+}
+
 export function addRenderCommand(program: Command): void {
   const orbit = (flag: string, help: string) => new Option(flag, help).argParser(parseFinite).conflicts('position');
   addModelArguments(program.command('render').description('draw a .vox model, a .vxl map or a saved scene as a PNG'))
@@ -36,6 +53,8 @@ export function addRenderCommand(program: Command): void {
     .option('--target <x,y,z>', 'the point to look at (default: the middle of the model)', parseVector)
     .option('--fov <degrees>', 'the vertical field of view (default: 40)', parsePositive)
     .option('--sun <x,y,z>', 'the direction towards the sun', parseVector)
+    .option('--light <light>', `add a point light, as ${LIGHT_FORM}; may be repeated`, addLight)
+    .option('--night', 'put out the sun and darken the sky, for lights and glowing voxels')
     .option('--fog <voxels>', 'the distance at which fog hides half', parsePositive)
     .option('--lod <voxels>', 'draw mip m from this distance times 2^m; 0 keeps full detail', parseFinite)
     .option('--supersample <n>', 'average n x n rays a pixel', integerParser(1, 4), 2)

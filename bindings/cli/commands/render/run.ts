@@ -1,4 +1,4 @@
-import { type Camera, type DebugView, frameBox, type PictureSize } from '../../../voxel/index.js';
+import { type Camera, type DebugView, frameBox, type PictureSize, type PointLight } from '../../../voxel/index.js';
 import { aboutFile } from '../../failure.js';
 import { inputName } from '../../io/input.js';
 import { writeOutput } from '../../io/output.js';
@@ -16,6 +16,8 @@ export interface RenderFlags extends ModelFlags {
   target?: number[];
   fov?: number;
   sun?: number[];
+  light?: PointLight[];
+  night?: boolean;
   fog?: number;
   lod?: number;
   supersample: number;
@@ -24,6 +26,8 @@ export interface RenderFlags extends ModelFlags {
   debug?: DebugView;
   backend: Backend;
 }
+
+const NIGHT_SKY = { zenith: 0x0c1428, horizon: 0x283450, ground: 0x141a28, intensity: 2 };
 
 function cameraFor({ scene, model }: OpenedScene, flags: RenderFlags): Camera {
   const { size, azimuth, elevation, fov, position, target } = flags;
@@ -41,7 +45,9 @@ export async function runRender(file: string, flags: RenderFlags): Promise<void>
   const options = {
     ...size,
     camera: await aboutFile(inputName(file), () => cameraFor(opened, flags)),
-    sun: { direction: flags.sun },
+    sun: { direction: flags.sun, intensity: flags.night ? 0 : 1 },
+    sky: flags.night ? NIGHT_SKY : undefined,
+    lights: flags.light,
     fog: flags.fog === undefined ? undefined : { distance: flags.fog },
     lodDistance: flags.lod,
     supersample,

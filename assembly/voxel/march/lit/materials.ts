@@ -1,0 +1,66 @@
+// Finds the material of a voxel, in the table that layout.ts describes.
+import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, META_VSID, RGB_MASK } from '../../layout';
+import { MATERIAL_EMISSION, MATERIAL_OPACITY, MATERIAL_STARTS, MATERIAL_WORDS } from '../layout';
+import { denseColorWord, isSolid, isSparse, poolIndex, sparseColorWord, wordAt } from '../lookup';
+
+const PLAIN = memory.data<f32>([0, 0, 1]);
+/** The colour of air, which no voxel has. */
+export const NO_COLOR: u32 = 0xffffffff;
+
+let table: usize = 0;
+
+export function useMaterials(tableAt: usize): void {
+  table = tableAt;
+}
+
+// @inline
+function startOf(metaIndex: u32): u32 {
+  return wordAt(table, MATERIAL_STARTS + metaIndex);
+}
+
+export function hasMaterials(metaIndex: u32): bool {
+  return metaIndex < wordAt(table, 0) && startOf(metaIndex) < startOf(metaIndex + 1);
+}
+
+/** The address of the material of a colour, or of a colour word. */
+export function materialOf(metaIndex: u32, word: u32): usize {
+  if (!hasMaterials(metaIndex)) return PLAIN;
+  const color = word & RGB_MASK;
+  let first = startOf(metaIndex);
+  for (let count = (startOf(metaIndex + 1) - first) / MATERIAL_WORDS; count > 1; count -= count >> 1) {
+    const middle = first + (count >> 1) * MATERIAL_WORDS;
+    first = select<u32>(middle, first, wordAt(table, middle) <= color);
+  }
+  return wordAt(table, first) === color ? table + 4 * first : PLAIN;
+}
+
+// @inline
+export function emissionOf(material: usize): f32 {
+  return load<f32>(material, 4 * MATERIAL_EMISSION);
+}
+
+// @inline
+export function opacityOf(material: usize): f32 {
+  return load<f32>(material, 4 * MATERIAL_OPACITY);
+}
+
+/** 0xRRGGBB of the cell of `mip` around a voxel, or NO_COLOR. */
+function colorOf(meta: usize, mip: u32, x: i32, y: i32, z: i32): u32 {
+  if (!isSolid(meta, mip, x, y, z)) return NO_COLOR;
+  const vsid = wordAt(meta, META_VSID);
+  const slot = poolIndex(meta, 0, x >> ctz<u32>(vsid), y >> ctz<u32>(vsid), z >> CHUNK_HEIGHT_SHIFT);
+  if (!isSparse(meta)) return denseColorWord(meta, slot, mip, x, y, z) & RGB_MASK;
+  return sparseColorWord(meta, slot, mip, x & (vsid - 1), y & (vsid - 1), z & (CHUNK_HEIGHT - 1)) & RGB_MASK;
+}
+
+// @inline
+export function colorAt(meta: usize, mip: u32, voxel: v128): u32 {
+  return colorOf(meta, mip, i32x4.extract_lane(voxel, 0), i32x4.extract_lane(voxel, 1), i32x4.extract_lane(voxel, 2));
+}
+
+/** 1 if the cell of `mip` around a voxel is solid and no glass. */
+// @inline
+export function isOpaque(meta: usize, metaIndex: u32, mip: u32, voxel: v128): u32 {
+  const color = colorAt(meta, mip, voxel);
+  return u32(color !== NO_COLOR && opacityOf(materialOf(metaIndex, color)) === 1);
+}
