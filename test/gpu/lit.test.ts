@@ -9,7 +9,7 @@ import { glassworks } from '../voxel/march/lit-scenes.js';
 import { expectSamePicture, SIZE, shareDiffering } from '../voxel/march/pictures.js';
 
 gpuTest('both back ends draw the same glass, glow and lights, as materials and grids come and go', async (device) => {
-  const { scene, options } = glassworks(seededRandom(1), ['dense', 'sparse']);
+  const { scene, options } = glassworks(seededRandom(1), ['dense', 'sparse', 'dense']);
   const gpuScene = new GpuScene(device, scene);
   const camera = { position: [19.3, -17.1, 12.7], target: [0, 0, -2], fov: 60 };
   let before = new Uint8Array(4 * SIZE.width * SIZE.height);
@@ -39,7 +39,7 @@ gpuTest('both back ends draw the same glass, glow and lights, as materials and g
     await expectNewPicture({ ...change, width, height });
   }
 
-  const [first, second] = scene.grids;
+  const [first, second, third] = scene.grids;
   for (const color of second.materials.keys()) second.setMaterial(color, { opacity: 0.2, emission: 0.1 });
   await expectNewPicture();
   expect(gpuScene.sync()).toBe(0);
@@ -48,7 +48,7 @@ gpuTest('both back ends draw the same glass, glow and lights, as materials and g
   await expectNewPicture({ shadows: false });
   scene.removeGrid(first);
   await expectNewPicture();
-  for (const color of second.materials.keys()) second.setMaterial(color, {});
+  for (const grid of [second, third]) for (const color of grid.materials.keys()) grid.setMaterial(color, {});
   await expectNewPicture();
 });
 

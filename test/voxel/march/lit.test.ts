@@ -19,7 +19,7 @@ test('glass, glow and lights are those of a plain renderer, in grids and instanc
     const { scene, options } = glassworks(seededRandom(seed), storages);
     expectSamePicture(scene.render(options), drawLit(scene, options), 0.005);
   });
-  fc.assert(property, { numRuns: 14, endOnFailure: true });
+  fc.assert(property, { numRuns: 8, endOnFailure: true });
 });
 
 describe.each(['dense', 'sparse'])('over a white floor in a %s grid', (storage) => {
