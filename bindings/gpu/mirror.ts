@@ -96,9 +96,13 @@ export class Mirror {
     this.boxTable = new BoxTable(this.#boxes.tree);
   }
 
-  /** The pipeline constants that leave out the code for a store that the scene does not use. */
+  /** The pipeline constants that leave out the code for a store, or for pages, that the scene does not use. */
   get constants(): Record<string, number> {
-    return { kinevoxHasDense: Number(this.#boxes.hasDenseGrid), kinevoxHasSparse: Number(this.#boxes.hasSparseGrid) };
+    return {
+      kinevoxHasDense: Number(this.#boxes.hasDenseGrid),
+      kinevoxHasSparse: Number(this.#boxes.hasSparseGrid),
+      kinevoxIsPaged: Number(this.#state.buffers.occupancy.length > this.pageWords),
+    };
   }
 
   /** Returns the bytes written. A scene that no longer fits is refused with nothing changed. */

@@ -32,7 +32,7 @@ const WIDE_AXIS_BITS = memory.data<i32>([1, 1, 2, 2], 16);
 
 // @inline
 export function gridIdOf(box: usize): u32 {
-  return i32x4.extract_lane(cellOf(v128.load64_splat(box, BOX_GRID_ID * 8)), 0);
+  return i32x4.extract_lane(f64x2.add(v128.load64_splat(box, BOX_GRID_ID * 8), constant(Constant.Rounder)), 0);
 }
 
 /** Turns the vector at `vector` from the world's frame into the grid's, and divides it by `divisor`. */

@@ -3,6 +3,8 @@
 // False leaves out the code for a store that the scene does not use.
 override kinevoxHasDense = true;
 override kinevoxHasSparse = true;
+// False reads all occupancy from the first page. Every read is inlined, so its branches are much of what is compiled.
+override kinevoxIsPaged = true;
 
 // The words in a page of occupancy and the root of the tree of boxes, then where each table starts in kinevoxTables.
 struct KinevoxScene {
@@ -99,7 +101,7 @@ fn kinevoxMetaAt(at: u32) -> GridStaticMeta {
 // A word of scene.buffers.occupancy. The page is found for each word, so a slot may straddle two.
 fn kinevoxOccupancy(index: u32) -> u32 {
   let page = kinevoxScene.pageWords;
-  if (index < page) { return kinevoxPage0[index]; }
+  if (!kinevoxIsPaged || index < page) { return kinevoxPage0[index]; }
   if (index < 2 * page) { return kinevoxPage1[index - page]; }
   if (index < 3 * page) { return kinevoxPage2[index - 2 * page]; }
   return kinevoxPage3[index - 3 * page];

@@ -89,6 +89,9 @@ export type AnyPictureOptions = PictureOptions | MatrixPictureOptions;
 export interface Picture extends PictureSize {
   /** R, G, B and A in sRGB, as `ImageData` takes them. */
   pixels: Uint8ClampedArray<ArrayBuffer>;
-  /** The world distance from the camera, Infinity for the sky. With `projection`, what a depth buffer would hold. */
+  /**
+   * The world distance from the camera, Infinity for the sky. With `projection`, what a depth buffer would hold,
+   * in which glass has no part.
+   */
   depth: Float32Array<ArrayBuffer>;
 }

@@ -4,9 +4,9 @@ import { sizeError } from '../../core/errors.js';
 
 /** How the voxels of one colour look, beyond that colour. */
 export interface Material {
-  /** How much of its own colour a voxel shows without any light. 0 for a plain one. */
+  /** How much of its own colour a voxel shows without any light. It lights nothing else. 0 for a plain one. */
   emission: number;
-  /** From 0 to 1. Below 1, what lies behind shows through, tinted. */
+  /** From 0 to 1. Below 1, what lies behind shows through, tinted. A run of one colour counts once. */
   opacity: number;
 }
 

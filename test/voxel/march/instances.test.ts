@@ -125,3 +125,10 @@ test('the tree stays low when instances come one by one, in a row or on one spot
     expect(treeOf(scene).end).toBeLessThanOrEqual(4 * 20);
   }
 });
+
+test('a hit reports an id above 2^30', () => {
+  const scene = new VoxelScene();
+  stateOf(scene).nextId = 2 ** 31 - 2;
+  scene.addGrid({ vsid: 1, poolDims: [1, 1, 1] }).fillBox([0, 0, 0], [0, 0, 0], 1);
+  expect(scene.raycast(Float64Array.of(0.5, 0.5, 3, Infinity, 0, 0, -1, 0)).grid[0]).toBe(2 ** 31 - 2);
+});
