@@ -55,7 +55,7 @@ test.each([
   expect(view.eye.reduce((sum, at, axis) => sum + at * up[axis], 0)).toBeCloseTo(EYE_HEIGHT, 3);
 });
 
-test('a lamp shines until it is dug away, also after saving', () => {
+test('glass lets the floor show, and a lamp shines until it is dug away, also after saving', () => {
   const stage = course([0, 0, 1], (...point) => point);
   const { scene } = stage;
   const [grid] = scene.grids;
@@ -65,12 +65,21 @@ test('a lamp shines until it is dug away, also after saving', () => {
     const aim = { stage, debris, lamps, grid, placed: grid, cell: Int32Array.from(cell), normal: [0, 0, 1], color: 0 };
     TOOLS.find((tool) => tool.label === label).use(aim);
   }
+  const camera = { position: [5.5, 5.4, 9], target: [5.5, 5.5, 0] };
+  const seen = (lights) => [...scene.render({ camera, lights, width: 1, height: 1 }).pixels.subarray(0, 3)];
+  const bare = seen([]);
 
   use('Lamp', 3, 5, -1);
   const lights = lamps.lightsNear([0, 0, 0]);
   expect(lights.map(({ position }) => position)).toEqual([[3.5, 5.5, 0.5]]);
+  expect(seen(lights)[0]).toBeGreaterThan(bare[0]);
   expect(new Lamps(VoxelScene.load(scene.save())).lightsNear([0, 0, 0])).toEqual(lights);
   use('Dig', 3, 5, 0);
   debris.clear();
   expect(lamps.lightsNear([0, 0, 0])).toEqual([]);
+
+  use('Glass', 5, 5, -1);
+  const overGrey = seen([]);
+  grid.fillBox([5, 5, -1], [5, 5, -1], 0x000000);
+  expect(seen([])[1]).toBeLessThan(overGrey[1] - 10);
 });
