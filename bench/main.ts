@@ -4,7 +4,7 @@ import { table } from '../bindings/cli/io/text.js';
 import { FULL_EFFORT } from './harness/measure.js';
 import type { CaseResult } from './harness/run.js';
 import { openBrowserHost } from './hosts/browser.js';
-import { nodeHost } from './hosts/node.js';
+import { checkingHost, nodeHost } from './hosts/node.js';
 import { shortfallRows } from './report/shortfalls.js';
 import { startupRows } from './report/startup.js';
 import { caseText } from './report/terminal.js';
@@ -30,7 +30,7 @@ if (flags.help || (chosen.length === 0 && !isChosen('startup'))) {
   process.exit(flags.help ? 0 : 1);
 }
 
-const host = flags.browser ? await openBrowserHost() : nodeHost;
+const host = flags.browser ? await openBrowserHost() : flags.check ? checkingHost : nodeHost;
 const results: CaseResult[] = [];
 try {
   for (const { name } of chosen) {
@@ -51,3 +51,5 @@ if (flags.json) {
   const shortfalls = shortfallRows(results);
   if (shortfalls.length > 1) console.log(`Losses and missed targets\n${table(shortfalls)}`);
 }
+// A GPU device would keep the process alive.
+process.stdout.write('', () => process.exit());

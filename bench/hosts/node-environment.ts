@@ -4,6 +4,8 @@ import { findGpu } from '../../bindings/cli/webgpu/adapter.js';
 import type { Environment } from '../harness/case.js';
 import { openDevice } from './device.js';
 
+let device: ReturnType<Environment['device']> | undefined;
+
 export const nodeEnvironment: Environment = {
   async peer(specifier) {
     try {
@@ -25,5 +27,9 @@ export const nodeEnvironment: Environment = {
     return files;
   },
 
-  device: async () => openDevice(await findGpu()),
+  device() {
+    // One for all cases, since it keeps the shaders that it has compiled.
+    device ??= findGpu().then(openDevice);
+    return device;
+  },
 };

@@ -1,7 +1,9 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import type { CaseResult } from '../harness/run.js';
+import { type CaseResult, runCase } from '../harness/run.js';
+import { caseNamed } from '../suites/index.js';
 import type { Host } from './host.js';
+import { nodeEnvironment } from './node-environment.js';
 
 export const nodeHost: Host = {
   runtime: `Node ${process.versions.node} (V8 ${process.versions.v8})`,
@@ -15,4 +17,10 @@ export const nodeHost: Host = {
     if (answer === undefined) throw new Error(`${request.name} failed`);
     return answer.result;
   },
+};
+
+/** Where nothing is timed, the cases need not be kept from each other's optimised code. */
+export const checkingHost: Host = {
+  runtime: nodeHost.runtime,
+  run: ({ name, ...options }) => runCase(caseNamed(name), nodeEnvironment, options),
 };

@@ -11,6 +11,8 @@ export async function gzippedSize(entryPoint: string): Promise<number> {
     minify: true,
     format: 'esm',
     write: false,
+    // Loaded only for a zip.
+    external: ['@zip.js/*'],
     // Chunks import each other for order alone, which `sideEffects: false` rightly drops.
     logOverride: { 'ignored-bare-import': 'silent' },
   });

@@ -1,31 +1,12 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { MODULE_COUNT, MODULE_STATIC_BYTES, PAGE_BYTES } from '../../assembly/core/layout.js';
 import { MODULE_NAMES, type ModuleName } from '../../bindings/core/kernel.js';
+import { isFresh, KEEP_NAMES, writeStamp } from './stamps.js';
 
 /** Address 0 stays unused, so that it can mean "none". */
 const NULL_GUARD_BYTES = 1024;
 const BUILD_INPUTS = ['asconfig.json', 'package-lock.json', 'scripts/build/wasm.ts', 'bindings/core/kernel.ts'];
-/** Function names for profilers. They are left out of the package. */
-const KEEP_NAMES = Boolean(process.env.KINEVOX_PROFILE);
-
-interface Stamp {
-  sources: string[];
-  hash: string;
-}
-
-function hashOf(sources: string[]): string {
-  const hash = createHash('sha256').update(String(KEEP_NAMES));
-  for (const path of [...BUILD_INPUTS, ...sources]) hash.update(existsSync(path) ? readFileSync(path) : 'missing');
-  return hash.digest('hex');
-}
-
-function isFresh(name: ModuleName): boolean {
-  if (!existsSync(`build/${name}.json`) || !existsSync(`build/${name}.wasm`)) return false;
-  const stamp: Stamp = JSON.parse(readFileSync(`build/${name}.json`, 'utf8'));
-  return stamp.hash === hashOf(stamp.sources);
-}
 
 /** An empty custom section, by which `useCompiledModule` tells the modules apart. */
 function label(name: ModuleName): Buffer {
@@ -69,12 +50,12 @@ async function compile(name: ModuleName): Promise<void> {
   if (error) throw new Error(`assembly/${name}: ${error.message}`);
   checkStaticsEnd(name, staticStart + MODULE_STATIC_BYTES);
   writeFileSync(`build/${name}.wasm`, label(name), { flag: 'a' });
-  writeFileSync(`build/${name}.json`, JSON.stringify({ sources, hash: hashOf(sources) } satisfies Stamp));
+  writeStamp(name, [...new Set([...BUILD_INPUTS, ...sources])]);
 }
 
 /** Compiles the modules whose sources changed, into build/. */
 export async function buildWasm(): Promise<void> {
   if (MODULE_NAMES.length !== MODULE_COUNT) throw new Error('MODULE_COUNT differs from the length of MODULE_NAMES');
   mkdirSync('build', { recursive: true });
-  for (const name of MODULE_NAMES) if (!isFresh(name)) await compile(name);
+  for (const name of MODULE_NAMES) if (!isFresh(name) || !existsSync(`build/${name}.wasm`)) await compile(name);
 }

@@ -1,4 +1,4 @@
-import { expectFinite, expectInteger, expectObject, expectString, mustBe } from '../../core/arguments.js';
+import { expectFinite, expectObject, expectSize, expectString, mustBe } from '../../core/arguments.js';
 import type { Definition } from '../definition.js';
 import { sampleAsWritten } from '../sample.js';
 import type { PointsInput } from '../types.js';
@@ -57,8 +57,8 @@ export function plotTrace(curve: Plotted, options: ChartOptions): string {
   expectFinite('from', from);
   expectFinite('to', to);
   if (!(to > from && to - from < Infinity)) throw new RangeError(mustBe('to', `above from (${from})`, to));
-  expectInteger('width', width, PLOT_SIZE.min, PLOT_SIZE.max);
-  expectInteger('height', height, PLOT_SIZE.min, PLOT_SIZE.max);
+  expectSize('width', width, PLOT_SIZE.min, PLOT_SIZE.max);
+  expectSize('height', height, PLOT_SIZE.min, PLOT_SIZE.max);
 
   const lines = traceCurve({ ...curve, keyTimes: curve.keyTimes(from, to), from, to, steps: width });
   return drawChart({ ...lines, title, timeLabel: curve.timeLabel, width, height });
