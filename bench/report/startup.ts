@@ -64,13 +64,12 @@ export async function startupRows(): Promise<string[][]> {
 
   const rows = [['Entry point', 'Import', 'With the first result', 'Bundled and gzipped', 'Size budget']];
   for (const [row, name] of entryPoints.entries()) {
-    const budget = SIZE_BUDGETS[name];
     rows.push([
       `kinevox/${name}`,
       median(row, 'imported'),
       FIRST_CALLS[name] === undefined ? 'needs a device' : median(row, 'total'),
       formatBytes(await gzippedSize(name)),
-      budget === undefined ? '' : formatBytes(budget),
+      formatBytes(SIZE_BUDGETS[name]),
     ]);
   }
   return [...rows, ['An empty package', median(entryPoints.length, 'imported'), '', '', '']];

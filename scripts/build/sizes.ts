@@ -2,7 +2,15 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 
 /** Bytes that an entry point may add to an application, bundled, minified and gzipped. */
-export const SIZE_BUDGETS: Record<string, number | undefined> = { lpvec3: 8000, points: 25000 };
+export const SIZE_BUDGETS: Record<string, number> = {
+  lpvec3: 8000,
+  packets: 45_000,
+  points: 25_000,
+  animation: 30_000,
+  beatmap: 80_000,
+  voxel: 115_000,
+  gpu: 110_000,
+};
 
 export async function gzippedSize(entryPoint: string): Promise<number> {
   const { outputFiles } = await build({
@@ -22,7 +30,7 @@ export async function gzippedSize(entryPoint: string): Promise<number> {
 export async function enforceSizeBudgets(): Promise<void> {
   // A build for profiling keeps function names, and is never published.
   if (process.env.KINEVOX_PROFILE) return;
-  for (const [entryPoint, budget = Infinity] of Object.entries(SIZE_BUDGETS)) {
+  for (const [entryPoint, budget] of Object.entries(SIZE_BUDGETS)) {
     const size = await gzippedSize(entryPoint);
     if (size >= budget) throw new Error(`kinevox/${entryPoint} is ${size} bytes gzipped; it must stay under ${budget}`);
   }
