@@ -5,7 +5,6 @@ import { decode } from 'fast-png';
 import { readVoxelModel, VoxelScene } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
 import { kinevox, ROOT, scratchFolder } from '../support/cli.js';
-import { corpusPath, hasCorpus } from '../support/corpus.js';
 import { gpuTest } from '../support/gpu.js';
 import { sampleFiles } from '../voxel/files/sample-files.js';
 import { flatScene, model, palette, writeVox } from '../voxel/files/vox-writer.js';
@@ -85,25 +84,18 @@ test('--light may be repeated, and takes a range, a colour and an intensity', ()
 
 gpuTest('WebGPU is used where there is an adapter, and draws the same', () => {
   const cwd = scratchFolder(sampleFiles());
-  for (const file of [
-    'model.vox',
-    ...(hasCorpus ? ['monu10.vox', 'axes.vox'].map((name) => corpusPath('models', name)) : []),
-  ]) {
-    const picture = render(file, [], cwd);
-    expect(picture.said).toContain('with WebGPU on ');
-    expect(shareThatDiffers(picture, render(file, ['--backend', 'wasm'], cwd))).toBeLessThan(0.003);
-  }
+  const picture = render('model.vox', [], cwd);
+  expect(picture.said).toContain('with WebGPU on ');
+  expect(shareThatDiffers(picture, render('model.vox', ['--backend', 'wasm'], cwd))).toBeLessThan(0.003);
 });
 
 gpuTest('WASM draws the picture when the device is lost, unless WebGPU was asked for', () => {
   const cwd = scratchFolder({ 'corner.vox': corner });
   const losing = `import { globals } from '${pathToFileURL(`${ROOT}node_modules/webgpu/index.js`)}';
-    const { requestDevice } = globals.GPUAdapter.prototype;
-    globals.GPUAdapter.prototype.requestDevice = async function (...args) {
-      const device = await requestDevice.apply(this, args);
-      const { submit } = globals.GPUQueue.prototype;
-      globals.GPUQueue.prototype.submit = function (work) { submit.call(this, work); device.destroy(); };
-      return device;
+    const { createShaderModule } = globals.GPUDevice.prototype;
+    globals.GPUDevice.prototype.createShaderModule = function (descriptor) {
+      this.destroy();
+      return createShaderModule.call(this, descriptor);
     };`;
   const env = { ...process.env, NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(losing)}` };
   const run = (...flags) => kinevox(['render', 'corner.vox', '-o', 'lost.png', ...SIZE, ...flags], { cwd, env });

@@ -1,15 +1,12 @@
 import { GpuScene, gpuSceneSize } from 'kinevox/gpu';
 import { poolSize, VoxelScene } from 'kinevox/voxel';
 import { expect, test } from 'vitest';
+import { pictureShader } from '../../bindings/gpu/picture-shader.js';
 import { thrownBy } from '../support/errors.js';
 import { gpuTest } from '../support/gpu.js';
-import { pick, seededRandom } from '../voxel/generate.js';
-import { countHits, expectHits, hitAt } from '../voxel/march/brute-force.js';
-import { Crowd, parade } from '../voxel/march/crowds.js';
+import { parade } from '../voxel/march/crowds.js';
 import { courtyard, expectSamePicture, SIZE } from '../voxel/march/pictures.js';
-import { randomRays, ray } from '../voxel/march/worlds.js';
-import { Twins } from '../voxel/sparse/twins.js';
-import { IN_F32 } from './ray-cases.js';
+import { ray } from '../voxel/march/worlds.js';
 import { deviceWith } from './support.js';
 
 /** The device, and the bytes of the buffers that it has made since `bytes` was last read. */
@@ -22,38 +19,6 @@ function counting(device) {
   const bytes = () => sizes.splice(0).reduce((sum, size) => sum + size, 0);
   return { device: deviceWith(device, { createBuffer }), bytes };
 }
-
-gpuTest('through random changes, rays in random layers hit what they do in WASM', async (device) => {
-  const random = seededRandom(2);
-  const crowd = new Crowd(random, 60);
-  const { scene } = crowd.world;
-  const gpuScene = new GpuScene(device, scene);
-  let hitCount = 0;
-  for (let step = 0; step < 60; step++) {
-    crowd.change();
-    const options = { layers: pick(random, [undefined, undefined, 1, ~1]) };
-    const rays = randomRays(random, crowd.world, 100);
-    const packed = Float32Array.from(rays.flat());
-    const inWasm = scene.raycast(packed, undefined, options);
-    if (random() < 0.3) continue;
-    const expected = rays.map((_, index) => hitAt(inWasm, index));
-    hitCount += countHits(expected);
-    expectHits(await gpuScene.raycast(packed, undefined, options), expected, rays, IN_F32);
-  }
-  expect(hitCount).toBeGreaterThan(1000);
-});
-
-gpuTest('after random changes, dense and sparse scenes have equal hits in WGSL', async (device) => {
-  let hitCount = 0;
-  for (const seed of [1, 2]) {
-    const twins = new Twins(seededRandom(seed));
-    const gpuScenes = twins.scenes.map((scene) => new GpuScene(device, scene));
-    const cast = (side, rays, options) => gpuScenes[side].raycast(rays, undefined, options);
-    hitCount += await twins.run(cast);
-    for (const gpuScene of gpuScenes) gpuScene.destroy();
-  }
-  expect(hitCount).toBeGreaterThan(600);
-});
 
 gpuTest('10,000 instances take under 3 MB, and a change of a few uploads little', (real) => {
   const { device, bytes } = counting(real);
@@ -141,6 +106,12 @@ gpuTest('in compatibility mode the limit to request is named, and then rays and 
   expect(error.message).toMatch(/allows 4.*maxStorageBuffersInFragmentStage: 6/);
   const gpuScene = new GpuScene(roomy, scene);
   expect((await gpuScene.raycast(Float32Array.from(ray([15.5, -15.5, 30], [0, 0, -1])))).t[0]).toBe(30);
-  expectSamePicture(await gpuScene.readPicture({ camera, ...SIZE }), scene.render({ camera, ...SIZE }));
+  scene.grids[1].setMaterial(0x4060e0, { opacity: 0.4, emission: 0.2 });
+  const options = { camera, ...SIZE, lights: [{ position: [4, -3, 14] }] };
+  expectSamePicture(await gpuScene.readPicture(options), scene.render(options), 0.004);
+  // The plain shader has the same bindings and entry points, so it needs no pipeline of its own.
+  expect((await roomy.createShaderModule({ code: pictureShader(false) }).getCompilationInfo()).messages).toHaveLength(
+    0,
+  );
   for (const device of [plain, roomy]) device.destroy();
 });

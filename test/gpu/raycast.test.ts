@@ -1,13 +1,84 @@
+// The tests of rays share this file, and so the pipelines, which take long to compile.
 import { GpuScene } from 'kinevox/gpu';
 import { createHits, VoxelScene } from 'kinevox/voxel';
 import { expect } from 'vitest';
 import { gpuTest } from '../support/gpu.js';
-import { seededRandom } from '../voxel/generate.js';
+import { pick, seededRandom } from '../voxel/generate.js';
 import { countHits, expectHits, hitAt, MISS, World } from '../voxel/march/brute-force.js';
+import { Crowd, quarry, quarryRays } from '../voxel/march/crowds.js';
+import { RAY_CASES } from '../voxel/march/ray-cases.js';
 import { randomPose, randomRays, randomWorld, ray } from '../voxel/march/worlds.js';
-import { expectRayCases, IN_F32 } from './ray-cases.js';
+import { expectWords } from '../voxel/reference.js';
+import { Twins } from '../voxel/sparse/twins.js';
+import { deviceWith } from './support.js';
+
+/** In f32, a ray that passes within rounding of an edge may take the other side of it. */
+const IN_F32 = { tolerance: 2e-4, allowed: 1 };
+
+async function expectRayCases(device, storage, runs = 4) {
+  const gpuScenes = new WeakMap();
+  const cast = (scene, rays) => {
+    if (!gpuScenes.has(scene)) gpuScenes.set(scene, new GpuScene(device, scene));
+    return gpuScenes.get(scene).raycast(rays);
+  };
+  for (const [name, run] of Object.entries(RAY_CASES)) {
+    await expect.soft(run({ cast, runs, storage, ...IN_F32 }), name).resolves.toBeUndefined();
+  }
+}
 
 gpuTest('every ray case of the WASM marcher holds', (device) => expectRayCases(device, 'dense'));
+
+gpuTest(
+  "every ray case holds in sparse grids, and each bit of a hit is a dense grid's, across pages too",
+  async (device) => {
+    await expectRayCases(device, 'sparse', 2);
+    const rays = quarryRays(seededRandom(1), 6000);
+    for (const [vsid, pose] of [
+      [8, {}],
+      [64, { position: [0.3, 7, -2], rotation: [1, 2, 3, 4], voxelSize: 1.3 }],
+    ]) {
+      const [dense, sparse] = ['dense', 'sparse'].map((storage) => quarry(seededRandom(vsid), storage, vsid));
+      for (const { grids } of [dense, sparse]) grids[0].setPose(pose);
+      const paged = deviceWith(device, { bindingBytes: Math.max(sparse.buffers.occupancy.length + 5, 40_001) });
+      const expected = await new GpuScene(device, dense).raycast(rays);
+      const hits = await new GpuScene(paged, sparse).raycast(rays);
+      expect(expected.t.filter((t) => t > 0 && t < Infinity).length).toBeGreaterThan(500);
+      for (const field of Object.keys(hits)) expectWords(hits[field], expected[field], field);
+    }
+  },
+);
+
+gpuTest('through random changes, rays in random layers hit what they do in WASM', async (device) => {
+  const random = seededRandom(2);
+  const crowd = new Crowd(random, 60);
+  const { scene } = crowd.world;
+  const gpuScene = new GpuScene(device, scene);
+  let hitCount = 0;
+  for (let step = 0; step < 60; step++) {
+    crowd.change();
+    const options = { layers: pick(random, [undefined, undefined, 1, ~1]) };
+    const rays = randomRays(random, crowd.world, 100);
+    const packed = Float32Array.from(rays.flat());
+    const inWasm = scene.raycast(packed, undefined, options);
+    if (random() < 0.3) continue;
+    const expected = rays.map((_, index) => hitAt(inWasm, index));
+    hitCount += countHits(expected);
+    expectHits(await gpuScene.raycast(packed, undefined, options), expected, rays, IN_F32);
+  }
+  expect(hitCount).toBeGreaterThan(1000);
+});
+
+gpuTest('after random changes, dense and sparse scenes have equal hits in WGSL', async (device) => {
+  let hitCount = 0;
+  for (const seed of [1, 2]) {
+    const twins = new Twins(seededRandom(seed));
+    const gpuScenes = twins.scenes.map((scene) => new GpuScene(device, scene));
+    const cast = (side, rays, options) => gpuScenes[side].raycast(rays, undefined, options);
+    hitCount += await twins.run(cast);
+    for (const gpuScene of gpuScenes) gpuScene.destroy();
+  }
+  expect(hitCount).toBeGreaterThan(600);
+});
 
 gpuTest('rays are as precise a billion voxels from the origin as near it', async (device) => {
   const random = seededRandom(3);

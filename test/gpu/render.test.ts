@@ -1,3 +1,4 @@
+// Each new target format or depth test compiles a pipeline, which takes seconds in software: share those that are here.
 import { GpuScene } from 'kinevox/gpu';
 import { frameBox, readVoxelModel, VoxelScene } from 'kinevox/voxel';
 import { Color, DataUtils } from 'three';
@@ -11,6 +12,7 @@ import { courtyard, expectSamePicture, pixelRays, SIZE, shareDiffering } from '.
 const TARGET_SIZE = { width: 64, height: 40 };
 const { scene, camera } = courtyard();
 const projection = mat4.perspective((camera.fov * Math.PI) / 180, 1.6, 1, 200);
+const reversed = mat4.perspectiveReverseZ((camera.fov * Math.PI) / 180, 1.6, 1, 200);
 const viewMatrix = mat4.lookAt(camera.position, camera.target, [0, 0, 1]);
 
 function textureOf(device, format, more = {}) {
@@ -39,7 +41,7 @@ gpuTest('both back ends draw the same picture, and every option changes it', asy
     { sun: { direction: [1, 1, 0.4], color: 0xff8040, intensity: 2 } },
     { sky: { zenith: 0x100030, horizon: 0xff9050, ground: 0x202020, intensity: 0.4 } },
     { fog: { distance: 40 }, projection },
-    { fog: { distance: 60, color: 0x804020 } },
+    { fog: { distance: 60, color: 0x804020 }, projection: reversed },
     { camera: { position: [20, 20, 3], target: [0, 0, 17], up: [0, 0.2, 1], fov: 120 } },
     { camera: { position: [-5.5, 5.5, 5.5], target: [0, 0, 0] }, projection },
     { projection: mat4.ortho(-30, 22, -20, 17, 2, 120), debug: 'chunks' },
@@ -67,20 +69,21 @@ gpuTest('both back ends draw the same picture, and every option changes it', asy
   }
 });
 
-gpuTest('a canvas context and an sRGB texture get the same bytes', async (device) => {
+gpuTest('a texture and a canvas context get the same bytes in an sRGB format', async (device) => {
   const gpuScene = new GpuScene(device, scene);
-  const [canvas, srgb] = ['bgra8unorm', 'rgba8unorm-srgb'].map((format) => textureOf(device, format));
-  gpuScene.render({ camera }, { getCurrentTexture: () => canvas });
-  gpuScene.render({ camera, shadows: false }, srgb);
-  const bgra = new Uint8Array(await readTexture(device, canvas));
-  const rgba = bgra.map((_, at) => bgra[at % 2 ? at : at ^ 2]);
-  expect(shareDiffering(rgba, scene.render({ camera, ...TARGET_SIZE }).pixels)).toBeLessThan(0.002);
-  const unshadowed = scene.render({ camera, ...TARGET_SIZE, shadows: false });
-  expect(shareDiffering(new Uint8Array(await readTexture(device, srgb)), unshadowed.pixels)).toBeLessThan(0.002);
+  const texture = textureOf(device, 'bgra8unorm-srgb');
+  for (const [target, shadows] of [
+    [texture, false],
+    [{ getCurrentTexture: () => texture }, true],
+  ]) {
+    gpuScene.render({ camera, shadows }, target);
+    const rgba = new Uint8Array(await readTexture(device, texture)).map((_, at, bgra) => bgra[at % 2 ? at : at ^ 2]);
+    expect(shareDiffering(rgba, scene.render({ camera, ...TARGET_SIZE, shadows }).pixels)).toBeLessThan(0.002);
+  }
 });
 
 /** Draws a red plane at z = 4.5, through the tower and the ball. */
-function drawPlane(device, pass, matrix, depthCompare) {
+function drawPlane(device, pass, matrix) {
   const module = device.createShaderModule({
     code: `
       @vertex fn place(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
@@ -93,7 +96,7 @@ function drawPlane(device, pass, matrix, depthCompare) {
       layout: 'auto',
       vertex: { module },
       fragment: { module, targets: [{ format: 'rgba8unorm' }] },
-      depthStencil: { format: 'depth32float', depthWriteEnabled: true, depthCompare },
+      depthStencil: { format: 'depth32float', depthWriteEnabled: true, depthCompare: 'less' },
     }),
   );
   pass.draw(3);
@@ -123,12 +126,13 @@ gpuTest('voxels and a raster plane hide each other in any order, and draws follo
   const textures = { color, depth };
   const described = { ...TARGET_SIZE, format: color.format, depthFormat: depth.format };
   const options = { camera, projection };
-  const plane = (pass) => drawPlane(device, pass, mat4.multiply(projection, viewMatrix), 'less');
+  const plane = (pass) => drawPlane(device, pass, mat4.multiply(projection, viewMatrix));
   const readPixels = async () => new Uint32Array(await readTexture(device, color));
   gpuScene.render(options, textures);
   const alone = await readPixels();
   const expected = scene.render({ ...options, ...TARGET_SIZE });
-  expectSamePicture({ ...expected, depth: new Float32Array(await readTexture(device, depth)) }, expected);
+  const depths = new Float32Array(await readTexture(device, depth));
+  expectSamePicture({ pixels: new Uint8Array(alone.buffer), depth: depths }, expected);
 
   inPass(device, textures, undefined, plane);
   const pixels = await readPixels();
@@ -146,10 +150,9 @@ gpuTest('voxels and a raster plane hide each other in any order, and draws follo
   gpuScene.render(options, { ...described, color: color.createView(), depth: depth.createView(), load: true });
   expect(await readPixels()).toEqual(pixels);
 
-  const reversed = mat4.perspectiveReverseZ((camera.fov * Math.PI) / 180, 1.6, 1, 200);
-  inPass(device, textures, 0, (pass) => {
-    drawPlane(device, pass, mat4.multiply(reversed, viewMatrix), 'greater');
-    gpuScene.draw({ view: viewMatrix, projection: reversed }, pass, described);
+  inPass(device, textures, 1, (pass) => {
+    plane(pass);
+    gpuScene.draw({ view: viewMatrix, projection }, pass, described);
   });
   expect(shareDiffering(new Uint8Array((await readPixels()).buffer), new Uint8Array(pixels.buffer))).toBeLessThan(
     0.002,
@@ -169,10 +172,10 @@ gpuTest('voxels and a raster plane hide each other in any order, and draws follo
   );
 });
 
-gpuTest('a multisampled target may have a stencil, and a float one takes linear light above 1', async (device) => {
+gpuTest('a target may have samples, a stencil, reversed depth and linear light above 1', async (device) => {
   const more = { sampleCount: 4, usage: GPUTextureUsage.RENDER_ATTACHMENT };
   const [color, depth] = ['rgba16float', 'depth24plus-stencil8'].map((format) => textureOf(device, format, more));
-  const options = { camera, projection, sun: { intensity: 4 } };
+  const options = { camera, projection: reversed, sun: { intensity: 4 } };
   new GpuScene(device, scene).render(options, { color, depth, colorSpace: 'linear' });
   const resolved = textureOf(device, 'rgba16float');
   const encoder = device.createCommandEncoder();

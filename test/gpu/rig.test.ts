@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { afterAll, expect } from 'vitest';
+import { expect } from 'vitest';
 import { Arena, Rig } from '../../bindings/animation/index.js';
 import { RUN } from '../../bindings/animation/rig/crowd.js';
 import { GpuRig } from '../../bindings/gpu/rig/index.js';
@@ -20,19 +20,6 @@ import { gpuTest, readBuffer } from '../support/gpu.js';
 
 const TOLERANCE = 1e-5;
 
-let sharedDevice: GPUDevice | undefined;
-afterAll(() => sharedDevice?.destroy());
-
-/** As `gpuTest`, but all on one device, since compiling the shaders takes far longer than any test. */
-function rigTest(name, body) {
-  gpuTest(name, async (_, gpu) => {
-    sharedDevice ??= await (await gpu.requestAdapter()).requestDevice();
-    sharedDevice.pushErrorScope('validation');
-    await body(sharedDevice);
-    expect((await sharedDevice.popErrorScope())?.message).toBeUndefined();
-  });
-}
-
 /** One joint, whose x is the time. */
 const slider = (arena) =>
   new Rig({ ...chain(1, [{ channels: [channel(0, 'translation', [0, 64], [0, 0, 0, 64, 0, 0])] }]), arena });
@@ -44,7 +31,7 @@ function altered(device, members) {
   return new Proxy({}, { get });
 }
 
-rigTest('random rigs match the reference and WASM', async (device) => {
+gpuTest('random rigs match the reference and WASM', async (device) => {
   const check = async (rigShape, crowdShapes) => {
     const options = randomRig(rigShape);
     const rig = new Rig(options);
@@ -61,7 +48,7 @@ rigTest('random rigs match the reference and WASM', async (device) => {
   await check(MANY_BANDS, [{ seed: 1, count: 70, loop: true, isBlended: true }]);
 });
 
-rigTest('a crowd of several runs matches WASM, from an arena or from shared memory', async (device) => {
+gpuTest('a crowd of several runs matches WASM, from an arena or from shared memory', async (device) => {
   const arena = new Arena(2 ** 20);
   const options = randomRig({ ...MANY_BANDS, nodeCount: 3, maxKeys: 6 });
   const rig = new Rig({ ...options, arena });
@@ -75,7 +62,7 @@ rigTest('a crowd of several runs matches WASM, from an arena or from shared memo
   expect(crowd.times.every((time, i) => time === times[i])).toBe(true);
 });
 
-rigTest('a spline through zero, and a chain of 2,000 nodes, match WASM', async (device) => {
+gpuTest('a spline through zero, and a chain of 2,000 nodes, match WASM', async (device) => {
   const [flat, q] = [
     [0, 0, 0, 0],
     [0, 0.6, 0, 0.8],
@@ -88,7 +75,7 @@ rigTest('a spline through zero, and a chain of 2,000 nodes, match WASM', async (
   expect(worstError(await new GpuRig(device, rig).read(crowd), rig.pose(crowd))).toBeLessThan(1e-4);
 });
 
-rigTest('the buffer stays until a crowd outgrows it, and `read` leaves it alone', async (device) => {
+gpuTest('the buffer stays until a crowd outgrows it, and `read` leaves it alone', async (device) => {
   const gpuRig = new GpuRig(device, slider());
   const first = gpuRig.pose(at(1, 2, 3));
   expect(gpuRig.pose(at(4, 5))).toBe(first);
@@ -101,7 +88,7 @@ rigTest('the buffer stays until a crowd outgrows it, and `read` leaves it alone'
   expect(xsIn(await readBuffer(device, second))).toEqual([6, 7, 8, 9, 0, 0]);
 });
 
-rigTest('poses that wait in encoders each keep their own crowd', async (device) => {
+gpuTest('poses that wait in encoders each keep their own crowd', async (device) => {
   const gpuRig = new GpuRig(device, slider());
   const copies = device.createBuffer({ size: 64 * 12, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC });
   for (const start of [0, 20]) {
@@ -118,7 +105,7 @@ rigTest('poses that wait in encoders each keep their own crowd', async (device) 
   }
 });
 
-rigTest('an encoder that waits for 16 others is refused, and those keep their crowds', async (device) => {
+gpuTest('an encoder that waits for 16 others is refused, and those keep their crowds', async (device) => {
   const gpuRig = new GpuRig(device, slider());
   const copies = device.createBuffer({ size: 64 * 17, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC });
   const [late, ...others] = Array.from({ length: 17 }, (_, i) => {
@@ -133,7 +120,7 @@ rigTest('an encoder that waits for 16 others is refused, and those keep their cr
   expect(xsIn(await readBuffer(device, copies))).toEqual([0, ...others.map((_, i) => i + 2)]);
 });
 
-rigTest('a frame uploads only clips and times, and uses its buffers again', (device) => {
+gpuTest('a frame uploads only clips and times, and uses its buffers again', (device) => {
   let [uploaded, made] = [0, 0];
   const writeBuffer = (buffer, offset, data) => {
     uploaded += data.byteLength;
@@ -155,7 +142,7 @@ rigTest('a frame uploads only clips and times, and uses its buffers again', (dev
   expect([uploaded, made]).toEqual([8 + 100 * 8, 4]);
 });
 
-rigTest('bad crowds and arguments are refused, and the buffer keeps its matrices', async (device) => {
+gpuTest('bad crowds and arguments are refused, and the buffer keeps its matrices', async (device) => {
   const arena = new Arena(2 ** 16);
   const gpuRig = new GpuRig(device, slider(arena));
   const buffer = gpuRig.pose(at(1, 2));
@@ -174,7 +161,7 @@ rigTest('bad crowds and arguments are refused, and the buffer keeps its matrices
   expect(thrownBy(() => gpuRig.pose(at(3))).code).toBe('destroyed');
 });
 
-rigTest("a rig or a crowd past the device's limits is refused", async (device) => {
+gpuTest("a rig or a crowd past the device's limits is refused", async (device) => {
   expect(new GpuRig(device, new Rig(chain(19))).maxCharacters).toBe(110_376);
   const limits = { maxStorageBufferBindingSize: 2048, maxBufferSize: 4096, maxComputeWorkgroupsPerDimension: 9 };
   const small = altered(device, { limits });

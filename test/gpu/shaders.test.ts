@@ -55,7 +55,8 @@ const TRACE_RAYS = `
     for (var at = 0u; at < 7; at++) { out[7 * id.x + at] = words[at]; }
   }`;
 
-async function trace(device, scene, rays, constants) {
+async function trace(device, scene, rays, skips = true) {
+  const constants = skips ? {} : { kinevoxSkipping: 0, kinevoxIsPaged: 0 };
   const inputs = [storageOf(device, Float32Array.from(rays.flat()))];
   const options = { words: 7 * rays.length, threads: rays.length, inputs, constants };
   const out = await runShader(device, new GpuScene(device, scene), TRACE_RAYS, options);
@@ -71,9 +72,7 @@ gpuTest('skipping changes no bit of a hit', async (device) => {
   const world = randomWorld(random, undefined, 'mixed');
   expect(world.scene.grids.length).toBeGreaterThan(1);
   const rays = [...awkwardRays(random, world, 500), ...randomRays(random, world, 500)];
-  const [skipping, plain] = await Promise.all(
-    [1, 0].map((on) => trace(device, world.scene, rays, { kinevoxSkipping: on })),
-  );
+  const [skipping, plain] = await Promise.all([true, false].map((skips) => trace(device, world.scene, rays, skips)));
   const withoutSteps = (hits) => hits.map(({ grid, rest }) => [grid, ...rest]);
   expect(skipping.filter(({ grid }) => grid >= 0).length).toBeGreaterThan(300);
   expect(withoutSteps(skipping)).toEqual(withoutSteps(plain));
@@ -93,10 +92,9 @@ gpuTest('the pyramid, the mips, the column words and the boxes each save steps',
     ray([0.5, 300.5, 0.5], [0, 0, 1]),
     ray([-5, 50, 0.5], [1, 0, 0]),
   ];
-  const stepsWith = async (on) =>
-    (await trace(device, world.scene, rays, { kinevoxSkipping: on, kinevoxHasSparse: 0 })).map(({ steps }) => steps);
-  expect(await stepsWith(0)).toEqual([254 + 4, 128, 256, 0]);
-  expect(await stepsWith(1)).toEqual([22 + 5, 3 + 11, 8 + 1, 0]);
+  const stepsWith = async (skips) => (await trace(device, world.scene, rays, skips)).map(({ steps }) => steps);
+  expect(await stepsWith(false)).toEqual([254 + 4, 128, 256, 0]);
+  expect(await stepsWith(true)).toEqual([22 + 5, 3 + 11, 8 + 1, 0]);
 });
 
 gpuTest('the shader itself takes rays that are not finite for misses, and ends far ones', async (device) => {

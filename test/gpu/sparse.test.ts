@@ -4,28 +4,8 @@ import * as march from '../../assembly/voxel/march/layout.js';
 import * as sparse from '../../assembly/voxel/sparse/layout.js';
 import { gpuTest } from '../support/gpu.js';
 import { seededRandom } from '../voxel/generate.js';
-import { quarry, quarryRays } from '../voxel/march/crowds.js';
+import { quarry } from '../voxel/march/crowds.js';
 import { expectSamePicture, SIZE } from '../voxel/march/pictures.js';
-import { expectWords } from '../voxel/reference.js';
-import { expectRayCases } from './ray-cases.js';
-import { deviceWith } from './support.js';
-
-gpuTest("every ray case holds, and each bit of a hit is a dense grid's, across pages too", async (device) => {
-  await expectRayCases(device, 'sparse', 2);
-  const rays = quarryRays(seededRandom(1), 6000);
-  for (const [vsid, pose] of [
-    [8, {}],
-    [64, { position: [0.3, 7, -2], rotation: [1, 2, 3, 4], voxelSize: 1.3 }],
-  ]) {
-    const [dense, sparse] = ['dense', 'sparse'].map((storage) => quarry(seededRandom(vsid), storage, vsid));
-    for (const { grids } of [dense, sparse]) grids[0].setPose(pose);
-    const paged = deviceWith(device, { bindingBytes: Math.max(sparse.buffers.occupancy.length + 5, 40_001) });
-    const expected = await new GpuScene(device, dense).raycast(rays);
-    const hits = await new GpuScene(paged, sparse).raycast(rays);
-    expect(expected.t.filter((t) => t > 0 && t < Infinity).length).toBeGreaterThan(500);
-    for (const field of Object.keys(hits)) expectWords(hits[field], expected[field], field);
-  }
-});
 
 gpuTest('both back ends draw the same picture of both stores, at every mip and in layers', async (device) => {
   const scene = quarry(seededRandom(3), 'sparse', 32);

@@ -18,6 +18,9 @@ const rays = Float32Array.of(16.5, 16.5, 99, Infinity, 0, 0, -1, 0);
 expectClose('rays', (await gpuScene.raycast(rays)).t, scene.raycast(rays).t, 1e-4);
 const view = { camera: frameBox({ min: [0, 0, 0], max: [32, 32, 32] }), width: 32, height: 32 };
 expectClose('picture', (await gpuScene.readPicture(view)).pixels, scene.render(view).pixels, 2, 40);
+scene.grids[0].setMaterial(0xe08030, { opacity: 0.4, emission: 0.2 });
+const lit = { ...view, lights: [{ position: [20, -4, 30], range: 60 }] };
+expectClose('lit picture', (await gpuScene.readPicture(lit)).pixels, scene.render(lit).pixels, 2, 40);
 
 const waves = (length, step) => Float32Array.from({ length }, (_, i) => Math.sin(1 + i * step));
 const idsBelow = (count) => Uint32Array.from({ length: 200 }, (_, i) => i % count);
