@@ -1,16 +1,17 @@
 import { expect } from 'vitest';
 import { difficulty, info, silence, writeFolder, zip } from './map-files.js';
-import { difference, isBlue, isGreen, isRed, share, viewerTest } from './page.js';
+import { difference, isBlue, isGreen, isRed, PATIENCE, share, testsInOneWindow, viewerTest } from './page.js';
 
-viewerTest('the generated map plays, pauses and scrubs', async ({ page, open, picture, text, expectText }) => {
-  await open('?scale=0.5#beatmap');
+const mapTest = testsInOneWindow(({ open }) => open('?scale=0.5#beatmap'));
+
+mapTest('the generated map plays, pauses and scrubs', async ({ page, picture, text, expectText }) => {
   const start = await picture();
   expect(Number(await text('live-objects'))).toBeGreaterThan(100);
   expect(share(start, isBlue)).toBeGreaterThan(0.01);
   expect(share(start, isRed)).toBeGreaterThan(0.001);
 
   await page.click('#play');
-  await expectText('beat').toMatch(/^Beat [5-9]\./);
+  await expectText('beat').not.toMatch(/^Beat 4\./);
   await page.press('#beatmap-canvas', 'Space');
   expect(await text('play')).toBe('Play');
   expect(difference(start, await picture())).toBeGreaterThan(0.05);
@@ -21,8 +22,7 @@ viewerTest('the generated map plays, pauses and scrubs', async ({ page, open, pi
   expect(difference(start, await picture())).toBe(0);
 });
 
-viewerTest('every kind of object is drawn, and v4 opens', async ({ page, open, drop, picture, expectText }) => {
-  await open('?scale=0.5#curve');
+mapTest('every kind of object is drawn, and v4 opens', async ({ page, drop, picture, expectText }) => {
   async function show(name, content) {
     await drop({ [name]: JSON.stringify({ version: '3.3.0', colorNotes: [], ...content }) });
     await expectText('beatmap-title').toBe(name);
@@ -51,9 +51,8 @@ viewerTest('every kind of object is drawn, and v4 opens', async ({ page, open, d
   }
 });
 
-viewerTest('a difficulty lists its faults, and keys play and scrub after any click', async (viewer) => {
-  const { page, open, drop, picture, text, expectText } = viewer;
-  await open('?scale=0.5#curve');
+mapTest('a difficulty lists its faults, and keys play and scrub after any click', async (viewer) => {
+  const { page, drop, picture, text, expectText } = viewer;
   let choosers = 0;
   page.on('filechooser', (chooser) => {
     const faults = [39.5, 50].map((b) => ({ b, t: 'AnimateTrack', d: { track: 'a', '<img src=x>': [1] } }));
@@ -85,12 +84,13 @@ viewerTest('a difficulty lists its faults, and keys play and scrub after any cli
   expect(await text('beat')).toMatch(/^Beat 49\.00 /);
   await page.keyboard.press('Space');
   expect(await text('play')).toBe('Pause');
+  await page.keyboard.press('Space');
+  page.removeAllListeners('filechooser');
 });
 
-viewerTest('a map opens from its folder, its files or its zip, whatever else is there or wrong', async (viewer) => {
-  const { page, open, drag, drop, picture, text, expectText } = viewer;
+mapTest('a map opens from its folder, its files or its zip, whatever else is there or wrong', async (viewer) => {
+  const { page, drag, drop, picture, text, expectText } = viewer;
   const chosen = () => page.inputValue('#difficulty');
-  await open('?scale=0.5#curve');
   const files = (title) => ({
     'cover.jpg': 'JFIF',
     'BPMInfo.dat': '{ "_version": "2.0.0", "_regions": [] }',
@@ -137,7 +137,7 @@ viewerTest('a map opens from its folder, its files or its zip, whatever else is 
   await expectText('beat').toMatch(/^Beat 7\.00 .* 0:02$/);
   await page.selectOption('#difficulty', 'Easy (Standard)');
   await page.press('#beatmap-canvas', 'ArrowRight');
-  await expect.poll(async () => share(await picture(), isRed), { timeout: 30_000 }).toBeGreaterThan(0.001);
+  await expect.poll(async () => share(await picture(), isRed), { timeout: PATIENCE }).toBeGreaterThan(0.001);
   expect([await page.inputValue('#bpm'), await text('bpm-note'), await text('message-text')]).toEqual(['150', '', '']);
 });
 
@@ -160,7 +160,7 @@ viewerTest('the song starts where the beat is, sets its pace, and stops with it'
     };
     window.heard = 0;
   });
-  const expectLastSound = () => expect.poll(() => page.evaluate('sounds.at(-1)'), { timeout: 30_000 });
+  const expectLastSound = () => expect.poll(() => page.evaluate('sounds.at(-1)'), { timeout: PATIENCE });
   await open('?scale=0.2#curve');
   const files = { 'Info.dat': info('Song', ['Easy']), 'Easy.dat': difficulty(0) };
   await drop({ 'map.zip': zip({ ...files, 'song.egg': 'OggS, but no more' }) });

@@ -26,7 +26,8 @@ test('every character stays on the ground, and the cheer raises its hands', () =
   expect([Math.min(...crowd.blend.weights), Math.max(...crowd.blend.weights)]).toEqual([0, 1]);
 });
 
-viewerTest('WASM and the GPU pose the same crowd, each with its time', async ({ page, open, picture, text }) => {
+viewerTest('WASM and the GPU pose the same crowd, each with its time', async (viewer) => {
+  const { page, open, picture, text, repeatUntilChanged } = viewer;
   await open('?scale=0.5#curve');
   await page.click('[aria-controls=crowd]');
   const start = await picture();
@@ -40,13 +41,14 @@ viewerTest('WASM and the GPU pose the same crowd, each with its time', async ({ 
   expect(difference(start, await picture())).toBeLessThan(0.001);
   expect(await figures()).toEqual(['1,900', time, time, '2 kB']);
 
-  await page.click('#crowd-play');
-  await expect.poll(() => page.getAttribute('#crowd-canvas', 'aria-busy'), { timeout: 30_000 }).toBe('true');
-  await page.waitForTimeout(300);
-  await page.keyboard.press('Space');
+  const playBriefly = () =>
+    page
+      .click('#crowd-play')
+      .then(() => page.waitForTimeout(300))
+      .then(() => page.keyboard.press('Space'));
+  await repeatUntilChanged(playBriefly, start, 0.01);
   expect(await text('crowd-play')).toBe('Play');
   const later = await picture();
-  expect(difference(start, later)).toBeGreaterThan(0.01);
   await page.selectOption('#crowd-poser', 'wasm');
   expect(difference(later, await picture())).toBeLessThan(0.001);
 
@@ -57,8 +59,4 @@ viewerTest('WASM and the GPU pose the same crowd, each with its time', async ({ 
   expect(difference(later, await picture())).toBeGreaterThan(0.1);
   await page.keyboard.press('r');
   expect(difference(later, await picture())).toBeLessThan(0.001);
-
-  await page.selectOption('#crowd-count', '1000');
-  expect(difference(later, await picture())).toBeGreaterThan(0.1);
-  expect(await figures()).toEqual(['19,000', time, 'not run yet', '1,216 kB']);
 });

@@ -7,17 +7,14 @@ import { scratchFolder } from '../support/cli.js';
 import { skipWithout } from '../support/gpu.js';
 import { startViewer } from './serve.js';
 
-const PATIENCE = 90_000;
-/** Screenshots show the canvas alone. */
-const NO_OVERLAYS =
-  '.panel, .dock, .transport, #message, #world::after { visibility: hidden } canvas { outline: none !important }';
+export const PATIENCE = 150_000;
 
 export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 
 let launch: ReturnType<typeof launchChromium> | undefined;
 afterAll(async () => (await launch)?.close());
 
-function driverFor(page, session) {
+function driverFor(page, session, device) {
   const text = (id) => page.locator(`#${id}`).textContent();
   const expectText = (id) => expect.poll(() => text(id), { timeout: PATIENCE });
 
@@ -66,47 +63,79 @@ function driverFor(page, session) {
 
   /** The pixels of the visible canvas, as [r, g, b], once it has nothing more to draw. */
   async function picture() {
-    await page.evaluate(async () => {
+    const address = await page.evaluate(async () => {
       const canvas = document.querySelector('section:not([hidden]) canvas');
       for (let idleFrames = 0; idleFrames < 4; idleFrames = canvas.ariaBusy === 'false' ? idleFrames + 1 : 0) {
         await new Promise(requestAnimationFrame);
       }
+      return canvas.toDataURL();
     });
-    const { data, channels } = decode(await page.locator('main').screenshot({ style: NO_OVERLAYS }));
+    const { data, channels } = decode(Buffer.from(address.split(',')[1], 'base64'));
     return Array.from({ length: data.length / channels }, (_, at) => [
       ...data.subarray(at * channels, at * channels + 3),
     ]);
   }
 
-  return { page, text, expectText, drag, drop, swipe, asksBeforeLeaving, picture };
+  /** Repeats `action`, which does less on a slow machine, until over `amount` of the picture differs from `before`. */
+  const repeatUntilChanged = (action, before, amount) =>
+    expect
+      .poll(() => action().then(async () => difference(before, await picture())), { timeout: PATIENCE })
+      .toBeGreaterThan(amount);
+
+  async function open(address, ...args) {
+    await page.goto((await startViewer(...args)) + address);
+    if (!device) await page.$$eval('.panel', (panels) => panels.map((panel) => panel.toggleAttribute('open', true)));
+  }
+
+  return { page, open, text, expectText, drag, drop, swipe, asksBeforeLeaving, picture, repeatUntilChanged };
 }
 
-/**
- * A test on the served viewer, in a small window with its animations paused. `body` gets `open(address, ...args)`.
- * Any error or warning on the console fails it. Panels are unfolded, unless `device` says what the window is like.
- */
-export function viewerTest(name, body, device = undefined) {
-  test(name, { timeout: 2 * PATIENCE }, async (context) => {
-    if (findChromium() === undefined) return skipWithout(context, NO_CHROMIUM_ADVICE);
-    launch ??= launchChromium();
-    const page = await (await launch).newPage({
-      viewport: { width: 560, height: 360 },
-      reducedMotion: 'reduce',
-      ...device,
-    });
-    context.onTestFinished(() => page.close());
-    page.setDefaultTimeout(PATIENCE);
-    const problems = [];
-    page.on('console', (message) => ['error', 'warning'].includes(message.type()) && problems.push(message.text()));
-    page.on('pageerror', (error) => problems.push(String(error)));
-    async function open(address, ...args) {
-      await page.goto((await startViewer(...args)) + address);
-      if (!device) await page.$$eval('.panel', (panels) => panels.map((panel) => panel.toggleAttribute('open', true)));
-    }
-    await body({ open, ...driverFor(page, await page.context().newCDPSession(page)) });
-    expect(problems).toEqual([]);
+/** A small window with its animations paused. Panels are unfolded, unless `device` says what the window is like. */
+async function openWindow(device) {
+  launch ??= launchChromium();
+  const viewport = { width: 560, height: 360 };
+  const page = await (await launch).newPage({ viewport, reducedMotion: 'reduce', ...device });
+  page.setDefaultTimeout(PATIENCE);
+  const problems = [];
+  page.on('console', (message) => ['error', 'warning'].includes(message.type()) && problems.push(message.text()));
+  page.on('pageerror', (error) => problems.push(String(error)));
+  // The browser reuses a compiled pipeline for the next scene only while the old one has not been collected.
+  await page.addInitScript(() => {
+    const { createRenderPipeline } = GPUDevice.prototype;
+    const kept = [];
+    GPUDevice.prototype.createRenderPipeline = function (descriptor) {
+      kept.unshift(createRenderPipeline.call(this, descriptor));
+      return kept[0];
+    };
   });
+  return { problems, ...driverFor(page, await page.context().newCDPSession(page), device) };
 }
+
+let current: { owner: unknown; viewer: Awaited<ReturnType<typeof openWindow>> } | undefined;
+
+/**
+ * Returns a `test` whose tests follow each other in one window, since software WebGPU takes seconds to compile
+ * for each new page. `prepare` runs before the first, and after a failure. An error or warning on the console fails a test.
+ */
+export function testsInOneWindow(prepare, device = undefined) {
+  return (name, body) =>
+    test(name, { timeout: 2 * PATIENCE }, async (context) => {
+      if (findChromium() === undefined) return skipWithout(context, NO_CHROMIUM_ADVICE);
+      context.onTestFailed(() => {
+        if (current) current.owner = undefined;
+      });
+      if (current?.owner !== prepare) {
+        await current?.viewer.page.close();
+        current = { owner: prepare, viewer: await openWindow(device) };
+        await prepare(current.viewer);
+      }
+      await body(current.viewer);
+      expect(current.viewer.problems).toEqual([]);
+    });
+}
+
+/** A test in a window of its own, which `body` points at the viewer with `open(address, ...args)`. */
+export const viewerTest = (name, body, device = undefined) => testsInOneWindow(() => {}, device)(name, body);
 
 /** The share of pixels for which `matches(r, g, b)` holds. */
 export const share = (pixels, matches) => pixels.filter((pixel) => matches(...pixel)).length / pixels.length;

@@ -74,6 +74,18 @@ test('glass lets the floor show, and a lamp shines until it is dug away, also af
   expect(lights.map(({ position }) => position)).toEqual([[3.5, 5.5, 0.5]]);
   expect(seen(lights)[0]).toBeGreaterThan(bare[0]);
   expect(new Lamps(VoxelScene.load(scene.save())).lightsNear([0, 0, 0])).toEqual(lights);
+
+  // Lamps move with what they are built on, and each instance has its own.
+  grid.setPose({ position: [0, 0, 100] });
+  expect(lamps.lightsNear([0, 0, 0]).map(({ position }) => position)).toEqual([[3.5, 5.5, 100.5]]);
+  grid.setPose({ position: [0, 0, 0] });
+  const copy = VoxelScene.load(scene.save());
+  copy.grids[0].layers = 0;
+  for (const x of [200, 100]) copy.addInstance(copy.grids[0], { position: [x, 0, 0], voxelSize: 2 });
+  expect(new Lamps(copy).lightsNear([0, 0, 0])).toEqual(
+    [107, 207].map((x) => ({ ...lights[0], position: [x, 11, 1], range: 2 * lights[0].range })),
+  );
+
   use('Dig', 3, 5, 0);
   debris.clear();
   expect(lamps.lightsNear([0, 0, 0])).toEqual([]);

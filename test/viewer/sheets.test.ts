@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { viewerTest } from './page.js';
+import { PATIENCE, viewerTest } from './page.js';
 
 viewerTest('a curve is plotted as it is typed, with its problems, and is never replaced', async (viewer) => {
   const { page, open, text, asksBeforeLeaving } = viewer;
@@ -49,7 +49,7 @@ viewerTest(
     await page.fill('#benchmark-filter', '');
     await page.click('#run-benchmark');
     await expectText('benchmark-status').toMatch(/^Running/);
-    await expect.poll(() => page.workers()).toHaveLength(1);
+    await expect.poll(() => page.workers(), { timeout: PATIENCE }).toHaveLength(1);
     await page.click('#run-benchmark');
     await expectText('benchmark-status').toBe('Stopped.');
 

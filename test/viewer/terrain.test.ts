@@ -10,6 +10,8 @@ import { groundHeight, SEA_LEVEL } from '../../examples/viewer/world/terrain/lan
 import { terrainStage } from '../../examples/viewer/world/terrain/stage.js';
 import { Viewpoint } from '../../examples/viewer/world/viewpoint.js';
 
+const STILL = { ahead: 0, left: 0, rise: 0, turn: 0, tilt: 0, panX: 0, panY: 0, zoom: 0 };
+
 test('a chunk is solid from the ground down, and does not depend on those made before it', () => {
   const first = terrainChunk([-1, 0, 0]);
   terrainChunk([3, 1, 0]);
@@ -24,16 +26,31 @@ test('a chunk is solid from the ground down, and does not depend on those made b
   }
 });
 
-test('the ground has no gap, overlap or edge that the camera could see, wherever it goes', () => {
+test('the ground has no gap, overlap or edge that the camera could see, and bears a walker', {
+  timeout: 300_000,
+}, () => {
   const stage = terrainStage();
   const view = new Viewpoint(stage.home(2));
   const rings = stage.scene.grids.filter((grid) => grid.poolDims[0] > 2);
   const hold = (keys, seconds) => {
-    const still = { ahead: 0, left: 0, rise: 0, turn: 0, tilt: 0, panX: 0, panY: 0, zoom: 0 };
-    CAMERA_MODES.Orbit(view, { ...still, ...keys, seconds }, stage);
+    CAMERA_MODES.Orbit(view, { ...STILL, ...keys, seconds }, stage);
   };
   const heightOverGround = () =>
     toZ(Math.max(SEA_LEVEL, groundHeight(...view.eye.slice(0, 2).map(Math.floor)))) - view.eye[2];
+
+  // On foot, from where the camera starts.
+  const walker = new Viewpoint(stage.home(2));
+  const walk = (keys, seconds) => CAMERA_MODES.Walk(walker, { ...STILL, ...keys, seconds }, stage);
+  const dropToGround = () => stage.scene.raycast(Float64Array.of(...walker.eye, 0, 0, 0, 1, 99)).t[0];
+  while (stage.stream(view.camera, 30));
+  walk({}, 1);
+  const start = walker.eye;
+  expect(dropToGround()).toBeCloseTo(3.2, 2);
+  walk({ rise: 1 }, 0.3);
+  expect(dropToGround()).toBeGreaterThan(6);
+  walk({ ahead: 1 }, 2);
+  expect(vec3.distance(start, walker.eye)).toBeCloseTo(24, 0);
+  expect(dropToGround()).toBeCloseTo(3.2, 2);
 
   for (const [keys, seconds, lowest, highest] of [
     [{ rise: -1 }, 100, 2, 4],

@@ -5,7 +5,7 @@ import { scratchFolder } from '../support/cli.js';
 import { sampleVox, sampleVxl } from '../voxel/files/sample-files.js';
 import { flatScene, model, palette, writeVox } from '../voxel/files/vox-writer.js';
 import { column, writeVoxlap } from '../voxel/files/vxl-writer.js';
-import { difference, isBlue, isGreen, isRed, PHONE, share, viewerTest } from './page.js';
+import { difference, isBlue, isGreen, isRed, PATIENCE, PHONE, share, testsInOneWindow, viewerTest } from './page.js';
 
 /** Software WebGPU takes a long time for each pixel. */
 const COARSE = '?scale=0.2';
@@ -13,10 +13,106 @@ const COARSE = '?scale=0.2';
 const sampleOnDisk = () => join(scratchFolder({ 'house.vox': sampleVox() }), 'house.vox');
 const rows = (pixels, from, to) => pixels.slice(pixels.length * from, pixels.length * to);
 
-viewerTest('the terrain streams in, is dug and built on, and goes on without end', async (viewer) => {
-  const { page, open, drop, picture, text, expectText } = viewer;
+const desktopTest = testsInOneWindow(async ({ page, open, expectText }) => {
+  await page.addInitScript(() => {
+    const { requestDevice } = GPUAdapter.prototype;
+    window.devices = [];
+    GPUAdapter.prototype.requestDevice = async function () {
+      window.devices.unshift(await requestDevice.call(this));
+      return window.devices[0];
+    };
+  });
+  await open(COARSE, sampleOnDisk());
+  await expectText('world-title').toBe('house.vox');
+});
+
+desktopTest('dropped files replace the scene, and bad ones leave it', async (viewer) => {
+  const { page, drop, picture, expectText } = viewer;
+  const house = await picture();
+  // The roof is above the lawn.
+  expect(share(rows(house, 0, 0.5), isRed)).toBeGreaterThan(0.01);
+  expect(share(rows(house, 0.625, 1), isRed)).toBe(0);
+  expect(share(rows(house, 0.625, 1), isGreen)).toBeGreaterThan(0.1);
+
+  await drop({ '<b>cut.vox': sampleVox().subarray(0, 100) });
+  await expectText('message-text').toMatch(/^<b>cut\.vox: the "MAIN" chunk runs \d+ bytes past the end of the file/);
+  expect(difference(house, await picture())).toBe(0);
+
+  await drop({ 'cover.jpg': 'JFIF' });
+  await expectText('message-text').toMatch(/^cover\.jpg: Nothing to show/);
+
+  // An overlay that took part in the drag would swallow the release after some numbers of moves.
+  for (const moves of [1, 2, 3, 4, 5]) {
+    await drop({ [`${moves}.vox`]: sampleVox() }, moves);
+    await expectText('world-title').toBe(`${moves}.vox`);
+  }
+
+  await drop({ '<img src=x>.vxl': sampleVxl() });
+  await expectText('world-title').toBe('<img src=x>.vxl');
+  expect(await page.isVisible('#message')).toBe(false);
+  const map = await picture();
+  expect([share(map, isRed), share(map, isGreen) > 0.01]).toEqual([0, true]);
+
+  const farApart = flatScene([[0], [0, { _t: '900000 900000 0' }]]);
+  await drop({ 'far.vox': writeVox([model([1, 1, 1], [[0, 0, 0, 1]]), palette([0xff0000]), ...farApart]) });
+  await expectText('world-title').toBe('far.vox');
+  await expectText('resident-chunks').toBe('2');
+  expect(share(await picture(), isRed)).toBeGreaterThan(0.01);
+});
+
+desktopTest('edits of a model outlive its frames and other files, and end at a plain limit', async (viewer) => {
+  const { page, drop, picture, text, expectText, asksBeforeLeaving, repeatUntilChanged } = viewer;
+  await drop({ 'house.vox': sampleVox() });
+  await expectText('world-title').toBe('house.vox');
+  const house = await picture();
+  await page.mouse.click(300, 230, { button: 'middle' });
+  await repeatUntilChanged(() => page.keyboard.press('q', { delay: 300 }), house, 0.02);
+  await page.click('#reset-camera');
+  expect([difference(house, await picture()), await text('packets')]).toEqual([0, '0']);
+
+  for (let block = 0; block < 3; block++) await page.keyboard.press('b');
+  const edited = await picture();
+  expect(difference(house, edited)).toBeGreaterThan(0.001);
+  await page.press('#model-frame', 'ArrowRight');
+  expect(difference(edited, await picture())).toBeGreaterThan(0.005);
+  await page.press('#model-frame', 'ArrowLeft');
+  expect(difference(edited, await picture())).toBe(0);
+
+  await drop({ 'house.vox': sampleVox() });
+  await expectText('scene').toMatch(/^Endless terrain.*house\.vox \(edited\)house\.vox$/);
+  expect(difference(house, await picture())).toBe(0);
+  await page.selectOption('#scene', 'house.vox (edited)');
+  expect(difference(edited, await picture())).toBe(0);
+
+  // Both kinds of file open again as what was shown.
+  for (const ending of ['kvs', 'vox']) {
+    const [download] = await Promise.all([page.waitForEvent('download'), page.click(`#save-${ending}`)]);
+    expect([download.suggestedFilename(), await text('message-text')]).toEqual([
+      `house.${ending}`,
+      'The file holds only the frame that is shown.',
+    ]);
+    await drop({ [`copy.${ending}`]: readFileSync(await download.path()) });
+    await expectText('world-title').toBe(`copy.${ending}`);
+    expect(difference(edited, await picture())).toBeLessThan(0.5 * difference(edited, house));
+    await page.selectOption('#scene', 'house.vox (edited)');
+  }
+
+  // A map fills its pool, and this one reaches nearly to the top.
+  await drop({ 'high.vxl': writeVoxlap(32, () => column([{ start: 3, top: [0x808080] }])) });
+  await expectText('world-title').toBe('high.vxl');
+  await page.keyboard.down('ArrowDown');
+  await expect
+    .poll(() => page.keyboard.press('b').then(() => text('message-text')), { timeout: PATIENCE, interval: 1 })
+    .toBe('You cannot build further in this direction.');
+  await page.keyboard.up('ArrowDown');
+  expect(await asksBeforeLeaving()).toBe(true);
+});
+
+desktopTest('the terrain streams in, is dug and built on, and goes on without end', async (viewer) => {
+  const { page, drop, picture, text, expectText, repeatUntilChanged } = viewer;
   const uploaded = async () => Number((await text('uploaded')).replace(/\D/g, ''));
-  await open(COARSE);
+  await page.selectOption('#scene', 'Endless terrain');
+  await expectText('world-title').toBe('Endless terrain');
   const start = await picture();
   expect(share(rows(start, 0, 0.125), (r, _, b) => b > r + 20)).toBeGreaterThan(0.8);
   expect(share(rows(start, 0.5, 1), isGreen)).toBeGreaterThan(0.15);
@@ -39,73 +135,28 @@ viewerTest('the terrain streams in, is dug and built on, and goes on without end
   await expectText('world-title').toBe('Endless terrain');
   expect(difference(built, await picture())).toBe(0);
 
-  await page.keyboard.press('q', { delay: 1500 });
-  const lowest = await picture();
-  expect([difference(built, lowest) > 0.1, share(lowest, isGreen) > 0.05]).toEqual([true, true]);
+  await page.focus('#world-canvas');
+  await repeatUntilChanged(() => page.keyboard.press('q', { delay: 500 }), built, 0.1);
+  expect(share(await picture(), isGreen)).toBeGreaterThan(0.05);
   await page.keyboard.press('r');
   expect(difference(built, await picture())).toBe(0);
 
   const before = await uploaded();
   await page.keyboard.down('w');
-  await expect.poll(uploaded, { timeout: 60_000 }).toBeGreaterThan(before + 200);
+  await expect.poll(uploaded, { timeout: PATIENCE }).toBeGreaterThan(before + 200);
   await page.keyboard.up('w');
   expect(difference(built, await picture())).toBeGreaterThan(0.1);
 
   await page.check('#animate');
   const whileFlying = await uploaded();
-  await expect.poll(uploaded, { timeout: 60_000 }).toBeGreaterThan(whileFlying);
+  await expect.poll(uploaded, { timeout: PATIENCE }).toBeGreaterThan(whileFlying);
+  await page.uncheck('#animate');
 });
 
-viewerTest(
-  'dropped files replace the scene, and bad ones leave it',
-  async ({ page, open, drop, picture, expectText }) => {
-    await open(COARSE, sampleOnDisk());
-    await expectText('world-title').toBe('house.vox');
-    const house = await picture();
-    // The roof is above the lawn.
-    expect(share(rows(house, 0, 0.5), isRed)).toBeGreaterThan(0.01);
-    expect(share(rows(house, 0.625, 1), isRed)).toBe(0);
-    expect(share(rows(house, 0.625, 1), isGreen)).toBeGreaterThan(0.1);
-
-    await drop({ '<b>cut.vox': sampleVox().subarray(0, 100) });
-    await expectText('message-text').toMatch(/^<b>cut\.vox: the "MAIN" chunk runs \d+ bytes past the end of the file/);
-    expect(difference(house, await picture())).toBe(0);
-
-    await drop({ 'cover.jpg': 'JFIF' });
-    await expectText('message-text').toMatch(/^cover\.jpg: Nothing to show/);
-
-    // An overlay that took part in the drag would swallow the release after some numbers of moves.
-    for (const moves of [1, 2, 3, 4, 5]) {
-      await drop({ [`${moves}.vox`]: sampleVox() }, moves);
-      await expectText('world-title').toBe(`${moves}.vox`);
-    }
-
-    await drop({ '<img src=x>.vxl': sampleVxl() });
-    await expectText('world-title').toBe('<img src=x>.vxl');
-    expect(await page.isVisible('#message')).toBe(false);
-    const map = await picture();
-    expect([share(map, isRed), share(map, isGreen) > 0.01]).toEqual([0, true]);
-
-    const farApart = flatScene([[0], [0, { _t: '900000 900000 0' }]]);
-    await drop({ 'far.vox': writeVox([model([1, 1, 1], [[0, 0, 0, 1]]), palette([0xff0000]), ...farApart]) });
-    await expectText('world-title').toBe('far.vox');
-    await expectText('resident-chunks').toBe('2');
-    expect(share(await picture(), isRed)).toBeGreaterThan(0.01);
-  },
-);
-
-viewerTest('cameras, tools and debug views work by keyboard, and outlive a lost device', async (viewer) => {
-  const { page, open, picture, expectText } = viewer;
-  await page.addInitScript(() => {
-    const { requestDevice } = GPUAdapter.prototype;
-    window.devices = [];
-    GPUAdapter.prototype.requestDevice = async function () {
-      window.devices.unshift(await requestDevice.call(this));
-      return window.devices[0];
-    };
-  });
-  await open(COARSE, sampleOnDisk());
-  await expectText('world-title').toBe('house.vox');
+desktopTest('cameras, tools and debug views work by keyboard, and outlive a lost device', async (viewer) => {
+  const { page, drop, picture, expectText } = viewer;
+  await drop({ 'keys.vox': sampleVox() });
+  await expectText('world-title').toBe('keys.vox');
   let before = await picture();
   async function expectChange(action) {
     await action();
@@ -121,12 +172,14 @@ viewerTest('cameras, tools and debug views work by keyboard, and outlive a lost 
   await page.press('#camera-mode', 'ArrowDown');
   await expectChange(() => press('ArrowUp'));
   await page.keyboard.press('r');
-  await expectChange(() => page.check('#night'));
-  await expectChange(() => press('l'));
+  before = await picture();
 
   await page.evaluate('devices[0].destroy()');
   await page.waitForFunction(() => window.devices.length === 2);
   expect([difference(before, await picture()), await page.isVisible('#message')]).toEqual([0, false]);
+  await expectChange(() => page.check('#night'));
+  await expectChange(() => press('l'));
+  await expectChange(() => press('g'));
   for (let view = 0; view < 3; view++) await expectChange(() => page.press('#debug-view', 'ArrowDown'));
   expect(await page.inputValue('#debug-view')).toBe('chunks');
 });
@@ -135,6 +188,8 @@ viewerTest('a slow adapter gets fewer pixels, and a still picture all of them', 
   const { page, open, picture, expectText } = viewer;
   await page.addInitScript(() => {
     const { onSubmittedWorkDone } = GPUQueue.prototype;
+    // What the pixels show does not matter here, and the first draw takes seconds to compile.
+    GPURenderPassEncoder.prototype.draw = () => {};
     // The page's clock moves only when the GPU finishes, so the test decides how slow that is.
     let clock = 0;
     window.frameCost = 1;
@@ -159,57 +214,9 @@ viewerTest('a slow adapter gets fewer pixels, and a still picture all of them', 
   await expectText('resolution').toMatch(/^150 /);
 });
 
-viewerTest('edits of a model outlive its frames and other files, and end at a plain limit', async (viewer) => {
-  const { page, open, drop, picture, text, expectText, asksBeforeLeaving } = viewer;
-  await open(COARSE, sampleOnDisk());
-  await expectText('world-title').toBe('house.vox');
-  const house = await picture();
-  await page.mouse.click(300, 230, { button: 'middle' });
-  await page.keyboard.press('q', { delay: 300 });
-  expect(difference(house, await picture())).toBeGreaterThan(0.02);
-  await page.click('#reset-camera');
-  expect([difference(house, await picture()), await text('packets')]).toEqual([0, '0']);
-
-  for (let block = 0; block < 3; block++) await page.keyboard.press('b');
-  const edited = await picture();
-  expect(difference(house, edited)).toBeGreaterThan(0.001);
-  await page.press('#model-frame', 'ArrowRight');
-  expect(difference(edited, await picture())).toBeGreaterThan(0.005);
-  await page.press('#model-frame', 'ArrowLeft');
-  expect(difference(edited, await picture())).toBe(0);
-
-  await drop({ 'house.vox': sampleVox() });
-  await expectText('scene').toBe('Endless terrainhouse.vox (edited)house.vox');
-  expect(difference(house, await picture())).toBe(0);
-  await page.selectOption('#scene', 'house.vox (edited)');
-  expect(difference(edited, await picture())).toBe(0);
-
-  // Both kinds of file open again as what was shown.
-  for (const ending of ['kvs', 'vox']) {
-    const [download] = await Promise.all([page.waitForEvent('download'), page.click(`#save-${ending}`)]);
-    expect([download.suggestedFilename(), await text('message-text')]).toEqual([
-      `house.${ending}`,
-      'The file holds only the frame that is shown.',
-    ]);
-    await drop({ [`copy.${ending}`]: readFileSync(await download.path()) });
-    await expectText('world-title').toBe(`copy.${ending}`);
-    expect(difference(edited, await picture())).toBeLessThan(0.5 * difference(edited, house));
-    await page.selectOption('#scene', 'house.vox (edited)');
-  }
-
-  // A map fills its pool, and this one reaches nearly to the top.
-  await drop({ 'high.vxl': writeVoxlap(32, () => column([{ start: 3, top: [0x808080] }])) });
-  await expectText('world-title').toBe('high.vxl');
-  await page.keyboard.down('ArrowDown');
-  await expect
-    .poll(() => page.keyboard.press('b').then(() => text('message-text')), { timeout: 60_000, interval: 1 })
-    .toBe('You cannot build further in this direction.');
-  expect(await asksBeforeLeaving()).toBe(true);
-});
-
 viewerTest(
-  'a phone shows the picture and a hint, and fingers turn, move, zoom and build',
-  async ({ page, open, swipe, picture, text, expectText }) => {
+  'a phone shows the picture and a hint, and fingers turn, move, zoom, build, walk and jump',
+  async ({ page, open, swipe, picture, text, expectText, repeatUntilChanged }) => {
     await open(COARSE, sampleOnDisk());
     await expectText('world-title').toBe('house.vox');
     const shown = await Promise.all(['#camera-mode', '#world-keys', '#world-touches'].map((id) => page.isVisible(id)));
@@ -253,9 +260,16 @@ viewerTest(
     await page.selectOption('#camera-mode', 'Walk');
     await page.tap('#world-title');
     const standing = await picture();
+    await page.$eval('#world-canvas', (canvas) => {
+      new MutationObserver(() => (window.hasMoved ||= canvas.ariaBusy === 'true')).observe(canvas, {
+        attributes: true,
+      });
+    });
+    await page.tap('#jump');
+    await page.waitForFunction(() => window.hasMoved);
+    expect(difference(standing, await picture())).toBeLessThan(0.001);
     const { x, y } = await page.locator('#stick').boundingBox();
-    await swipe([[x + 56, y + 56]], [[x + 56, y + 112]], 600);
-    expect(difference(standing, await picture())).toBeGreaterThan(0.01);
+    await repeatUntilChanged(() => swipe([[x + 56, y + 56]], [[x + 56, y + 112]], 300), standing, 0.01);
     expect(await page.locator('#world .toolbar').boundingBox()).toSatisfy(({ x }) => x >= 0);
   },
   PHONE,

@@ -13,10 +13,15 @@ export const NIGHT: Pick<PictureOptions, 'sun' | 'sky'> = {
   sky: { zenith: 0x070c1e, horizon: 0x27355a, ground: 0x141c30 },
 };
 
+function lightAt(placed: Grid | GridInstance, point: number[]) {
+  const range = RANGE_IN_VOXELS * placed.pose.voxelSize;
+  return { position: placed.gridToWorld(point), range, color: LAMP_COLOR, intensity: 1.5 };
+}
+
 /** A light for each lamp voxel. A glowing material alone lights nothing. */
 export class Lamps {
   readonly #scene: VoxelScene;
-  readonly #lights = new Map<string, PointLight & { position: number[] }>();
+  readonly #lamps = new Map<string, { id: number; middle: number[]; light: ReturnType<typeof lightAt> }>();
 
   /** Finds those of a scene that was saved. */
   constructor(scene: VoxelScene) {
@@ -26,15 +31,22 @@ export class Lamps {
     }
   }
 
-  add(placed: Grid | GridInstance, cell: Vector): void {
-    const position = placed.gridToWorld(Array.from(cell, (at) => at + 0.5));
-    const range = RANGE_IN_VOXELS * placed.pose.voxelSize;
-    this.#lights.set(String(position), { position, range, color: LAMP_COLOR, intensity: 1.5 });
+  /** The voxel is in every instance of the grid too. */
+  add(grid: Grid, cell: Vector): void {
+    const middle = Array.from(cell, (at) => at + 0.5);
+    for (const placed of [grid, ...this.#scene.instances.filter((instance) => instance.grid === grid)]) {
+      const light = lightAt(placed, middle);
+      this.#lamps.set(String(light.position), { id: placed.id, middle, light });
+    }
   }
 
   /** A lamp that was dug away, streamed out or belongs to another frame is dark. */
   lightsNear(eye: Vector): PointLight[] {
-    const lights = [...this.#lights.values()];
+    const lights = Array.from(this.#lamps.values(), ({ id, middle, light }) => {
+      // A ship takes its lamps along. The frames of a model have new grids each time, in the old places.
+      const placed = this.#scene.getInstance(id) ?? this.#scene.getGrid(id);
+      return placed ? lightAt(placed, middle) : light;
+    });
     const rays = Float64Array.from(lights.flatMap(({ position }) => [...position, 0, 0, 0, 1, 0]));
     const { color } = this.#scene.raycast(rays, undefined, SOLID_LAYERS);
     const distance = (position: number[]) => vec3n.distance(position, Array.from(eye));

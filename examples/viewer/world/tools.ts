@@ -67,5 +67,5 @@ export const TOOLS: Tool[] = [
   DIG,
   BUILD,
   { label: 'Glass', key: 'G', use: (aim) => placeBlock(aim, GLASS) },
-  { label: 'Lamp', key: 'L', use: (aim) => aim.lamps.add(aim.placed, placeBlock(aim, LAMP, 0)) },
+  { label: 'Lamp', key: 'L', use: (aim) => aim.lamps.add(aim.grid, placeBlock(aim, LAMP, 0)) },
 ];
