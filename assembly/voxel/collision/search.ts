@@ -28,6 +28,8 @@ const FIRST = memory.data(16, 16);
 const LAST = memory.data(16, 16);
 /** Times are rounded, so the cells of a part of the move get this share of it to spare. */
 const TIME_PADDING: f64 = 2 ** -48;
+/** So are places, which could lose the cell that is being entered. */
+const PLACE_PADDING: f64 = 2 ** -50;
 
 let meta: usize = 0;
 let vsidShift: u32 = 0;
@@ -37,6 +39,11 @@ let vsidShift: u32 = 0;
 function cellsOf(corner: v128, anchor: v128, least: v128, most: v128): v128 {
   const cells = f64x2.pmin(most, f64x2.pmax(least, f64x2.add(f64x2.floor(corner), anchor)));
   return f64x2.add(cells, v128.load(TO_INTEGER));
+}
+
+// @inline
+function padded(place: v128, share: f64): v128 {
+  return f64x2.add(place, f64x2.mul(f64x2.abs(place), f64x2.splat(share)));
 }
 
 /** The cells of the grid's box that the body passes between two times. */
@@ -51,10 +58,10 @@ function findSweptCells(from: f64, to: f64): void {
   const startZ = f64x2.mul(v128.load(STEP, 16), f64x2.splat(from));
   const stopXY = f64x2.mul(v128.load(STEP), f64x2.splat(to));
   const stopZ = f64x2.mul(v128.load(STEP, 16), f64x2.splat(to));
-  const leastXY = f64x2.add(v128.load(LOW), f64x2.pmin(startXY, stopXY));
-  const leastZ = f64x2.add(v128.load(LOW, 16), f64x2.pmin(startZ, stopZ));
-  const mostXY = f64x2.add(v128.load(HIGH), f64x2.pmax(startXY, stopXY));
-  const mostZ = f64x2.add(v128.load(HIGH, 16), f64x2.pmax(startZ, stopZ));
+  const leastXY = padded(f64x2.add(v128.load(LOW), f64x2.pmin(startXY, stopXY)), -PLACE_PADDING);
+  const leastZ = padded(f64x2.add(v128.load(LOW, 16), f64x2.pmin(startZ, stopZ)), -PLACE_PADDING);
+  const mostXY = padded(f64x2.add(v128.load(HIGH), f64x2.pmax(startXY, stopXY)), PLACE_PADDING);
+  const mostZ = padded(f64x2.add(v128.load(HIGH, 16), f64x2.pmax(startZ, stopZ)), PLACE_PADDING);
   const firstXY = cellsOf(leastXY, v128.load(ANCHOR), lowXY, highXY);
   const lastXY = cellsOf(mostXY, v128.load(ANCHOR), f64x2.sub(lowXY, one), f64x2.sub(highXY, one));
   v128.store(FIRST, narrow(firstXY, cellsOf(leastZ, v128.load(ANCHOR, 16), lowZ, highZ)));

@@ -157,6 +157,18 @@ describe.each(STORES)('in a %s grid', (storage) => {
     return { scene, grid };
   }
 
+  test('of floor voxels on both sides of a chunk border, the one with the least x and y is met', () => {
+    const scene = new VoxelScene();
+    scene.addGrid({ vsid: 16, poolDims: [2, 2, 1], storage }).fillBox([0, 0, 34], [31, 31, 34], 1);
+    const random = seededRandom(1);
+    const sweeps = Array.from({ length: 500 }, () => {
+      const [x, y] = [15.5 + 0.4 * random(), 15.5 + 0.4 * random()];
+      return [x, y, 35, x + 0.6, y + 0.6, 36.8, 0.4 * random() - 0.2, 0.4 * random() - 0.2, -0.08];
+    });
+    const { cell } = scene.sweepBoxes(Float64Array.from(sweeps.flat()));
+    expect([...cell]).toEqual(sweeps.flatMap(() => [15, 15, 34]));
+  });
+
   /** The loop of the manual. Returns the normals that it met. */
   function slide(scene, position, wanted, size = [0.6, 0.6, 1.8]) {
     const [move, normals] = [[...wanted], []];
