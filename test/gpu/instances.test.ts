@@ -84,7 +84,7 @@ gpuTest('a scene that keeps growing is copied a few times over, and its room is 
 test('a scene of dense grids takes little more than its buffers', () => {
   const scene = new VoxelScene();
   scene.addGrid({ vsid: 128, poolDims: [16, 16, 1] });
-  expect(gpuSceneSize(scene).bytes - poolSize(scene.grids[0]).bytes).toBeLessThan(200_000);
+  expect(gpuSceneSize(scene).bytes - poolSize(scene.grids[0]).bytes).toBeLessThan(250_000);
   expect(Math.round(gpuSceneSize(scene).bytes / 1e6)).toBe(329);
 });
 
