@@ -23,8 +23,6 @@ function cacheRegion(): Region {
  */
 export class Image {
   readonly heap: Heap;
-  /** Counts loads. When it has changed, the scratch and all that a kernel stored in the image are as at first. */
-  loads = 0;
   readonly #region: Region;
   readonly #totalBytes: number;
   /** Kept only while the copy in WASM memory can be dropped. */
@@ -76,6 +74,5 @@ export class Image {
     this.#address = this.#region.allocate(this.#totalBytes);
     this.heap.u8.set(bytes, this.#address);
     this.#generation = this.#region.generation;
-    this.loads++;
   }
 }

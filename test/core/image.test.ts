@@ -9,13 +9,14 @@ const bytesOf = (image, length) => [...image.heap.u8.subarray(image.address(), i
 test('small images share one memory, and come back whole after eviction', () => {
   const image = new Image(Uint8Array.of(1, 2, 3, 4, 5, 6, 7, 8));
   image.write(4, Uint32Array.of(0x0c0b0a09));
+  // Only the copy in WASM memory is spoiled, so the bytes are right again only if they were loaded anew.
+  image.heap.u8[image.address()] = 0;
   for (let count = 0; count < 8; count++) {
     const other = new Image(new Uint8Array(64).fill(0xff), 10 * MEBIBYTE);
     other.address();
     expect(other.heap).toBe(image.heap);
   }
   expect(bytesOf(image, 8)).toEqual([1, 2, 3, 4, 9, 10, 11, 12]);
-  expect(image.loads).toBe(2);
 });
 
 test('a large image has a memory of its own', () => {
