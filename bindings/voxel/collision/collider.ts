@@ -1,10 +1,10 @@
 import { STAGED_GRID } from '../../../assembly/voxel/collision/layout.js';
-import { BOX_NUMBERS } from '../../../assembly/voxel/march/layout.js';
 import wasm from '../../../build/voxel.wasm';
 import type { Heap } from '../../core/heap.js';
 import { defineKernel } from '../../core/kernel.js';
 import type { BoxTree } from '../march/boxes/box-tree.js';
-import { BOUNDS_NUMBERS, HIGH, isLeaf, LAYERS, LINK_WORDS, LOWER, NO_NODE, UPPER } from '../march/boxes/nodes.js';
+import { HIGH } from '../march/boxes/nodes.js';
+import { TreeWalk } from '../march/boxes/tree-walk.js';
 
 /** Arrays are passed as addresses; assembly/voxel/collision describes each function. */
 export interface CollisionKernels {
@@ -19,43 +19,38 @@ export interface CollisionKernels {
 export const collisionKernels = /* @__PURE__ */ defineKernel<CollisionKernels>('voxel', wasm);
 
 /** Takes blocks of loaded bodies down the tree of a scene's grids, for the length of one call. */
-export class Collider {
+export class Collider extends TreeWalk {
   readonly kernels: CollisionKernels;
 
   constructor(
-    readonly heap: Heap,
-    readonly tree: BoxTree,
-    readonly layers: number,
+    heap: Heap,
+    tree: BoxTree,
+    layers: number,
     readonly needsDetails: boolean,
   ) {
+    super(heap, tree, layers, STAGED_GRID);
     this.kernels = collisionKernels(heap);
   }
 
   collide(count: number): void {
-    if (this.tree.root !== NO_NODE) this.#visit(this.tree.root, 0, count);
+    this.walk(count);
   }
 
-  #visit(node: number, depth: number, count: number): void {
-    const { bounds, links, boxes, root } = this.tree;
-    if ((links[node * LINK_WORDS + LAYERS] & this.layers) === 0) return;
-    const low = node * BOUNDS_NUMBERS;
+  protected cull(depth: number, count: number, bounds: Float64Array, low: number): number {
     const high = low + HIGH;
-    // A lone grid has its own test, and nothing to be spared by another before it.
-    const isAlone = isLeaf(root);
     // biome-ignore format: one corner a line
-    const kept = isAlone ? count : this.kernels.cullBodies(
+    return this.kernels.cullBodies(
       depth, count,
       bounds[low], bounds[low + 1], bounds[low + 2],
       bounds[high], bounds[high + 1], bounds[high + 2],
     );
-    if (kept === 0) return;
-    if (isLeaf(node)) {
-      const first = (node >> 1) * BOX_NUMBERS;
-      for (let at = 0; at < BOX_NUMBERS; at++) this.heap.f64[STAGED_GRID / 8 + at] = boxes[first + at];
-      this.kernels.collideBodies(isAlone ? 0 : depth + 1, kept, this.needsDetails);
-      return;
-    }
-    this.#visit(links[node * LINK_WORDS + LOWER], depth + 1, kept);
-    this.#visit(links[node * LINK_WORDS + UPPER], depth + 1, kept);
+  }
+
+  protected startsHigh(): boolean {
+    return false;
+  }
+
+  protected meetBox(depth: number, count: number): void {
+    this.kernels.collideBodies(depth, count, this.needsDetails);
   }
 }
