@@ -1,9 +1,9 @@
 import { CHUNK_HEIGHT, COLUMN_WORDS } from '../../../assembly/voxel/layout.js';
 import type { Heap } from '../../core/heap.js';
+import { joinWords } from '../../core/join.js';
 import { collectOutput, WINDOW_START } from '../../core/staging.js';
 import { storageKernels } from '../storage/kernel.js';
 import type { Chunk, OwnedChunk } from '../types.js';
-import { joinWords } from './words.js';
 
 // A piece's three bitmaps and three lists of colours share the window.
 const PIECE_COLUMNS = 64;

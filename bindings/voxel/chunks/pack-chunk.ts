@@ -1,11 +1,11 @@
 import { CHUNK_HEIGHT, COLUMN_WORDS } from '../../../assembly/voxel/layout.js';
 import { expectArray, expectChoice, expectObject, mustBe } from '../../core/arguments.js';
 import { type Heap, heapOf, stagingHeap } from '../../core/heap.js';
+import { joinWords } from '../../core/join.js';
 import { stageInput, WINDOW_START } from '../../core/staging.js';
 import { expectVsid } from '../geometry/arguments.js';
 import { storageKernels } from '../storage/kernel.js';
 import type { OwnedChunk } from '../types.js';
-import { joinWords } from './words.js';
 
 /** A piece's voxels, its colours, its bitmap and the solid bits around it share the window. */
 const PIECE_VOXELS = 16384;

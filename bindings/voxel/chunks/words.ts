@@ -1,4 +1,4 @@
-// Small helpers for bitmaps and lists of words.
+// Small helpers for the words of bitmaps.
 
 export function countBits(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
@@ -8,14 +8,4 @@ export function countBits(word: number): number {
 
 export function lowestBit(word: number): number {
   return 31 - Math.clz32(word & -word);
-}
-
-export function joinWords(pieces: readonly Uint32Array[]): Uint32Array<ArrayBuffer> {
-  const whole = new Uint32Array(pieces.reduce((length, piece) => length + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    whole.set(piece, at);
-    at += piece.length;
-  }
-  return whole;
 }

@@ -1,6 +1,7 @@
 // Writes the chunks of a .vox file. A record is a list of pieces, which are joined once.
+
+import { joinBytes, lengthOf } from '../../core/join.js';
 import type { Triple } from '../types.js';
-import { joinBytes, lengthOf } from './join-bytes.js';
 import { VOX_MAGIC } from './sniff.js';
 
 export type VoxRecord = Uint8Array[];

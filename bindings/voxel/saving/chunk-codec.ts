@@ -2,8 +2,8 @@ import { CHUNK_HEIGHT, COLUMN_WORDS, MAX_VSID } from '../../../assembly/voxel/la
 import { expectArray, expectObject, mustBe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
 import { stagingHeap } from '../../core/heap.js';
+import { joinBytes } from '../../core/join.js';
 import { checkChunk } from '../chunks/check-chunk.js';
-import { joinBytes } from '../files/join-bytes.js';
 import { CHUNK_MAGIC } from '../files/sniff.js';
 import type { Chunk, OwnedChunk } from '../types.js';
 import { type Block, damaged, readContainer, wordAt, wordBytes, writeContainer } from './container.js';
@@ -15,7 +15,7 @@ const HEADER_WORDS = 5;
 const MOST_COLUMN_BYTES = 2 * (1 + CHUNK_HEIGHT) + 5 * CHUNK_HEIGHT;
 
 const isVsid = (side: number) => side >= 1 && side <= MAX_VSID && Number.isInteger(Math.log2(side));
-export const vsidOf = ({ solid }: Chunk) => Math.sqrt(solid.length / COLUMN_WORDS);
+const vsidOf = ({ solid }: Chunk) => Math.sqrt(solid.length / COLUMN_WORDS);
 
 export function writeChunkBlock(chunk: Required<Chunk>): Uint8Array {
   const [solid, textured] = [findRuns(chunk.solid), findRuns(chunk.textured)];

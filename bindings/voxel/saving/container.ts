@@ -1,8 +1,8 @@
 // What saved scenes and encoded chunks share: a header with a checksum, and then compressed blocks.
 import { expectArray } from '../../core/arguments.js';
 import { sizeError } from '../../core/errors.js';
+import { joinBytes, lengthOf } from '../../core/join.js';
 import { fault } from '../files/faults.js';
-import { joinBytes, lengthOf } from '../files/join-bytes.js';
 import { startsWith, wrongFormat } from '../files/sniff.js';
 import { loadSavingLibraries } from './libraries.deferred.js';
 

@@ -2,9 +2,9 @@
 import { CHUNK_HEIGHT, COLUMN_WORDS } from '../../../assembly/voxel/layout.js';
 import wasm from '../../../build/voxel.wasm';
 import { stagingHeap } from '../../core/heap.js';
+import { joinBytes } from '../../core/join.js';
 import { defineKernel } from '../../core/kernel.js';
 import { collectOutput, stageInput, WINDOW_START } from '../../core/staging.js';
-import { joinBytes } from '../files/join-bytes.js';
 
 interface RunKernels {
   findRuns(bitmap: number, columns: number, counts: number, ends: number): number;

@@ -2,7 +2,7 @@
 import { CHUNK_HEIGHT, COLUMN_WORDS } from '../../../../assembly/voxel/layout.js';
 import { BRICK_SIDE } from '../../../../assembly/voxel/sparse/layout.js';
 import { RECORDS_BYTES } from '../../../../assembly/voxel/sparse/scratch.js';
-import { joinWords } from '../../chunks/words.js';
+import { joinWords } from '../../../core/join.js';
 import type { Chunk, OwnedChunk } from '../../types.js';
 import { bitmapWords } from '../pool-shape.js';
 import type { SceneMemory } from '../scene-memory.js';
