@@ -79,6 +79,16 @@ export function multiplyQuaternions(a: Numbers, b: Numbers): Vec4 {
   ];
 }
 
+export function conjugate(q: Numbers): Vec4 {
+  return [-q[0], -q[1], -q[2], q[3]];
+}
+
+/** `vector` turned by the unit quaternion `q`. */
+export function rotated(q: Numbers, vector: Numbers): Vec3 {
+  const [x, y, z] = multiplyQuaternions(multiplyQuaternions(q, [vector[0], vector[1], vector[2], 0]), conjugate(q));
+  return [x, y, z];
+}
+
 /** Unity's unclamped blend, the short way round. `gameDot` picks the way, and between arc and chord. */
 export function slerp(a: Numbers, b: Numbers, s: number, gameDot = dot(a, b)): Vec4 {
   const sign = gameDot < 0 ? -1 : 1;

@@ -1,11 +1,11 @@
 // A transform in the game keeps whatever was written to it last. Playing through the moments at which that matters
 // cuts each node's time into spans, within which its pose is a function of the clock again.
 import { METRES_PER_LANE, NONE } from '../../../assembly/beatmap/layout.js';
-import { multiplyQuaternions } from '../../points/rotation.js';
+import { multiplyQuaternions, rotated } from '../../points/rotation.js';
 import { type Model, NO_ROTATION, type Track, type TransformNode } from '../load/model.js';
 import { type Channel, eventAt, justBefore } from '../timing/channel.js';
 import { lastAtOrBefore } from '../timing/search.js';
-import { type Frame, frameOf, kept, type LocalPose, REST_POSE, rotated, written } from './poses.js';
+import { type Frame, frameOf, kept, type LocalPose, REST_POSE, written } from './poses.js';
 import { changesOf, isChanging, mirrored, parentsOf, startsAt, transformAt } from './tracks.js';
 
 /** Spans beyond each node's first. Real maps have a few hundred. Further nodes only follow their tracks. */

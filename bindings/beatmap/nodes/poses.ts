@@ -1,5 +1,5 @@
 // Unity's transforms, one at a time in f64. The twin of assembly/beatmap/nodes.ts.
-import { multiplyQuaternions } from '../../points/rotation.js';
+import { conjugate, multiplyQuaternions, rotated } from '../../points/rotation.js';
 import { NO_ROTATION, type Transform } from '../load/model.js';
 
 type Vector = readonly number[];
@@ -25,12 +25,6 @@ const AXES = [
   [0, 0, 1],
 ];
 
-const inverse = ([x, y, z, w]: Vector) => [-x, -y, -z, w];
-
-export function rotated(rotation: Vector, [x, y, z]: Vector): number[] {
-  return multiplyQuaternions(multiplyQuaternions(rotation, [x, y, z, 0]), inverse(rotation)).slice(0, 3);
-}
-
 export function frameOf(pose: LocalPose, parent: Frame | undefined): Frame {
   return { pose, parent, worldRotation: multiplyQuaternions(parent?.worldRotation ?? NO_ROTATION, pose.rotation) };
 }
@@ -52,12 +46,12 @@ function toLocal(frame: Frame | undefined, world: Vector, weight: number): Vecto
   for (let level = frame; level !== undefined; level = level.parent) poses.push(level.pose);
   return poses.reduceRight((vector, { position, rotation, scale }) => {
     const moved = vector.map((value, axis) => value - weight * position[axis]);
-    return rotated(inverse(rotation), moved).map((value, axis) => (scale[axis] === 0 ? 0 : value / scale[axis]));
+    return rotated(conjugate(rotation), moved).map((value, axis) => (scale[axis] === 0 ? 0 : value / scale[axis]));
   }, world);
 }
 
 function localRotationIn(parent: Frame | undefined, worldRotation: Vector): Vector {
-  return multiplyQuaternions(inverse(parent?.worldRotation ?? NO_ROTATION), worldRotation);
+  return multiplyQuaternions(conjugate(parent?.worldRotation ?? NO_ROTATION), worldRotation);
 }
 
 /** `pose` once `values` are written to it under `parent`. A local value wins over one in world space. */
@@ -76,7 +70,7 @@ export function kept(frame: Frame, parent: Frame | undefined): LocalPose {
   return {
     position: toLocal(parent, toWorld(frame, REST_POSE.position, 1), 1),
     rotation,
-    scale: AXES.map((unit, axis) => rotated(inverse(rotation), toLocal(parent, toWorld(frame, unit, 0), 0))[axis]),
+    scale: AXES.map((unit, axis) => rotated(conjugate(rotation), toLocal(parent, toWorld(frame, unit, 0), 0))[axis]),
   };
 }
 

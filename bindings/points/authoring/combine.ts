@@ -1,6 +1,6 @@
 // Puts one pose under another, as Unity does with a child and its parent.
 import { expectFinite, expectObject, mustBe } from '../../core/arguments.js';
-import { cleanRadians, dot, eulerToQuaternion, multiplyQuaternions, quaternionToEuler } from '../rotation.js';
+import { cleanRadians, dot, eulerToQuaternion, multiplyQuaternions, quaternionToEuler, rotated } from '../rotation.js';
 import type { Vec3, Vec4 } from '../types.js';
 
 /** A pose. The rotation is in Euler degrees. */
@@ -27,11 +27,6 @@ function checked(name: string, vector: Vector): Vector {
 
 const perAxis = (value: (axis: number) => number): Vec3 => [value(0), value(1), value(2)];
 const quaternionOf = (name: string, euler: Vector) => eulerToQuaternion(checked(name, euler), cleanRadians);
-
-function turn(q: Vec4, vector: Vector): Vector {
-  const [x, y, z] = multiplyQuaternions(multiplyQuaternions(q, [...vector, 0]), [-q[0], -q[1], -q[2], q[3]]);
-  return [x, y, z];
-}
 
 /**
  * The Euler degrees of `target` followed by `rotation`, from -180 to 180.
@@ -65,7 +60,7 @@ export function combineTransforms(
   const [inner, outer] = [partsOf('child', child), partsOf('parent', parent)];
   checked('anchor', anchor);
   const underParent = (vector: Vector) =>
-    turn(
+    rotated(
       outer.rotation,
       perAxis((axis) => vector[axis] * outer.scale[axis]),
     );
@@ -74,7 +69,7 @@ export function combineTransforms(
 
   const axes = inner.scale.slice(0, 3).map((size, index) => {
     const own = perAxis((axis) => (axis === index ? size : 0));
-    return underParent(turn(inner.rotation, own));
+    return underParent(rotated(inner.rotation, own));
   });
   const scale = perAxis((axis) => Math.hypot(...axes[axis]));
   const signs = perAxis((axis) => Math.sign(inner.scale[axis]) * Math.sign(outer.scale[axis]));
