@@ -3,6 +3,8 @@
 //
 // Rows and columns are written out: V8 would keep a loop's counter and stack check, and only a literal offset folds
 // into an address.
+
+import { firstLanes, fourthLanes, secondLanes, thirdLanes } from '../core/lanes';
 import { diagonal, rowByColumn, skewMinus, skewPlus } from '../core/matrices';
 import { add, mul, ONES } from '../core/vectors';
 import {
@@ -18,7 +20,6 @@ import {
   STEP_TRANSLATION,
   STEP_WORLD,
 } from './layout';
-import { firstLanes, fourthLanes, secondLanes, thirdLanes } from './transpose';
 
 // @inline
 function rowByQuad(a: v128, b: v128, c: v128, quad: usize): v128 {

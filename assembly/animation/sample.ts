@@ -5,8 +5,8 @@
 //   row of b   x y z w    ->    y of a b c d
 //   row of c   x y z w          z of a b c d
 //   row of d   x y z w          w of a b c d
-import { addProduct } from '../core/lanes';
-import { add, mul, ONES, QUAD_BYTES } from '../core/vectors';
+import { addProduct, firstLanes, fourthLanes, secondLanes, thirdLanes } from '../core/lanes';
+import { add, mul, ONES, QUAD_BYTES, storeQuad } from '../core/vectors';
 import { MIN_SPLINE_SQUARE } from '../points/layout';
 import {
   ARC_BYTES,
@@ -23,7 +23,6 @@ import {
 } from './layout';
 import { FRACTIONS, FROM_MIDDLE, findRows, PIECES } from './rows';
 import { cosOfRoot, sincOfRoot } from './series';
-import { firstLanes, fourthLanes, secondLanes, storeQuad, thirdLanes } from './transpose';
 
 const MIN_SQUARE = memory.data<f32>([f32(MIN_SPLINE_SQUARE)]);
 const SPLINES = memory.data(QUAD_BYTES, 16);

@@ -12,9 +12,9 @@ import { trackValue } from './terms';
 export const POSITIONS = memory.data(RUN_OBJECTS * 16, 16);
 /** RECORD_JUMP, in quads. */
 export const JUMPS = memory.data(RUN_OBJECTS * 16, 16);
-export const JUMP_SHIFT = 0;
+const JUMP_SHIFT = 0;
 export const JUMP_DROP = 16;
-export const JUMP_HOP = 32;
+const JUMP_HOP = 32;
 export const JUMP_TURN = 48;
 
 export const LANE = memory.data<f32>([f32(METRES_PER_LANE)]);

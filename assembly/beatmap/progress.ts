@@ -1,5 +1,5 @@
 // How far along each object of a run is. The twin of bindings/beatmap/flight/life.ts.
-import { highHalves, highPairs, lowHalves } from '../core/lanes';
+import { fourthLanes, lowHalves, thirdLanes } from '../core/lanes';
 import { add, mul, sub } from '../core/vectors';
 import { clock, image } from './image';
 import {
@@ -49,8 +49,8 @@ export function measureProgress(records: usize, count: u32, flags: u32, timeChan
     const b = laneField(records + at, 1, RECORD_HIT);
     const c = laneField(records + at, 2, RECORD_HIT);
     const d = laneField(records + at, 3, RECORD_HIT);
-    const halfJump = lowHalves(highPairs(a, b), highPairs(c, d));
-    const duration = highHalves(highPairs(a, b), highPairs(c, d));
+    const halfJump = thirdLanes(a, b, c, d);
+    const duration = fourthLanes(a, b, c, d);
     let sinceHit = lowHalves(
       f32x4.demote_f64x2_zero(f64x2.sub(now, lowHalves(a, b))),
       f32x4.demote_f64x2_zero(f64x2.sub(now, lowHalves(c, d))),

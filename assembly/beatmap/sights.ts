@@ -1,5 +1,5 @@
 // The line from the player's head to each note of a run, in the frame of the note's lane.
-import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
+import { firstLanes, secondLanes, thirdLanes } from '../core/lanes';
 import { twice } from '../core/matrices';
 import { add, mul, ONES, QUAD_BYTES, splatX, splatY, splatZ, sub } from '../core/vectors';
 import { JUMP_DROP, JUMPS, LANE, POSITIONS } from './flight';
@@ -35,9 +35,9 @@ export function rewindPaths(count: u32, offsets: usize, offsetsAtHit: usize): vo
     const c = sub(v128.load(offsetsAtHit + at, 32), v128.load(offsets + at, 32));
     const d = sub(v128.load(offsetsAtHit + at, 48), v128.load(offsets + at, 48));
     const quad = SIGHTS + at;
-    v128.store(quad, add(v128.load(quad), mul(lowHalves(lowPairs(a, b), lowPairs(c, d)), metres)));
-    v128.store(quad, add(v128.load(quad, 16), mul(highHalves(lowPairs(a, b), lowPairs(c, d)), metres)), 16);
-    v128.store(quad, add(v128.load(quad, 32), mul(lowHalves(highPairs(a, b), highPairs(c, d)), metres)), 32);
+    v128.store(quad, add(v128.load(quad), mul(firstLanes(a, b, c, d), metres)));
+    v128.store(quad, add(v128.load(quad, 16), mul(secondLanes(a, b, c, d), metres)), 16);
+    v128.store(quad, add(v128.load(quad, 32), mul(thirdLanes(a, b, c, d), metres)), 32);
   }
 }
 

@@ -28,7 +28,7 @@ export function isRotation(property: u32): bool {
 }
 
 // @inline
-export function isPosition(property: u32): bool {
+function isPosition(property: u32): bool {
   return property === OFFSET_POSITION || property >= u32(DEFINITE_POSITION);
 }
 

@@ -25,6 +25,32 @@ export function highHalves(a: v128, b: v128): v128 {
   return v128.shuffle<u64>(a, b, 1, 3);
 }
 
+// The rows of a transposed block, one by one. Where all four are taken, they share the eight shuffles.
+
+/** a0 b0 c0 d0 */
+// @inline
+export function firstLanes(a: v128, b: v128, c: v128, d: v128): v128 {
+  return lowHalves(lowPairs(a, b), lowPairs(c, d));
+}
+
+/** a1 b1 c1 d1 */
+// @inline
+export function secondLanes(a: v128, b: v128, c: v128, d: v128): v128 {
+  return highHalves(lowPairs(a, b), lowPairs(c, d));
+}
+
+/** a2 b2 c2 d2 */
+// @inline
+export function thirdLanes(a: v128, b: v128, c: v128, d: v128): v128 {
+  return lowHalves(highPairs(a, b), highPairs(c, d));
+}
+
+/** a3 b3 c3 d3 */
+// @inline
+export function fourthLanes(a: v128, b: v128, c: v128, d: v128): v128 {
+  return highHalves(highPairs(a, b), highPairs(c, d));
+}
+
 /** a + b * c */
 // @inline
 export function addProduct(a: v128, b: v128, c: v128): v128 {

@@ -1,5 +1,5 @@
 // Small vector helpers. A "quad" is one quantity of four objects, a vector per component: xxxx yyyy zzzz wwww.
-import { highHalves, highPairs, lowHalves, lowPairs } from './lanes';
+import { firstLanes, fourthLanes, highHalves, highPairs, lowHalves, lowPairs, secondLanes, thirdLanes } from './lanes';
 
 export const QUAD_BYTES = 64;
 
@@ -48,6 +48,15 @@ export function storeTransposed(to: usize, stride: usize, a: v128, b: v128, c: v
   v128.store(to + stride, highHalves(lowAB, lowCD));
   v128.store(to + 2 * stride, lowHalves(highAB, highCD));
   v128.store(to + 3 * stride, highHalves(highAB, highCD));
+}
+
+/** `storeTransposed` into one quad, where the offsets fold into the addresses. */
+// @inline
+export function storeQuad(to: usize, a: v128, b: v128, c: v128, d: v128): void {
+  v128.store(to, firstLanes(a, b, c, d));
+  v128.store(to, secondLanes(a, b, c, d), 16);
+  v128.store(to, thirdLanes(a, b, c, d), 32);
+  v128.store(to, fourthLanes(a, b, c, d), 48);
 }
 
 // @inline

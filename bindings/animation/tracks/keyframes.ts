@@ -35,7 +35,7 @@ const MAX_KEYS = 4_000_000;
 export const MIN_QUATERNION_LENGTH = 1e-6;
 
 /** The values that each key has: 3 with tangents, else 1. */
-export function valuesPerKey({ interpolation }: Keyframes): number {
+function valuesPerKey({ interpolation }: Keyframes): number {
   return interpolation === 'CUBICSPLINE' ? 3 : 1;
 }
 

@@ -33,7 +33,7 @@ export function floorOf(layer: number): number {
 }
 
 /** Where an arrow at `degrees` points. */
-export function arrowOf(degrees: number): [x: number, y: number] {
+function arrowOf(degrees: number): [x: number, y: number] {
   const radians = (degrees * Math.PI) / 180;
   return [Math.sin(radians), -Math.cos(radians)];
 }

@@ -1,6 +1,6 @@
 import { expectInteger, expectObject } from '../../core/arguments.js';
 
-export const ALL_LAYERS = 0xffffffff;
+const ALL_LAYERS = 0xffffffff;
 /** Those of a new grid or instance. */
 export const FIRST_LAYER = 1;
 
