@@ -3,6 +3,7 @@ export { collideBodies } from './collision/search';
 export { listChunks, planShape, planVoxels, surveyVoxels } from './editing/plan';
 export { useBox, useSphere } from './editing/shape';
 export { countColored, countSlotRuns, sortRuns } from './editing/sort';
+export { beginSpans, readSpans } from './files/spans';
 export { cullRays, isFalling, queueRays } from './march/cull';
 export { useMaterials } from './march/lit/materials';
 export { aimShadows, filterShadows } from './march/lit/shadows';

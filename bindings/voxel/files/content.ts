@@ -1,5 +1,5 @@
 // What the readers give to VoxelModel, so that everything past parsing is the same for all formats.
-import { CHUNK_HEIGHT, NEUTRAL_BRIGHTNESS } from '../../../assembly/voxel/layout.js';
+import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
 import type { Chunk, Triple } from '../types.js';
 
 /** An inclusive box of cells. */
@@ -23,9 +23,6 @@ export interface Content {
   /** At most `maxParts` parts, with at least `gap` empty cells between any two. */
   split(gap: number, maxParts: number): Content[];
 }
-
-/** The top byte of a colour word that leaves the colour as it is. */
-export const NEUTRAL = NEUTRAL_BRIGHTNESS << 24;
 
 /** The box around both. */
 export function unite(first: VoxelBounds | undefined, second: VoxelBounds): VoxelBounds {

@@ -1,4 +1,4 @@
-import { NEUTRAL } from './content.js';
+import { NEUTRAL_BRIGHTNESS } from '../../../assembly/voxel/layout.js';
 
 const PALETTE_SIZE = 256;
 const CUBE_LEVELS = [0xff, 0xcc, 0x99, 0x66, 0x33, 0x00];
@@ -16,5 +16,5 @@ export function makePalette(rgba: Uint8Array = new Uint8Array(0)): Uint32Array {
   for (let index = 1, at = 0; index < PALETTE_SIZE && at + 4 <= rgba.length; index++, at += 4) {
     colors[index] = (rgba[at] << 16) | (rgba[at + 1] << 8) | rgba[at + 2];
   }
-  return Uint32Array.from(colors, (color) => color | NEUTRAL);
+  return Uint32Array.from(colors, (color) => color | (NEUTRAL_BRIGHTNESS << 24));
 }

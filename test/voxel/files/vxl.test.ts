@@ -1,9 +1,9 @@
 import fc from 'fast-check';
-import { readVoxelModel, readVxl } from 'kinevox/voxel';
+import { readVoxelModel, readVxl, VoxelScene } from 'kinevox/voxel';
 import { expect, test } from 'vitest';
 import { sampleVox, sampleVxl } from './sample-files.js';
 import { boundsOf, voxelsOf } from './voxels.js';
-import { column, span, writeAceOfSpades, writeVoxlap } from './vxl-writer.js';
+import { column, span, voxlapHeader, writeAceOfSpades, writeVoxlap } from './vxl-writer.js';
 
 const EARTH = 0x674028;
 const EMPTY_COLUMN = span(0, 255, 253, 0);
@@ -62,6 +62,25 @@ test('a span without top colours continues the run above, or is earth under open
     '0,0,4': 6,
     '0,0,7': EARTH,
   });
+});
+
+test("where the top and the underside share a voxel, the underside's colour wins", () => {
+  const bytes = [...span(5, 1, 2, 0, [1, 2, 3, 4]), ...span(0, 255, 253, 4)];
+  expect(voxelsOf(readVxl(writeVoxlap(1, () => bytes)))).toStrictEqual({ '0,0,1': 1, '0,0,2': 3, '0,0,3': 4 });
+});
+
+test('a column may be longer than the staging window', () => {
+  const emptySpans = Array.from({ length: 70_000 }, () => span(1, 2, 1, 2)).flat();
+  const spans = [span(2, 1, 1, 0, [5]), emptySpans, span(2, 2, 2, 2, [6]), span(0, 255, 253, 3)];
+  const bytes = Buffer.concat([voxlapHeader(1), ...spans.map((each) => Buffer.from(each))]);
+  expect(voxelsOf(readVxl(bytes))).toStrictEqual({ '0,0,1': 5, '0,0,2': 6 });
+});
+
+test('a row of full columns keeps its colours, in a chunk wider than a strip', () => {
+  const colorsAt = (x) => Array.from({ length: 256 }, (_, z) => (x << 8) | z);
+  const bytes = writeVoxlap(130, (x, y) => (y === 129 ? span(0, 0, 255, 0, colorsAt(x)) : EMPTY_COLUMN));
+  const { colors } = new VoxelScene().addModel(readVxl(bytes), { vsid: 256 }).getChunk([0, 0, 0]);
+  expect(colors).toEqual(Uint32Array.from({ length: 130 * 256 }, (_, at) => 0x80000000 + at));
 });
 
 test('a map of air has no bounds, parts or chunks', () => {
