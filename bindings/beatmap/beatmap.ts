@@ -210,6 +210,9 @@ export class Beatmap {
   /**
    * 16 floats for each target: a track, as in `trackMatrix`, or an entry of `environment` or `prefabs`, whose static
    * pose and tracks all count. Returns the filled part of `out`, or else a new array.
+   *
+   * A track's values replace the static pose, and local ones win over `position` and `rotation`. Those two are in world
+   * space, and are written only while the track changes; in between, the transform rides along with its parent.
    * @throws RangeError, before anything is written, for a target that this beatmap lacks, or if `out` is too small.
    * @example
    * device.queue.writeBuffer(buffer, 0, beatmap.trackMatrices(beatmap.prefabs, beat, out));

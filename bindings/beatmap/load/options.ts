@@ -30,6 +30,18 @@ export interface BeatmapOptions extends MapOptions {
   /**
    * `'game'` moves objects as the game does, and adds arcs, chains and geometry. With `'straight'`, the default, notes,
    * bombs and walls fly in a line through z = 0.
+   *
+   * In both:
+   * - x is 0.6 (column - 1.5). `coordinates` (v2: `_position`) `[x, y]` stand for column x + 2 and layer y.
+   * - A note's height is 0.858 + 0.525 layer. With `'game'` that holds in a Noodle map, and others have 0.85, 1.4 and
+   *   1.9. Without `requirements`, a map counts as Noodle if any object has a track or a field of Noodle's.
+   * - A wall's bottom is at 0.1 + 0.6 layer, it is cut off at 3.1 m, and it is as long as it travels in its duration.
+   *   `size` (v2: `_scale`) replaces these, in lanes. It turns and scales about the middle of its front bottom edge.
+   * - A matrix composes the parent, `worldRotation` or else the lane's yaw, `offsetWorldRotation`, the position, the
+   *   static and the animated `localRotation`, the scale and the cut direction. `definitePosition` replaces the flight.
+   * - At its spawn an object takes the parent of its last track that has one, and afterwards the newest parent that is
+   *   assigned to any of its tracks.
+   * - After an NJS event, a faster jump keeps its time, and a slower one its distance.
    */
   placement?: 'straight' | 'game';
   /** Mirrors the map, as the game's option does. */
