@@ -113,9 +113,12 @@ export class Grid {
 
   /**
    * Makes voxels solid and colours them, creating chunks as needed. Of two entries for a voxel, the later wins.
-   * Other voxels keep their colours, except buried ones that borrow from a voxel that is recoloured.
+   * Other voxels keep their colours, except buried ones that borrow from a voxel that is recoloured, which keeps
+   * recolouring cheap. Buried means no air beside them in a resident chunk and no cave under them, so it includes the
+   * outer walls and the underside of a map.
    *
-   * @throws KinevoxError `slot-collision` if a chunk's slot holds another. Its `poolDims` would hold them all.
+   * @throws KinevoxError `slot-collision` if a chunk's slot holds another. Its `poolDims` would hold them all, and its
+   * `index` is the voxel.
    * @example
    * grid.setVoxels(Int32Array.of(1, 2, 37), Uint32Array.of(0xff8000));
    */
