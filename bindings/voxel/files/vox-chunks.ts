@@ -70,26 +70,35 @@ function readSize(cursor: VoxCursor): Triple {
 function addShape(file: VoxFile, cursor: VoxCursor, size: Triple): void {
   const stored = cursor.take(cursor.count('voxels', VOXEL_BYTES) * VOXEL_BYTES);
   const voxels = new Uint8Array(stored.length);
-  const min: Triple = [255, 255, 255];
-  const max: Triple = [0, 0, 0];
+  const { uses } = file;
+  const [width, depth, height] = size;
+  let [minX, minY, minZ, maxX, maxY, maxZ] = [255, 255, 255, 0, 0, 0];
   let length = 0;
   for (let at = 0; at < stored.length; at += VOXEL_BYTES) {
-    if (stored[at + 3] === 0) continue;
-    if (stored[at] >= size[0] || stored[at + 1] >= size[1] || stored[at + 2] >= size[2]) {
+    const x = stored[at];
+    const y = stored[at + 1];
+    const z = stored[at + 2];
+    const color = stored[at + 3];
+    if (color === 0) continue;
+    if (x >= width || y >= depth || z >= height) {
       file.strays++;
       continue;
     }
-    for (let axis = 0; axis < 3; axis++) {
-      const value = stored[at + axis];
-      min[axis] = Math.min(min[axis], value);
-      max[axis] = Math.max(max[axis], value);
-      voxels[length++] = value;
-    }
-    voxels[length++] = stored[at + 3];
-    file.uses[stored[at + 3]]++;
+    if (x < minX) minX = x;
+    if (y < minY) minY = y;
+    if (z < minZ) minZ = z;
+    if (x > maxX) maxX = x;
+    if (y > maxY) maxY = y;
+    if (z > maxZ) maxZ = z;
+    voxels[length++] = x;
+    voxels[length++] = y;
+    voxels[length++] = z;
+    voxels[length++] = color;
+    uses[color]++;
   }
   const pivot = size.map((side) => side >> 1) as Triple;
-  file.shapes.push({ voxels: voxels.subarray(0, length), pivot, bounds: { min, max } });
+  const bounds: VoxelBounds = { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
+  file.shapes.push({ voxels: voxels.subarray(0, length), pivot, bounds });
 }
 
 function addNode(file: VoxFile, cursor: VoxCursor): void {

@@ -35,18 +35,23 @@ export function placeShape({ voxels, pivot, bounds }: Shape, { axes, signs, shif
 /** Counts the instance's voxels into their buckets, and stores them in those that have entries. */
 function distribute(instance: Instance, vsid: number, buckets: Map<string, Bucket>): void {
   const { voxels, axes, signs, shift, bounds } = instance;
-  const sideShift = Math.log2(vsid);
+  const sideShift = Math.log2(vsid) | 0;
   const shifts = [sideShift, sideShift, CHUNK_HEIGHT_SHIFT];
   const first = bounds.min.map((cell, axis) => cell >> shifts[axis]);
   const [columns, rows] = bounds.max.map((cell, axis) => (cell >> shifts[axis]) - first[axis] + 1);
   // Spares a look-up by name for every voxel.
   const nearby: (Bucket | undefined)[] = new Array(columns * rows * 2);
+  // As integers in locals. The arrays may hold doubles, and would be read again after every store.
+  const [shiftX, shiftY, shiftZ] = [shift[0] | 0, shift[1] | 0, shift[2] | 0];
+  const [signX, signY, signZ] = [signs[0] | 0, signs[1] | 0, signs[2] | 0];
+  const [axisX, axisY, axisZ] = axes;
+  const [firstX, firstY, firstZ] = first;
   for (let at = 0; at < voxels.length; at += VOXEL_BYTES) {
-    const x = shift[0] + signs[0] * voxels[at + axes[0]];
-    const y = shift[1] + signs[1] * voxels[at + axes[1]];
-    const z = shift[2] + signs[2] * voxels[at + axes[2]];
-    const row = (y >> sideShift) - first[1] + ((z >> CHUNK_HEIGHT_SHIFT) - first[2]) * rows;
-    const place = (x >> sideShift) - first[0] + row * columns;
+    const x = shiftX + Math.imul(signX, voxels[at + axisX]);
+    const y = shiftY + Math.imul(signY, voxels[at + axisY]);
+    const z = shiftZ + Math.imul(signZ, voxels[at + axisZ]);
+    const row = (y >> sideShift) - firstY + ((z >> CHUNK_HEIGHT_SHIFT) - firstZ) * rows;
+    const place = (x >> sideShift) - firstX + row * columns;
     nearby[place] ??= bucketAt(buckets, [x >> sideShift, y >> sideShift, z >> CHUNK_HEIGHT_SHIFT]);
     const bucket = nearby[place];
     if (bucket.entries) bucket.entries[bucket.count] = (bitOfVoxel(x, y, z, vsid) << 8) | voxels[at + 3];
@@ -108,6 +113,7 @@ export class InstanceContent implements Content {
     for (let at = 0; at < entries.length; at++) solid[entries[at] >>> 13] |= 1 << (entries[at] >>> 8);
     let count = 0;
     for (let word = 0; word < solid.length; word++) {
+      if (solid[word] === 0) continue;
       bitsBefore[word] = count;
       count += countBits(solid[word]);
     }
