@@ -13,8 +13,9 @@ function expectClose(what, actual, expected, tolerance, allowedMisses = 0) {
 
 const scene = new VoxelScene();
 scene.addGrid({ vsid: 16, poolDims: [2, 2, 1] }).fillSphere([16, 16, 16], 9, 0xe08030);
+scene.addGrid({ vsid: 16, poolDims: [1, 1, 1], storage: 'sparse' }).fillSphere([6, 6, 6], 4, 0x3080e0);
 const gpuScene = new GpuScene(device, scene);
-const rays = Float32Array.of(16.5, 16.5, 99, Infinity, 0, 0, -1, 0);
+const rays = Float32Array.of(16.5, 16.5, 99, Infinity, 0, 0, -1, 0, 6.5, 6.5, 99, Infinity, 0, 0, -1, 0);
 expectClose('rays', (await gpuScene.raycast(rays)).t, scene.raycast(rays).t, 1e-4);
 const view = { camera: frameBox({ min: [0, 0, 0], max: [32, 32, 32] }), width: 32, height: 32 };
 expectClose('picture', (await gpuScene.readPicture(view)).pixels, scene.render(view).pixels, 2, 40);

@@ -1,11 +1,11 @@
 // The main job of every entry point that needs no GPU, in batches large enough to reach the kernels.
 import { Arena } from 'kinevox';
 import { compileTracks, Rig } from 'kinevox/animation';
-import { loadBeatmap } from 'kinevox/beatmap';
+import { loadBeatmap, openMapZip, optimizeBeatmap } from 'kinevox/beatmap';
 import { decodeLpVec3s, encodeLpVec3s } from 'kinevox/lpvec3';
 import { PacketReader, PacketRewriter, readReplay, writeVelocityPackets } from 'kinevox/packets';
 import { compileCurves } from 'kinevox/points';
-import { VoxelScene } from 'kinevox/voxel';
+import { frameBox, readVox, readVxl, VoxelScene, writeVox } from 'kinevox/voxel';
 
 const COUNT = 101;
 
@@ -15,6 +15,15 @@ function expectSame(what, actual, expected) {
 
 export async function smoke() {
   const arena = new Arena(1 << 20);
+  await checkPackets(arena);
+  checkCurves(arena);
+  await checkBeatmaps();
+  checkVoxels();
+  checkVoxelFiles();
+  return 'all parts work';
+}
+
+async function checkPackets(arena) {
   const xyz = arena.f64(3 * COUNT);
   for (let i = 0; i < COUNT; i++) xyz.set([i ** 5, 0, -(i ** 5)], 3 * i);
   expectSame('vectors', decodeLpVec3s(encodeLpVec3s(xyz)).values, xyz);
@@ -39,7 +48,9 @@ export async function smoke() {
   );
   expectSame('rewritten', rewriter.push(writeVelocityPackets(ids, xyz, options)), reversed);
   expectSame('replay', await replayedIds(), [7]);
+}
 
+function checkCurves(arena) {
   const points = [
     [0, 0, 0, 0],
     [8, 16, -8, 1, 'easeInQuad'],
@@ -59,23 +70,65 @@ export async function smoke() {
   });
   const matrices = rig.pose({ clips: new Uint32Array(COUNT), times });
   expectSame('pose', matrices.subarray(16 * 64 + 12, 16 * 65), [4, 8, -4, 1]);
+}
 
+async function checkBeatmaps() {
   const colorNotes = [1, 100].map((b) => ({ b, x: 1, y: 0, c: 0, d: 1, a: 0 }));
-  const map = loadBeatmap(JSON.stringify({ version: '3.3.0', colorNotes }), { bpm: 120, njs: 16, offset: 0 });
+  const text = JSON.stringify({ version: '3.3.0', colorNotes });
+  const map = loadBeatmap(text, { bpm: 120, njs: 16, offset: 0 });
   expectSame('frame', map.frame(100).objects, [1]);
 
-  const scene = new VoxelScene();
-  scene.addGrid({ vsid: 8, poolDims: [2, 2, 1] }).setVoxels(Int32Array.of(-3, 2, 40), Uint32Array.of(0xff8000));
-  const hits = scene.raycast(Float64Array.of(-2.5, 2.5, 0, Infinity, 0, 0, 1, 0));
-  expectSame('ray', [hits.t, hits.cell, hits.color], [40, [-3, 2, 40], 0xff8000]);
-  return 'all parts work';
+  const _difficultyBeatmaps = [{ _difficulty: 'Hard', _beatmapFilename: 'Hard.dat', _noteJumpMovementSpeed: 16 }];
+  const _difficultyBeatmapSets = [{ _beatmapCharacteristicName: 'Standard', _difficultyBeatmaps }];
+  const info = JSON.stringify({ _version: '2.1.0', _beatsPerMinute: 120, _difficultyBeatmapSets });
+  // The comment calls for the lenient parser, which is loaded on first use.
+  const zip = await zipOf({ 'Info.dat': info, 'Hard.dat': `/* a comment */${text}` });
+  const [difficulty] = (await openMapZip(zip)).difficulties;
+  const placed = loadBeatmap(await difficulty.read(), { ...difficulty, placement: 'game' });
+  expectSame('zipped map', placed.frame(100).objects, [1]);
+
+  const dissolve = [0, 0.5, 1].map((time) => [time, time]);
+  const animated = { version: '3.3.0', colorNotes: [{ ...colorNotes[0], customData: { animation: { dissolve } } }] };
+  expectSame('optimized keys', optimizeBeatmap(JSON.stringify(animated)).keysAfter, 2);
+}
+
+function checkVoxels() {
+  for (const storage of ['dense', 'sparse']) {
+    const built = new VoxelScene();
+    const grid = built.addGrid({ vsid: 8, poolDims: [2, 2, 1], storage });
+    grid.setVoxels(Int32Array.of(-3, 2, 40), Uint32Array.of(0xff8000));
+    grid.setMaterial(0xff8000, { emission: 1 });
+    built.addInstance(grid, { position: [10, 0, 0] });
+    const scene = VoxelScene.load(built.save());
+
+    const hits = scene.raycast(Float64Array.of(-2.5, 2.5, 0, Infinity, 0, 0, 1, 0));
+    expectSame(`${storage} ray`, [hits.t, hits.cell, hits.color], [40, [-3, 2, 40], 0xff8000]);
+    expectSame(`${storage} sweep`, scene.sweepBoxes(Float64Array.of(7, 2, 0, 8, 3, 1, 0, 0, 64)).t, [39]);
+    const { pixels } = scene.render({ camera: frameBox({ min: [-3, 2, 40], max: [-2, 3, 41] }), width: 9, height: 9 });
+    const [red, , blue] = pixels.subarray(4 * 40);
+    expectSame(`${storage} picture`, [red > 200, blue < 50], [true, true]);
+  }
+}
+
+function checkVoxelFiles() {
+  const grid = new VoxelScene().addGrid({ vsid: 32, poolDims: [1, 1, 1] });
+  // More colours than a palette holds call for the quantizer, which is loaded on first use.
+  for (let i = 0; i < 300; i++) grid.fillBox([i % 20, i >> 4, 0], [i % 20, i >> 4, 0], i * 55_001);
+  expectSame('.vox', readVox(writeVox(grid, { onWarning() {} })).voxelCount, 300);
+  const header = [0, 0x20, 7, 9, 1, 0, 0, 0, 1, ...new Uint8Array(99)];
+  expectSame('.vxl', readVxl(Uint8Array.of(...header, 0, 250, 250, 0, 1, 2, 3, 0)).voxelCount, 6);
+}
+
+async function zipOf(files) {
+  const { zipSync, strToU8 } = await import('fflate');
+  const bytesOf = (content) => (typeof content === 'string' ? strToU8(content) : content);
+  return zipSync(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, bytesOf(content)])));
 }
 
 /** A zipped replay, which loads the zip library: login ends, configuration ends, entity 7 stands still. */
 async function replayedIds() {
-  const { zipSync, strToU8 } = await import('fflate');
   const records = [[0x02], [0x03], [0x65, 7, 0]].flatMap((packet) => [0, 0, 0, 0, 0, 0, 0, packet.length, ...packet]);
-  const zip = zipSync({ 'recording.tmcpr': Uint8Array.from(records), 'metaData.json': strToU8('{"protocol":775}') });
+  const zip = await zipOf({ 'recording.tmcpr': Uint8Array.from(records), 'metaData.json': '{"protocol":775}' });
   const ids = [];
   for await (const batch of readReplay(zip)) ids.push(...batch.entityId.subarray(0, batch.count));
   return ids;
