@@ -37,7 +37,7 @@ const RELATIVE_IMPORT = /(?:\bfrom|\bimport)\s*\(?'(\.[^']*)'/g;
 
 /** For each source file, the others that it imports. */
 function importGraph() {
-  const files = ['bindings', 'assembly', 'bench', 'examples']
+  const files = ['bindings', 'assembly', 'bench', 'examples', 'scripts']
     .flatMap((top) => readdirSync(join(ROOT, top), { recursive: true }).map((name) => `${top}/${name}`))
     .map((file) => file.replaceAll(sep, '/'))
     .filter((file) => /\.[jt]s$/.test(file) && !file.includes('node_modules'));
