@@ -26,23 +26,18 @@ import { ReferenceTransforms, turnOf, worldOf } from './transforms.js';
 export const COLORS = { left: [1, 0, 0, 1], right: [0, 0, 1, 1], bomb: [0.5, 0.5, 0.5, 1], wall: [1, 0, 1, 0.5] };
 const PRIMITIVES = ['Cube', 'Sphere', 'Cylinder', 'Capsule', 'Plane', 'Quad', 'Triangle'];
 const NJS_EASINGS = { [-1]: (p) => Math.floor(p), 0: (p) => p, 1: EASINGS.easeInQuad, 2: EASINGS.easeOutQuad };
+/** The game's table, kept apart from the library's copy so that a slip in either shows. */
 const WOBBLES = [
-  ...[
-    [-0.954, -0.118, 0.274],
-    [0.768, -0.088, 0.634],
-    [-0.678, 0.307, -0.668],
-    [0.126, 0.94, 0.318],
-  ],
-  ...[
-    [0.365, -0.366, -0.856],
-    [-0.879, -0.062, -0.473],
-    [0.019, -0.807, 0.591],
-    [-0.146, 0.89, 0.432],
-  ],
-  ...[
-    [0.077, 0.947, -0.311],
-    [0.131, -0.251, -0.959],
-  ],
+  [-0.954, -0.118, 0.274],
+  [0.768, -0.088, 0.634],
+  [-0.678, 0.307, -0.668],
+  [0.126, 0.94, 0.318],
+  [0.365, -0.366, -0.856],
+  [-0.879, -0.062, -0.473],
+  [0.019, -0.807, 0.591],
+  [-0.146, 0.89, 0.432],
+  [0.077, 0.947, -0.311],
+  [0.131, -0.251, -0.959],
 ];
 /** Seconds between the frames in which an object is asked whether it spawns or leaves. */
 const FRAME = 1 / 250;
