@@ -3,8 +3,10 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { kinevox, scratchFolder } from '../support/cli.js';
+import { difficulty, info, writeFolder } from './map-files.js';
 import { startViewer } from './serve.js';
 
 /** Unlike fetch, this sends the path and the Host header as they are given. */
@@ -46,6 +48,23 @@ test('it serves the one file as plain bytes and as it is now, and none of its ne
   expect((await get(address, path)).status).toBe(404);
 });
 
+test('a folder, or its Info.dat, gives the files that the map has now, and none of their neighbours', async () => {
+  const map = { 'Info.dat': info('Map', ['Easy', 'Hard']), 'Easy.dat': difficulty(0), 'song.egg': 'sound' };
+  const folder = writeFolder({ ...map, 'Draft.dat': 'private', 'autosaves/1/Info.dat': '{' });
+  const unzip = (bytes) =>
+    Object.fromEntries(Object.entries(unzipSync(bytes)).map(([name, file]) => [name, Buffer.from(file).toString()]));
+  expect(kinevox(['view', 'Info.dat', '-o', 'site'], { cwd: folder }).status).toBe(0);
+  expect(unzip(readFileSync(join(folder, 'site/file/My map.zip')))).toEqual(map);
+
+  const address = await startViewer(folder);
+  const path = namedFile((await get(address, '/')).body);
+  const served = async () => unzip(new Uint8Array(await (await fetch(address + path)).arrayBuffer()));
+  writeFileSync(join(folder, 'Hard.dat'), 'new');
+  expect(await served()).toEqual({ ...map, 'Hard.dat': 'new' });
+  writeFileSync(join(folder, 'Info.dat'), '{');
+  expect(await served()).toEqual({ 'Info.dat': '{' });
+});
+
 test('it answers only to its own name, and only to reads', async () => {
   const address = await startViewer();
   const statusFor = async (host) => (await get(address, '/', { headers: { host } })).status;
@@ -55,14 +74,14 @@ test('it answers only to its own name, and only to reads', async () => {
   expect(await get(address, '/main.js', { method: 'HEAD' })).toMatchObject({ status: 200, body: '' });
 });
 
-test('a port in use, a missing file and a folder each give one line', async () => {
+test('a port in use, a missing file and a folder without a map each give one line', async () => {
   const { port } = new URL(await startViewer());
   const folder = scratchFolder();
   const failures = [['--port', port], ['gone.vox'], ['.']].map((args) => kinevox(['view', ...args], { cwd: folder }));
   expect(failures.map(({ status, stderr }) => [status, stderr])).toEqual([
     [1, `kinevox: port ${port} is in use; choose another with --port\n`],
     [1, 'kinevox: gone.vox: no such file or directory\n'],
-    [1, 'kinevox: .: not a file; give a .vox, .vxl, .kvs, .dat or .zip file\n'],
+    [1, 'kinevox: .: There is no Info.dat and no difficulty (.dat) file\n'],
   ]);
 });
 

@@ -5,10 +5,13 @@ export function addViewCommand(program: Command): void {
   program
     .command('view')
     .description('serve the browser viewer on 127.0.0.1, or write it to a folder')
-    .argument('[file]', 'a .vox, .vxl, saved scene, difficulty (.dat) or zipped map to show first; - is standard input')
+    .argument(
+      '[file]',
+      'a .vox, .vxl, saved scene, difficulty, map folder or map zip to show first; - is standard input',
+    )
     .option('--port <number>', 'the port to listen on (default: a free one)', integerParser(0, 65535))
     .addOption(new Option('-o, --output <folder>', 'write a static site instead of serving').conflicts('port'))
-    .addHelpText('after', '\nExamples:\n  kinevox view castle.vox\n  kinevox view -o site')
+    .addHelpText('after', '\nExamples:\n  kinevox view castle.vox\n  kinevox view my-map\n  kinevox view -o site')
     .action(async (file: string | undefined, flags: { port?: number; output?: string }) => {
       const { runView } = await import('./run.js');
       await runView(file, flags);

@@ -44,7 +44,7 @@ async function respond(site: Site, request: IncomingMessage, response: ServerRes
   if (name === PAGE_NAME) return answer(response, 200, site.page, 'text/html');
   // A name is only ever looked up, never made into a path. Opening anew lets a reload show a saved file.
   const source = site.files.get(name);
-  const file = typeof source === 'string' ? await open(source).catch(() => undefined) : source;
+  const file = typeof source === 'string' ? await open(source).catch(() => undefined) : await source?.();
   if (file === undefined) return answer(response, 404, 'Not found.\n');
   const type = name.startsWith(USER_FOLDER) ? undefined : TYPES[extname(name)];
   response.writeHead(200, { ...HEADERS, 'content-type': type ?? 'application/octet-stream' });

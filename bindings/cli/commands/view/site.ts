@@ -1,16 +1,21 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { aboutFile } from '../../failure.js';
-import { inputName, protectInput, readInput } from '../../io/input.js';
+import { findFile, inputName, protectInput, readInput } from '../../io/input.js';
+import { openMap } from '../../sources/maps/open.js';
 import { MAX_MODEL_BYTES } from '../../sources/models/arguments.js';
+import { zipMapFolder } from './map-folder.js';
+
+/** The path of a file, or what gives the bytes. */
+export type Source = string | (() => Promise<Uint8Array>);
 
 /** All that the viewer consists of. */
 export interface Site {
   /** index.html, which names the user's file. */
   page: string;
-  /** For each path below the site's root, the file that holds its content, or the bytes of standard input. */
-  files: Map<string, string | Uint8Array>;
+  /** By the path below the site's root. */
+  files: Map<string, Source>;
 }
 
 export const PAGE_NAME = 'index.html';
@@ -33,15 +38,24 @@ function nameFor(bytes: Uint8Array): string {
   return start.startsWith('VOX ') ? 'input.vox' : 'input.vxl';
 }
 
-async function openUserFile(path: string): Promise<[name: string, source: string | Uint8Array]> {
+async function openUserFile(path: string): Promise<[name: string, source: Source]> {
   if (path === '-') {
     const bytes = await readInput(path, MAX_MODEL_BYTES);
     if (bytes.length === 0) throw new Error('it is empty');
-    return [nameFor(bytes), bytes];
+    return [nameFor(bytes), async () => bytes];
   }
-  if (!(await stat(path)).isFile()) throw new Error('not a file; give a .vox, .vxl, .kvs, .dat or .zip file');
+  if (!(await stat(path)).isFile())
+    throw new Error("not a file; give a .vox, .vxl, .kvs, .dat or .zip file, or a map's folder");
   await protectInput(path);
   return [basename(path), path];
+}
+
+/** As in the other commands, Info.dat stands for its folder. */
+async function openUserFolder(path: string): Promise<[name: string, source: Source] | undefined> {
+  const isFolder = path !== '-' && (await findFile(path))?.isDirectory();
+  if (!isFolder && basename(path).toLowerCase() !== 'info.dat') return undefined;
+  const { path: folder } = await openMap(path, undefined);
+  return [`${basename(resolve(folder))}.zip`, () => zipMapFolder(folder)];
 }
 
 export async function findSite(userFile: string | undefined): Promise<Site> {
@@ -54,7 +68,8 @@ export async function findSite(userFile: string | undefined): Promise<Site> {
   const page = await readFile(join(folder, PAGE_NAME), 'utf8');
   if (userFile === undefined) return { page, files };
 
-  const [name, source] = await aboutFile(inputName(userFile), () => openUserFile(userFile));
+  const [name, source] =
+    (await openUserFolder(userFile)) ?? (await aboutFile(inputName(userFile), () => openUserFile(userFile)));
   files.set(USER_FOLDER + name, source);
   return { page: page.replace(FILE_TAG, () => FILE_TAG + addressOf(USER_FOLDER + name)), files };
 }
