@@ -52,6 +52,27 @@ function driverFor(page, session, device) {
     await send('touchEnd', []);
   }
 
+  /** One finger that leaves at speed. The times are given, since a busy machine would slow it down. */
+  async function flick(x, y, length) {
+    const start = Date.now() / 1000;
+    for (const [step, type] of [
+      'touchStart',
+      'touchMove',
+      'touchMove',
+      'touchMove',
+      'touchMove',
+      'touchEnd',
+    ].entries()) {
+      const touchPoints = type === 'touchEnd' ? [] : [{ x: x + (length * step) / 4, y }];
+      await session.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: start + 0.004 * step });
+    }
+  }
+
+  /** Presses the key at the place `code`, on a keyboard where it types `key`. */
+  async function pressAt(code, key) {
+    for (const type of ['keyDown', 'keyUp']) await session.send('Input.dispatchKeyEvent', { type, code, key });
+  }
+
   /** Whether the browser asks before it leaves the page. The answer is to stay. */
   async function asksBeforeLeaving() {
     const answer = Promise.race([page.waitForEvent('dialog'), page.waitForEvent('load')]);
@@ -87,7 +108,8 @@ function driverFor(page, session, device) {
     if (!device) await page.$$eval('.panel', (panels) => panels.map((panel) => panel.toggleAttribute('open', true)));
   }
 
-  return { page, open, text, expectText, drag, drop, swipe, asksBeforeLeaving, picture, repeatUntilChanged };
+  const inputs = { drag, drop, swipe, flick, pressAt };
+  return { page, open, text, expectText, ...inputs, asksBeforeLeaving, picture, repeatUntilChanged };
 }
 
 /** A small window with its animations paused. Panels are unfolded, unless `device` says what the window is like. */

@@ -61,11 +61,21 @@ test('glass lets the floor show, and a lamp shines until it is dug away, also af
   const [grid] = scene.grids;
   const lamps = new Lamps(scene);
   const debris = new Debris(scene, [0, 0, 1]);
-  function use(label, ...cell) {
-    const aim = { stage, debris, lamps, grid, placed: grid, cell: Int32Array.from(cell), normal: [0, 0, 1], color: 0 };
-    TOOLS.find((tool) => tool.label === label).use(aim);
-  }
   const camera = { position: [5.5, 5.4, 9], target: [5.5, 5.5, 0] };
+  function use(label, ...cell) {
+    const aim = {
+      stage,
+      eye: camera.position,
+      brush: 1,
+      debris,
+      lamps,
+      grid,
+      placed: grid,
+      normal: [0, 0, 1],
+      color: 0,
+    };
+    TOOLS.find((tool) => tool.label === label).use({ ...aim, cell: Int32Array.from(cell) });
+  }
   const seen = (lights) => [...scene.render({ camera, lights, width: 1, height: 1 }).pixels.subarray(0, 3)];
   const bare = seen([]);
 
@@ -94,4 +104,9 @@ test('glass lets the floor show, and a lamp shines until it is dug away, also af
   const overGrey = seen([]);
   grid.fillBox([5, 5, -1], [5, 5, -1], 0x000000);
   expect(seen([])[1]).toBeLessThan(overGrey[1] - 10);
+
+  // A tower ends just short of the camera.
+  use('Build', 5, 5, 7);
+  expect(() => use('Build', 5, 5, 8)).toThrow('You cannot build further from here');
+  expect([8, 9].map((z) => grid.getVoxel(5, 5, z))).toEqual([0xd9683c, undefined]);
 });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { VoxelScene } from 'kinevox/voxel';
 import { expect } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { sampleVox, sampleVxl } from '../voxel/files/sample-files.js';
@@ -108,6 +109,21 @@ desktopTest('edits of a model outlive its frames and other files, and end at a p
   expect(await asksBeforeLeaving()).toBe(true);
 });
 
+desktopTest('on foot, a block is low enough to jump onto', async ({ page, drop, picture, expectText }) => {
+  await drop({ 'flat.vxl': writeVoxlap(256, () => column([{ start: 250, top: [0x808080] }])) });
+  await expectText('world-title').toBe('flat.vxl');
+  await page.selectOption('#camera-mode', 'Walk');
+  await picture();
+  await page.press('#world-canvas', 'b');
+  const [download] = await Promise.all([page.waitForEvent('download'), page.click('#save-kvs')]);
+  await page.selectOption('#camera-mode', 'Orbit');
+  const { min, max } = VoxelScene.load(readFileSync(await download.path())).findBounds();
+  expect([min, max.slice(0, 2)]).toEqual([
+    [0, 0, 247],
+    [256, 256],
+  ]);
+});
+
 desktopTest('the terrain streams in, is dug and built on, and goes on without end', async (viewer) => {
   const { page, drop, picture, text, expectText, repeatUntilChanged } = viewer;
   const uploaded = async () => Number((await text('uploaded')).replace(/\D/g, ''));
@@ -154,21 +170,26 @@ desktopTest('the terrain streams in, is dug and built on, and goes on without en
 });
 
 desktopTest('cameras, tools and debug views work by keyboard, and outlive a lost device', async (viewer) => {
-  const { page, drop, picture, expectText } = viewer;
+  const { page, drop, pressAt, picture, expectText } = viewer;
   await drop({ 'keys.vox': sampleVox() });
   await expectText('world-title').toBe('keys.vox');
   let before = await picture();
-  async function expectChange(action) {
+  async function expectChange(action, amount = 0.001) {
     await action();
     const after = await picture();
-    expect(difference(before, after), String(action)).toBeGreaterThan(0.001);
+    expect(difference(before, after), String(action)).toBeGreaterThan(amount);
     before = after;
   }
   const press = (key) => page.press('#world-canvas', key, { delay: 150 });
   await expectChange(() => press('b'));
-  await expectChange(() => press('x'));
+  // On a Russian keyboard X digs. On Colemak the place of S moves back, though it types the R that resets.
+  await expectChange(() => pressAt('KeyX', 'ч'));
+  const home = before;
   await expectChange(() => press('ArrowLeft'));
   await expectChange(() => press('-'));
+  await pressAt('KeyS', 'r');
+  before = await picture();
+  expect(difference(home, before)).toBeGreaterThan(0.001);
   await page.press('#camera-mode', 'ArrowDown');
   await expectChange(() => press('ArrowUp'));
   await page.keyboard.press('r');
@@ -178,7 +199,8 @@ desktopTest('cameras, tools and debug views work by keyboard, and outlive a lost
   await page.waitForFunction(() => window.devices.length === 2);
   expect([difference(before, await picture()), await page.isVisible('#message')]).toEqual([0, false]);
   await expectChange(() => page.check('#night'));
-  await expectChange(() => press('l'));
+  // More than the lamp's own pixels: it lights the house.
+  await expectChange(() => press('l'), 0.025);
   await expectChange(() => press('g'));
   for (let view = 0; view < 3; view++) await expectChange(() => page.press('#debug-view', 'ArrowDown'));
   expect(await page.inputValue('#debug-view')).toBe('chunks');
@@ -216,12 +238,13 @@ viewerTest('a slow adapter gets fewer pixels, and a still picture all of them', 
 
 viewerTest(
   'a phone shows the picture and a hint, and fingers turn, move, zoom, build, walk and jump',
-  async ({ page, open, swipe, picture, text, expectText, repeatUntilChanged }) => {
+  async ({ page, open, swipe, flick, picture, text, expectText, repeatUntilChanged }) => {
     await open(COARSE, sampleOnDisk());
     await expectText('world-title').toBe('house.vox');
     const shown = await Promise.all(['#camera-mode', '#world-keys', '#world-touches'].map((id) => page.isVisible(id)));
     expect([shown, await page.evaluate('document.documentElement.scrollWidth')]).toEqual([[false, false, true], 375]);
     const house = await picture();
+    const build = await page.locator('#tools button:has-text("Build")').boundingBox();
 
     await swipe(
       [
@@ -249,11 +272,11 @@ viewerTest(
     expect([house, lowered].map((pixels) => share(rows(pixels, 0, 0.55), isRed) > 0)).toEqual([true, false]);
     expect(share(lowered, isRed)).toBeGreaterThan(0.5 * share(house, isRed));
     await page.tap('#reset-camera');
-    await swipe([[100, 330]], [[300, 330]]);
+    // The first tap after a flick counts.
+    await flick(100, 330, 200);
+    await page.touchscreen.tap(build.x + 10, build.y + 10);
     const turned = await picture();
     expect([difference(house, turned) > 0.01, await text('packets')]).toEqual([true, '0']);
-
-    await page.tap('#tools button:has-text("Build")');
     await page.touchscreen.tap(187, 400);
     expect([difference(turned, await picture()) > 0, await text('packets')]).toEqual([true, '0']);
     await page.tap('#world-title');

@@ -1,7 +1,7 @@
 import { mat4 } from 'wgpu-matrix';
 import { element } from '../shell/dom.js';
 import { watchGestures } from '../shell/gestures.js';
-import { watchKeys } from '../shell/keys.js';
+import { letterOf, watchKeys } from '../shell/keys.js';
 
 const EYE_HEIGHT = 1.7;
 /** Radians, and metres behind the player, from where a note is still in the picture when it is cut. */
@@ -28,8 +28,8 @@ export class Look {
       },
     });
     element('look-ahead').onclick = () => this.reset();
-    watchKeys('beatmap', ({ key }) => {
-      if (key.toUpperCase() !== 'R') return false;
+    watchKeys('beatmap', (event) => {
+      if (letterOf(event) !== 'R') return false;
       this.reset();
       return true;
     });

@@ -1,6 +1,6 @@
 import type { GpuView } from '../shell/device.js';
 import { element, formatCount, prefersStillness, setText } from '../shell/dom.js';
-import { watchKeys } from '../shell/keys.js';
+import { letterOf, watchKeys } from '../shell/keys.js';
 import { Screen } from '../shell/screen.js';
 import { Festival } from './festival.js';
 import { Orbit } from './orbit.js';
@@ -33,10 +33,10 @@ export class CrowdView implements GpuView {
     this.#count.value = String(USUAL_COUNT);
     element('crowd-play').onclick = () => this.#play(!this.#isPlaying);
     element('crowd-reset').onclick = () => this.#orbit.reset();
-    watchKeys('crowd', ({ key }) => {
-      if (key === ' ') this.#play(!this.#isPlaying);
-      else if (key.toLowerCase() === 'r') this.#orbit.reset();
-      else return this.#orbit.press(key);
+    watchKeys('crowd', (event) => {
+      if (event.key === ' ') this.#play(!this.#isPlaying);
+      else if (letterOf(event) === 'R') this.#orbit.reset();
+      else return this.#orbit.press(event.key);
       return true;
     });
     this.#play(!prefersStillness());

@@ -20,10 +20,16 @@ const TOUCHPAD_PINCH_GAIN = 10;
 
 const gap = (a: Point, b: Point) => Math.max(1, Math.hypot(a.x - b.x, a.y - b.y));
 
+/** After a flick Chromium swallows the next tap, to stop a scroll that `touch-action: none` only keeps from showing. */
+export function preventFlings(target: HTMLElement): void {
+  target.addEventListener('touchmove', (event) => event.cancelable && event.preventDefault(), { passive: false });
+}
+
 export function watchGestures(canvas: HTMLCanvasElement, gestures: Gestures): void {
   const pointers = new Map<number, Point>();
   let isTap = false;
 
+  preventFlings(canvas);
   canvas.onpointerdown = ({ pointerId, x, y }) => {
     canvas.setPointerCapture(pointerId);
     isTap = pointers.set(pointerId, { x, y }).size === 1;

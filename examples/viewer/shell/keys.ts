@@ -16,6 +16,10 @@ export function watchKeys(tab: string, press: (event: KeyboardEvent) => boolean)
   });
 }
 
+/** The capital that a key types. Where that is of another alphabet, the one of its place on a US keyboard. */
+export const letterOf = ({ key, code }: KeyboardEvent) =>
+  /^[^ -~]$/.test(key) ? code.replace('Key', '') : key.toUpperCase();
+
 export function focusPicture(): void {
   document.querySelector<HTMLElement>('section:not([hidden]) canvas')?.focus({ focusVisible: false });
 }

@@ -34,6 +34,7 @@ const KEYS = {
 
 const nameOf = ({ code, key }: KeyboardEvent) =>
   ({ '+': '+', '=': '+', '-': '-', _: '-', ' ': KEYS.rise[0] })[key] ?? code;
+export const movesCamera = (event: KeyboardEvent) => Object.values(KEYS).flat().includes(nameOf(event));
 const noGesture = () => ({ turn: 0, tilt: 0, panX: 0, panY: 0, zoom: 0 });
 
 /** Gathers keys, mouse and fingers between frames. */
@@ -66,7 +67,7 @@ export class Controls {
     // A finger that comes down while another holds the stick gives no click.
     element('jump').onpointerdown = () => this.#tapped.add(KEYS.rise[0]);
     watchKeys('world', (event) => {
-      if (!Object.values(KEYS).flat().includes(nameOf(event))) return false;
+      if (!movesCamera(event)) return false;
       for (const keys of [this.#held, this.#tapped]) keys.add(nameOf(event));
       return true;
     });

@@ -1,3 +1,5 @@
+import { preventFlings } from '../shell/gestures.js';
+
 /** A thumb stick. `push` gets how far it is held to the right and down, within the unit circle. */
 export function watchStick(pad: HTMLElement, push: (x: number, y: number) => void): void {
   function hold(x: number, y: number): void {
@@ -5,6 +7,7 @@ export function watchStick(pad: HTMLElement, push: (x: number, y: number) => voi
     pad.style.setProperty('--push', `${(60 * x) / excess}% ${(60 * y) / excess}%`);
     push(x / excess, y / excess);
   }
+  preventFlings(pad);
   pad.onpointerdown = pad.onpointermove = ({ type, pointerId, offsetX, offsetY }) => {
     if (type === 'pointerdown') pad.setPointerCapture(pointerId);
     const radius = pad.clientWidth / 2;

@@ -1,5 +1,6 @@
 import { create, element } from '../shell/dom.js';
-import { watchKeys } from '../shell/keys.js';
+import { letterOf, watchKeys } from '../shell/keys.js';
+import { movesCamera } from './controls.js';
 import { TOOLS, type Tool } from './tools.js';
 
 /** The buttons and keys of the tools, and of resetting the camera. */
@@ -21,11 +22,14 @@ export class Toolbar {
 
     const world = element('world');
     world.onpointerdown = () => world.classList.remove('aiming');
-    watchKeys('world', ({ key }) => {
-      const tool = TOOLS.find((each) => each.key === key.toUpperCase());
+    watchKeys('world', (event) => {
+      const [{ key }, letter] = [event, letterOf(event)];
+      const tool = TOOLS.find((each) => each.key === letter);
       if (key.length === 1 || key.startsWith('Arrow')) world.classList.add('aiming');
+      // Colemak has R in the place of S.
+      if (movesCamera(event)) return false;
       if (tool) actions.useAtCenter(tool);
-      else if (key.toUpperCase() === 'R') actions.resetCamera();
+      else if (letter === 'R') actions.resetCamera();
       else return false;
       return true;
     });

@@ -7,6 +7,10 @@ import type { Stage } from './stage.js';
 /** The voxel that was pointed at. */
 interface Aim {
   stage: Stage;
+  /** Where the camera is in the world. */
+  eye: number[];
+  /** The radius of a dig, in voxels. */
+  brush: number;
   debris: Debris;
   lamps: Lamps;
   grid: Grid;
@@ -35,10 +39,14 @@ const GLASS: Block = { color: 0x83c7fd, material: { opacity: 0.3 } };
 const LAMP: Block = { color: LAMP_COLOR, material: { emission: 2 } };
 
 /** Builds a cube against the face that was pointed at, and returns its middle. */
-function placeBlock({ stage, grid, cell, normal }: Aim, { color, material }: Block, reach = stage.brush >> 1) {
+function placeBlock(aim: Aim, { color, material }: Block, reach = aim.brush >> 1) {
+  const { stage, eye, grid, placed, cell, normal } = aim;
   const [min, middle, max] = [-reach, 0, reach].map((side) =>
     cell.map((at, axis) => at + normal[axis] * (reach + 1) + side),
   );
+  // From inside, the picture is one colour, and resetting the view may not lead out.
+  const buriesEye = placed.worldToGrid(eye).every((at, axis) => at >= min[axis] && at < max[axis] + 1);
+  if (buriesEye) throw new Error('You cannot build further from here. Move back.');
   try {
     stage.edit(grid, (edited) => {
       edited.fillBox(min, max, color);
@@ -54,9 +62,9 @@ function placeBlock({ stage, grid, cell, normal }: Aim, { color, material }: Blo
 const DIG: Tool = {
   label: 'Dig',
   key: 'X',
-  use({ stage, debris, grid, placed, cell, color }) {
-    stage.edit(grid, (edited) => edited.clearSphere(cell, stage.brush + 0.4));
-    const size = Math.max(0.4, stage.brush / 2) * placed.pose.voxelSize;
+  use({ stage, brush, debris, grid, placed, cell, color }) {
+    stage.edit(grid, (edited) => edited.clearSphere(cell, brush + 0.4));
+    const size = Math.max(0.4, brush / 2) * placed.pose.voxelSize;
     debris.burst(placed.gridToWorld(cell), color, size, grid.storage);
   },
 };

@@ -24,12 +24,14 @@ import { terrainStage } from './terrain/stage.js';
 import { Toolbar } from './toolbar.js';
 import { BUILD, type Tool } from './tools.js';
 import { Viewpoint } from './viewpoint.js';
+import { WALKING_BRUSH } from './walker.js';
 
 /** The share of a frame's time that may go to loading chunks. A slow adapter gives them as long as it draws. */
 const STREAMING_SHARE = 0.4;
 const [LEFT_BUTTON, RIGHT_BUTTON] = [0, 2];
 
 const choice = (id: string) => element<HTMLSelectElement>(id).value;
+const isWalking = () => choice('camera-mode') === 'Walk';
 
 function homeOf(stage: Stage): Viewpoint {
   // The canvas has no size while another tab is shown.
@@ -73,8 +75,7 @@ export class WorldView implements GpuView {
     offerSaving(this.#scenes);
     this.#animate.checked = !prefersStillness();
     element('camera-mode').append(...Object.keys(CAMERA_MODES).map((name) => new Option(name)));
-    element('camera-mode').onchange = () =>
-      element('world').classList.toggle('walking', choice('camera-mode') === 'Walk');
+    element('camera-mode').onchange = () => element('world').classList.toggle('walking', isWalking());
     this.#frameSlider.oninput = () =>
       showingErrors(() => this.#scenes.current.visit?.stage.frames?.show(this.#frameSlider.valueAsNumber));
   }
@@ -178,8 +179,9 @@ export class WorldView implements GpuView {
     const instance = stage.scene.getInstance(ids[0]);
     const grid = instance?.grid ?? stage.scene.getGrid(ids[0]);
     if (!grid) return;
+    const brush = isWalking() ? Math.min(stage.brush, WALKING_BRUSH) : stage.brush;
     try {
-      tool.use({ ...visit, grid, placed: instance ?? grid, cell, normal, color: color[0] });
+      tool.use({ ...visit, eye: view.eye, brush, grid, placed: instance ?? grid, cell, normal, color: color[0] });
       this.#scenes.markEdited();
       showMessage('');
     } catch (error) {

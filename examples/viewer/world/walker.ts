@@ -13,6 +13,9 @@ const MAX_STEP_SECONDS = 1 / 60;
 const FAR = 1e5;
 const MAX_LIFTS = 1000;
 
+/** The largest brush whose blocks a walker can jump onto, and whose holes it can leave. */
+export const WALKING_BRUSH = 2;
+
 /** A box that walks, climbs steps, jumps and falls. */
 export class Walker {
   readonly #scene: VoxelScene;
