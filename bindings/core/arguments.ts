@@ -65,6 +65,10 @@ export function expectBytesOrBlob(name: string, value: unknown): asserts value i
   else if (!(value instanceof Blob)) throw new TypeError(mustBe(name, 'a Uint8Array or a Blob', value));
 }
 
+export function expectFunction(name: string, value: unknown): void {
+  if (typeof value !== 'function') throw new TypeError(mustBe(name, 'a function', value));
+}
+
 export function expectInteger(name: string, value: unknown, min: number, max: number): asserts value is number {
   if (Number.isInteger(value) && (value as number) >= min && (value as number) <= max) return;
   const message = mustBe(name, `an integer from ${min} to ${max}`, value);

@@ -1,5 +1,6 @@
 import { outTooSmall } from '../core/arguments.js';
 import type { Heap } from '../core/heap.js';
+import { joinBytes } from '../core/join.js';
 import { WINDOW_START } from '../core/staging.js';
 
 /** Has a kernel encode `count` items, from item `first` on, at WINDOW_START. Returns the number of bytes. */
@@ -34,17 +35,7 @@ export function encodeInPieces(
     if (misfit >= 0) throw outTooSmall(out.length, length, { index: misfit });
     return filledPart(out, length);
   }
-  return pieces.length === 1 ? pieces[0] : concatenate(pieces);
-}
-
-export function concatenate(pieces: Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const joined = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
-  let length = 0;
-  for (const piece of pieces) {
-    joined.set(piece, length);
-    length += piece.length;
-  }
-  return joined;
+  return pieces.length === 1 ? pieces[0] : joinBytes(pieces);
 }
 
 /** Up to this many bytes, a loop is cheaper than making the view that `set` needs. */

@@ -1,10 +1,10 @@
 import { COORDINATE_LIMIT } from '../../assembly/voxel/layout.js';
-import { expectChoice, expectInteger, expectObject, mustBe } from '../core/arguments.js';
+import { expectChoice, expectFunction, expectInteger, expectObject, mustBe } from '../core/arguments.js';
 import { KinevoxError } from '../core/errors.js';
 import { clearVoxels, setVoxels } from './editing/list-edits.js';
 import { clearShape, fillShape } from './editing/shape-edits.js';
 import { checkedBox, checkedSphere } from './editing/shapes.js';
-import { expectFunction, finiteTriple } from './geometry/arguments.js';
+import { finiteTriple } from './geometry/arguments.js';
 import { copyMaterials, type Material, storeMaterial } from './materials/material.js';
 import { checkedLayers } from './placement/layers.js';
 import { changePose, copyPose, gridToWorld, type PoseChange, worldToGrid } from './placement/poses.js';

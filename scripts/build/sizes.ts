@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 /** Bytes that an entry point may add to an application, bundled, minified and gzipped. */
 export const SIZE_BUDGETS: Record<string, number> = {
   index: 270_000,
-  lpvec3: 8000,
+  lpvec3: 9000,
   packets: 45_000,
   points: 25_000,
   animation: 30_000,

@@ -1,8 +1,8 @@
 // An .mcpr file is a zip. Its entries state their sizes only in the central directory, and may need ZIP64.
 import type { FileEntry } from '@zip.js/zip.js';
 import { KinevoxError } from '../../core/errors.js';
+import { joinBytes } from '../../core/join.js';
 import { inflateEntry, listZip, loadZipLibrary, zipError } from '../../core/zip.js';
-import { concatenate } from '../../lpvec3/pieces.js';
 import type { ByteSource } from './byte-source.js';
 import { salvageEntry } from './salvage.js';
 
@@ -81,7 +81,7 @@ function salvageArchive(source: ByteSource, { cause }: KinevoxError): Archive {
       expectSmallMetadata(bytes);
       pieces.push(piece);
     }
-    return bytes === 0 ? undefined : concatenate(pieces);
+    return bytes === 0 ? undefined : joinBytes(pieces);
   }
   return { size: undefined, chunks: chunks(), readMetadata, damage };
 }

@@ -1,11 +1,11 @@
-import { expectChoice, expectFinite, expectObject, expectSize } from '../../core/arguments.js';
+import { expectChoice, expectFinite, expectFunction, expectObject, expectSize } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
 import { BaseStore } from '../base-store.js';
 import { parseDefinition } from '../parse.js';
 import { sampleAsWritten } from '../sample.js';
 import { expectPoints } from '../shapes.js';
 import type { ComplexPointsVec3, RawPointsVec3, Vec3 } from '../types.js';
-import { type AnimationDomain, expectFunction, getAnimationDomain, keysOf } from './key-lists.js';
+import { type AnimationDomain, getAnimationDomain, keysOf } from './key-lists.js';
 import { type OptimizeSettings, optimizePoints } from './optimize.js';
 
 /** An absent part stands still: at the origin, unturned, or at scale 1. */

@@ -1,5 +1,5 @@
 // Helpers that visit every key of some points.
-import { mustBe } from '../../core/arguments.js';
+import { expectFunction } from '../../core/arguments.js';
 import { complexifyPoints, simplifyPoints } from '../shapes.js';
 import type {
   ComplexPointsAbstract,
@@ -19,10 +19,6 @@ export interface AnimationDomain {
 /** The keys of simple or complex points. */
 export function keysOf(points: readonly unknown[]): unknown[][] {
   return complexifyPoints(points as RuntimeRawPointsBoundless);
-}
-
-export function expectFunction(name: string, value: unknown): void {
-  if (typeof value !== 'function') throw new TypeError(mustBe(name, 'a function', value));
 }
 
 /**

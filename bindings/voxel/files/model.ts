@@ -1,6 +1,5 @@
-import { expectInteger, expectObject } from '../../core/arguments.js';
+import { expectFunction, expectInteger, expectObject } from '../../core/arguments.js';
 import { visitVoxels } from '../chunks/visit-voxels.js';
-import { expectFunction } from '../geometry/arguments.js';
 import type { Material } from '../materials/material.js';
 import type { Triple } from '../types.js';
 import { bitOfVoxel, type Content, type VoxelBounds } from './content.js';

@@ -1,6 +1,6 @@
-import { expectObject, mustBe } from '../../core/arguments.js';
+import { expectFunction, expectObject, mustBe } from '../../core/arguments.js';
 import { sizeError } from '../../core/errors.js';
-import { expectFunction, finiteTriple } from '../geometry/arguments.js';
+import { finiteTriple } from '../geometry/arguments.js';
 import { type Grid, poolOf } from '../grid.js';
 import type { Triple } from '../types.js';
 import { fitPalette, PALETTE_COLORS } from './fit-palette.js';

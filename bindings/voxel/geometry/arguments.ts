@@ -51,10 +51,6 @@ export function expectColor(name: string, value: unknown): asserts value is numb
   expectInteger(name, value, 0, RGB_MASK);
 }
 
-export function expectFunction(name: string, value: unknown): void {
-  if (typeof value !== 'function') throw new TypeError(mustBe(name, 'a function', value));
-}
-
 export function formatTriple(triple: ArrayLike<number>): string {
   return `[${triple[0]}, ${triple[1]}, ${triple[2]}]`;
 }

@@ -1,8 +1,8 @@
-import { expectInteger, expectNumber, expectObject, mustBe } from '../../core/arguments.js';
+import { expectFunction, expectInteger, expectNumber, expectObject, mustBe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
 import { checkChunk } from '../chunks/check-chunk.js';
 import { mergeChunks } from '../chunks/merge-chunks.js';
-import { expectFunction, formatTriple } from '../geometry/arguments.js';
+import { formatTriple } from '../geometry/arguments.js';
 import { isSameCell } from '../geometry/bounds.js';
 import { type Grid, poolOf } from '../grid.js';
 import type { PreparedChunk } from '../storage/chunk-store.js';
