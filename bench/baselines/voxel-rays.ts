@@ -2,25 +2,15 @@
 // runs along z from the column words, and exact landings. One ray at a time, with all its state in locals, and only
 // for a scene of one grid that is not posed, which spares it work that the kernel does.
 import { type Hits, readGridStaticMeta, type VoxelScene } from 'kinevox/voxel';
-
-const UNTEXTURED_COLOR = 0x674028;
-
-function countBits(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-}
-
-/** Signed words stay small integers in V8. */
-const signed = (words: Uint32Array) => new Int32Array(words.buffer, words.byteOffset, words.length);
+import { createColorReader, signed } from './voxel-colors.js';
 
 export function createJsMarcher(scene: VoxelScene): (rays: Float32Array, hits: Hits) => void {
   const { buffers } = scene;
   const meta = readGridStaticMeta(buffers.staticMeta, 0);
-  const [occupancy, offsets, colors] = [buffers.occupancy, buffers.colorOffsets, buffers.colors].map(signed);
-  const [colorBases, pyramid] = [buffers.chunkColorsBase, buffers.chunkOccupancy].map(signed);
+  const [occupancy, pyramid] = [buffers.occupancy, buffers.chunkOccupancy].map(signed);
+  const colorAt = createColorReader(scene);
   const { slotChunkIdx } = buffers;
-  const { vsid, occWordsPerSlot, offsetsWordsPerSlot, chunkOccLevels } = meta;
+  const { vsid, occWordsPerSlot, chunkOccLevels } = meta;
   const shift = 31 - Math.clz32(vsid);
   const mask = vsid - 1;
   const topMip = meta.mipCount - 1;
@@ -42,17 +32,6 @@ export function createJsMarcher(scene: VoxelScene): (rays: Float32Array, hits: H
 
   function isFilled(level: number, index: number): boolean {
     return ((pyramid[levelStarts[level] + (index >> 5)] >> index) & 1) !== 0;
-  }
-
-  function colorAt(slot: number, x: number, y: number, z: number): number {
-    const column = (x & mask) + ((y & mask) << shift);
-    const textured = slot * occWordsPerSlot + 8 * column;
-    const last = textured + ((z & 255) >> 5);
-    let count = countBits(occupancy[last] << ~z);
-    for (let word = textured; word < last; word++) count += countBits(occupancy[word]);
-    const first = offsets[slot * offsetsWordsPerSlot + column];
-    if (first === offsets[slot * offsetsWordsPerSlot + column + 1]) return UNTEXTURED_COLOR;
-    return colors[colorBases[slot] + first + count - +(count > 0)] & 0xffffff;
   }
 
   function march(rays: Float32Array, index: number, hits: Hits): void {

@@ -60,6 +60,8 @@ export interface Case {
   breakEven?: number;
   /** The least throughput of kinevox, as a multiple of each role's. */
   targets?: Partial<Record<Role, number>>;
+  /** The least share of that throughput which ordinary arrays are meant to keep. */
+  ordinaryShare?: number;
   /** Undefined skips the case, where it needs a corpus, a peer or an adapter that is absent. */
   prepare(size: number, environment: Environment): Workload | undefined | Promise<Workload | undefined>;
 }

@@ -19,7 +19,7 @@ export interface Measurement {
   timings: Timing[];
 }
 
-export interface CaseResult extends Pick<Case, 'name' | 'description' | 'unit' | 'targets' | 'breakEven'>, Measurement {
+export interface CaseResult extends Omit<Case, 'size' | 'sweep' | 'prepare'>, Measurement {
   /** By rising batch size. */
   sweep?: Measurement[];
   /** JavaScript heap taken by kinevox, where the runtime can tell. */
@@ -79,8 +79,8 @@ export async function runCase(
 ): Promise<CaseResult | undefined> {
   const headline = await runSize(benchCase, benchCase.size, environment, options);
   if (headline === undefined) return undefined;
-  const { name, description, unit, targets, breakEven } = benchCase;
-  const result: CaseResult = { name, description, unit, targets, breakEven, ...headline };
+  const { name, description, unit, targets, breakEven, ordinaryShare } = benchCase;
+  const result: CaseResult = { name, description, unit, targets, breakEven, ordinaryShare, ...headline };
   if (options.sweep && benchCase.sweep) {
     result.sweep = [];
     for (const size of SWEEP_SIZES) {

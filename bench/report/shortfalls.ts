@@ -9,6 +9,9 @@ function shortfallsOf(result: CaseResult): string[] {
   const misses = result.timings.flatMap((rival) => {
     const least = result.targets?.[rival.role] ?? (rival.role === 'js' || rival.role === 'peer' ? 1 : 0);
     const ratio = speedup(result, rival);
+    const { ordinaryShare = 0 } = result;
+    if (rival.role === 'ordinary' && 1 / ratio < ordinaryShare)
+      return [`ordinary arrays at ${Math.floor(100 / ratio)}%, short of ${100 * ordinaryShare}%`];
     return ratio < least ? [`${formatRatio(ratio)} ${rival.label}, short of ${formatRatio(least)}`] : [];
   });
   const size = result.sweep && (breakEvenSize(result.sweep) ?? Infinity);

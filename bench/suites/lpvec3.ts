@@ -145,6 +145,7 @@ const works: Omit<Case, 'unit' | 'size'>[] = [
     name: 'lpvec3/encode-f64',
     description: `Encodes velocities from f64 (${MIX}).`,
     sweep: true,
+    breakEven: 16,
     targets: { js: 3, peer: 25 },
     prepare: prepareEncode,
   },
@@ -152,7 +153,9 @@ const works: Omit<Case, 'unit' | 'size'>[] = [
     name: 'lpvec3/decode-f64',
     description: `Decodes velocities to f64 (${MIX}).`,
     sweep: true,
-    targets: { js: 1.7, peer: 20 },
+    breakEven: 16,
+    targets: { js: 3, peer: 20 },
+    ordinaryShare: 0.85,
     prepare: (size, environment) => prepareDecode(size, environment, Float64Array, encodedBatches(size)),
   },
   {

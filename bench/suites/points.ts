@@ -177,6 +177,7 @@ export const cases: Case[] = [
     unit: 'sample',
     size: SIZE,
     sweep: true,
+    breakEven: 16,
     targets: { js: 4 },
     prepare(size) {
       const curves = realMix();

@@ -11,6 +11,7 @@ import type { DenseStore } from '../../bindings/voxel/storage/dense/dense-store.
 import { SceneStore } from '../../bindings/voxel/storage/scene-store.js';
 import { buildOccupancyMips, buildPyramid, packVoxels } from '../baselines/voxel-bitmaps.js';
 import { buildChunk } from '../baselines/voxel-chunk.js';
+import { signed } from '../baselines/voxel-colors.js';
 import { buildSparseChunk } from '../baselines/voxel-sparse.js';
 import type { Case, Contender, Workload } from '../harness/case.js';
 import { seededRandom } from '../harness/random.js';
@@ -24,7 +25,6 @@ const MOVES = 32;
 const PYRAMID_POOL: Triple = [64, 64, 16];
 
 const terrain = (count = CHUNKS, vsid = VSID) => Array.from({ length: count }, (_, seed) => terrainChunk(vsid, seed));
-const signed = (words: Uint32Array) => new Int32Array(words.buffer, words.byteOffset, words.length);
 
 const signedChunk = ({ solid, textured, colors }: OwnedChunk) => ({
   solid: signed(solid),
@@ -291,7 +291,8 @@ function moveOneVoxel(storage: Storage): Workload {
 export const cases: Case[] = [
   {
     name: 'voxel/occupancy-mips',
-    description: 'All five coarser mips of both bitmaps of a 128 x 128 x 256 terrain chunk.',
+    description:
+      'All five coarser mips of both bitmaps of a 128 x 128 x 256 terrain chunk, by the kernel alone. Users reach it through refreshChunk.',
     unit: 'chunk',
     size: 1,
     targets: { js: 6, copy: 1 / 1.5 },
@@ -302,7 +303,7 @@ export const cases: Case[] = [
     description: 'refreshChunk of a 128 x 128 x 256 terrain chunk: checks, copy, and all mips with their colours.',
     unit: 'chunk',
     size: 1,
-    targets: { js: 3 },
+    targets: { js: 4 },
     prepare: () => chunkBuild(terrain()),
   },
   {
@@ -339,7 +340,8 @@ export const cases: Case[] = [
   },
   {
     name: 'voxel/pyramid',
-    description: 'All four pyramid levels of a 64 x 64 x 16 pool at vsid 4, with one slot in sixteen filled.',
+    description:
+      'All four pyramid levels of a 64 x 64 x 16 pool at vsid 4, with one slot in sixteen filled, by the kernel alone.',
     unit: 'pyramid',
     size: 1,
     targets: { js: 3 },

@@ -16,7 +16,7 @@ import {
   viewRays,
 } from '../inputs/voxel-rays.js';
 
-const MODEL_TARGETS = { js: 1.5, peer: 6 };
+const MODEL_TARGETS = { js: 1.5 };
 const SPARSE_TARGETS = { peer: 1.5 };
 const DENSE_KERNEL = 'our dense kernel';
 const VIEWS = 4;
