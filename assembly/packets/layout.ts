@@ -129,6 +129,7 @@ export const SLOT_STEP = 16;
 export const TABLE_ROWS = 0;
 export const TABLE_DETAILS = 1;
 export const TABLE_MOVES = 2;
+export const TABLE_COUNT = 3;
 
 export const MAX_ROWS = 2048;
 /** SIMD passes run a few rows past the last. The spare rows also keep the columns in different cache sets. */

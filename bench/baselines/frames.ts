@@ -8,8 +8,9 @@ export const MAX_ROWS = MAX_PUSH_BYTES / 3 + HEAD_BYTES;
 export const STARVED = -1;
 
 export abstract class BaselineFrames {
-  protected readonly bytes = new Uint8Array(MAX_PUSH_BYTES + 2 * HEAD_BYTES);
-  protected readonly view = new DataView(this.bytes.buffer);
+  protected readonly buffer = new ArrayBuffer(MAX_PUSH_BYTES + 2 * HEAD_BYTES);
+  protected readonly bytes = new Uint8Array(this.buffer);
+  protected readonly view = new DataView(this.buffer);
   /** The bytes before a short frame's packet id. */
   protected readonly prefix: number;
   /** Set by `varInt`. */

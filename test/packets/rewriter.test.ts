@@ -159,6 +159,17 @@ test('the output shares no memory with the input or with a later output', () => 
   expect(hex(Buffer.concat(outputs))).toBe(expected);
 });
 
+test('outputs stay whole over many slabs, and a transferred one spoils none that follow', () => {
+  const rewriter = new PacketRewriter({ protocol: 774 }, double);
+  const input = Buffer.concat([1, 2, 3].map((seed) => frame([0x2c, ...noise(50_000, 256, seed)])));
+  const outputs = cut(input, [1400, 1400, 40_000, 7]).map((piece) => rewriter.push(piece));
+  expect(Buffer.concat(outputs).equals(input)).toBe(true);
+  const small = frame([0x2c, 1, 2, 3]);
+  const { buffer } = rewriter.push(small);
+  structuredClone(buffer, { transfer: [buffer] });
+  expect(hex(rewriter.push(small))).toBe(hex(small));
+});
+
 test('a fault comes with the output before it', () => {
   const { bytes } = stream(manyVelocities(774, 5));
   const error = thrownBy(() =>

@@ -10,17 +10,21 @@ const DYNAMIC_BLOCK = 2;
 const END_OF_BLOCK = 256;
 const MAX_CODE_BITS = 15;
 const MAX_SYMBOLS = 288;
-const MAX_REPEAT = 138;
 
 /** A dynamic block sends its code lengths in a code of its own, with these symbols in this order. */
 const HEADER_SYMBOLS = 19;
 const HEADER_ORDER = memory.data<u8>([16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15]);
 const MAX_HEADER_CODE_BITS = 7;
-const HEADER_LENGTHS = memory.data(24, 8);
-/** By the next 7 bits: symbol * 8 + length, or 0. */
-const HEADER_TABLE = memory.data(1 << MAX_HEADER_CODE_BITS, 8);
+const FIRST_REPEAT: u32 = 16;
+const NO_SYMBOL: u32 = 19;
+/** A load gives 57 bits, which hold this many symbols and the count of a repeat. */
+const SYMBOLS_PER_LOAD: u32 = 7;
+const HEADER_LENGTHS = memory.data(32, 16);
+/** By the next 7 bits: symbol * 256 + length. */
+const HEADER_TABLE = memory.data(2 << MAX_HEADER_CODE_BITS, 16);
 
-const CODE_LENGTHS = memory.data(MAX_SYMBOLS + MAX_REPEAT, 16);
+/** After a 0, which a repeat at the start takes. The distance codes follow, and room for whole stores. */
+const CODE_LENGTHS = memory.data(16 + MAX_SYMBOLS + 48, 16) + 16;
 
 let data: usize = 0;
 let position: u32 = 0;
@@ -38,22 +42,28 @@ function takeBits(count: u32): u32 {
   return bits;
 }
 
+/** Among 16 lengths from `at` on, a bit for each that is `length`. */
+// @inline
+function havingLength(at: usize, length: i32): i32 {
+  return i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(i8(length))));
+}
+
 function readHeaderCode(sent: u32): void {
-  for (let i: u32 = 0; i < u32(HEADER_SYMBOLS); i++) {
-    store<u8>(HEADER_LENGTHS + load<u8>(HEADER_ORDER + i), i < sent ? takeBits(3) : 0);
+  const lengths = (load<u64>(data + (position >> 3)) >> (position & 7)) & ((u64(1) << (3 * sent)) - 1);
+  position += 3 * sent;
+  for (let i = 0; i < HEADER_SYMBOLS; i++) {
+    store<u8>(HEADER_LENGTHS + load<u8>(HEADER_ORDER + i), u32(lengths >> (3 * i)) & 7);
   }
-  memory.fill(HEADER_TABLE, 0, 1 << MAX_HEADER_CODE_BITS);
-  // Codes are sent top bit first, so this counts with its bits reversed.
+  // Codes are sent top bit first, so this counts with its bits reversed, and a longer code's table repeats the last.
+  store<u16>(HEADER_TABLE, NO_SYMBOL << 8);
   let code = 0;
   for (let length = 1; length <= MAX_HEADER_CODE_BITS; length++) {
-    for (let symbol = 0; symbol < HEADER_SYMBOLS; symbol++) {
-      if (i32(load<u8>(HEADER_LENGTHS + symbol)) !== length) continue;
-      for (let i = code; i < 1 << MAX_HEADER_CODE_BITS; i += 1 << length) {
-        store<u8>(HEADER_TABLE + i, 8 * symbol + length);
-      }
-      let bit = 1 << (length - 1);
-      for (; code & bit; bit >>= 1) code ^= bit;
-      code |= bit;
+    for (let i = 0; i < 1 << length; i += 16) v128.store(HEADER_TABLE + (1 << length) + i, v128.load(HEADER_TABLE + i));
+    let symbols = havingLength(HEADER_LENGTHS, length) | (havingLength(HEADER_LENGTHS + 16, length) << 16);
+    for (; symbols !== 0; symbols &= symbols - 1) {
+      store<u16>(HEADER_TABLE + 2 * code, (ctz(symbols) << 8) | length);
+      const highestZero = 1 << (31 - clz((code ^ ((1 << length) - 1)) | 1));
+      code = (code & (highestZero - 1)) | highestZero;
     }
   }
 }
@@ -64,26 +74,30 @@ function readCodeLengths(): bool {
   const total = symbols + 1 + takeBits(5);
   readHeaderCode(4 + takeBits(4));
   let at = position;
-  let previous: u32 = 0;
   for (let i: u32 = 0; i < total; ) {
-    const bits = bitsAt(at);
-    const entry = u32(load<u8>(HEADER_TABLE + (bits & 127)));
-    if (entry === 0 || at > bitCount) return false;
-    const symbol = entry >> 3;
-    at += entry & 7;
-    if (symbol < 16) {
-      previous = symbol;
-      store<u8>(CODE_LENGTHS + i++, symbol);
-      continue;
+    if (at > bitCount) return false;
+    // Each symbol waits for the one before, so the chain is kept to one look-up and one shift.
+    let bits = load<u64>(data + (at >> 3)) >> (at & 7);
+    let entry: u32 = 0;
+    for (const last = min(total, i + SYMBOLS_PER_LOAD); i < last; i++) {
+      entry = load<u16>(2 * (u32(bits) & 127), HEADER_TABLE);
+      bits >>= entry;
+      at += entry & 7;
+      if (entry >= FIRST_REPEAT << 8) break;
+      store<u8>(i, entry >> 8, CODE_LENGTHS);
     }
+    const symbol = entry >> 8;
+    if (symbol < FIRST_REPEAT) continue;
     const extraBits: u32 = symbol === 18 ? 7 : symbol - 14;
-    const repeat: u32 = (symbol === 18 ? 11 : 3) + ((bits >> (entry & 7)) & ((1 << extraBits) - 1));
+    const end = i + (symbol === 18 ? 11 : 3) + (u32(bits) & ((1 << extraBits) - 1));
+    if (symbol === NO_SYMBOL || end > total) return false;
     at += extraBits;
-    if (symbol !== 16) previous = 0;
-    if (i + repeat > total) return false;
-    for (const end = i + repeat; i < end; i++) store<u8>(CODE_LENGTHS + i, previous);
+    const repeated = i8x16.splat(symbol === FIRST_REPEAT ? load<i8>(CODE_LENGTHS + i - 1) : 0);
+    for (; i < end; i += 16) v128.store(i, repeated, CODE_LENGTHS);
+    i = end;
   }
-  memory.fill(CODE_LENGTHS + symbols, 0, MAX_SYMBOLS - symbols);
+  v128.store(symbols, i8x16.splat(0), CODE_LENGTHS);
+  v128.store(symbols, i8x16.splat(0), CODE_LENGTHS + 16);
   position = at;
   return true;
 }
@@ -102,19 +116,13 @@ function setFixedLengths(): void {
   memory.fill(CODE_LENGTHS + 256, 7, 280 - 256);
 }
 
-/** Among 16 symbols from `first` on, a bit for each whose code has `length` bits. */
-// @inline
-function symbolsOfLength(first: i32, length: i32): i32 {
-  return i8x16.bitmask(i8x16.eq(v128.load(CODE_LENGTHS + first), i8x16.splat(i8(length))));
-}
-
 /** The codes of one length are consecutive numbers, in the order of their symbols. So no table is needed. */
 function readSymbol(): i32 {
   let rank = 0;
   for (let length = 1; length <= MAX_CODE_BITS; length++) {
     rank = 2 * rank + takeBits(1);
     for (let first = 0; first < MAX_SYMBOLS; first += 16) {
-      let symbols = symbolsOfLength(first, length);
+      let symbols = havingLength(CODE_LENGTHS + first, length);
       if (rank < popcnt(symbols)) {
         for (; rank > 0; rank--) symbols &= symbols - 1;
         return first + ctz(symbols);

@@ -76,6 +76,16 @@ export interface TrackedReplayBatch extends ReplayBatch {
   moves: ReplayMoves;
 }
 
+// Each batch gets objects of its own. Spreading a frozen one would take as long as reading thirty packets.
+export function ownSpawns(spawns: Spawns): Spawns {
+  const { count, row, entityId, vector, uuid, type, position, pitch, yaw, headYaw, data } = spawns;
+  return { count, row, entityId, vector, uuid, type, position, pitch, yaw, headYaw, data };
+}
+
+export function ownInteractions({ count, row, entityId, vector, action, hand, sneaking }: Interactions): Interactions {
+  return { count, row, entityId, vector, action, hand, sneaking };
+}
+
 export function isEmpty({ count, moves }: EntityBatch): boolean {
   return count === 0 && !moves?.count;
 }

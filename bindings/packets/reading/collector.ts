@@ -2,7 +2,15 @@ import * as layout from '../../../assembly/packets/layout.js';
 import { type Heap, heapOf, stagingHeap } from '../../core/heap.js';
 import type { Moves } from '../tracking/moves.js';
 import { World } from '../tracking/world.js';
-import { copyBatch, type EntityBatch, type Interactions, type ReplayBatch, type Spawns } from './batch.js';
+import {
+  copyBatch,
+  type EntityBatch,
+  type Interactions,
+  ownInteractions,
+  ownSpawns,
+  type ReplayBatch,
+  type Spawns,
+} from './batch.js';
 import type { Cipher } from './connection.js';
 import type { Context } from './context.js';
 import { PacketError } from './faults.js';
@@ -97,8 +105,9 @@ export class Collector extends Scanner {
     const { serverbound } = this.context;
     const { count, kind, entityId, vector, frameStart, frameEnd } = rows;
     const framedBytes = this.frameStart;
-    const spawns = details === undefined || serverbound ? none.spawns : { ...(details as Spawns) };
-    const interactions = details !== undefined && serverbound ? { ...(details as Interactions) } : none.interactions;
+    const spawns = details === undefined || serverbound ? none.spawns : ownSpawns(details as Spawns);
+    const interactions =
+      details !== undefined && serverbound ? ownInteractions(details as Interactions) : none.interactions;
     const moves = this.#moves?.count ? this.#moves.columns() : this.#hasTimes ? none.timedMoves : none.moves;
     // Two literals, since adding a field to the first would cost a second allocation.
     const batch: EntityBatch =

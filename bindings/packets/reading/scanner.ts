@@ -46,11 +46,14 @@ export abstract class Scanner {
   readonly #decrypt: Cipher | undefined;
   /** Where encryption starts, from when that is known until the stream gets there. */
   #cipherStart = NEVER;
+  /** Without ciphers, skipped bytes call none of the user's code. */
+  readonly #isPlain: boolean;
   #isBusy = false;
   #failure: { error: unknown } | undefined;
 
-  constructor(context: Context, decrypt: Cipher | undefined) {
+  constructor(context: Context, decrypt: Cipher | undefined, encrypt?: Cipher) {
     this.context = context;
+    this.#isPlain = decrypt === undefined && encrypt === undefined;
     this.suspicion = new Suspicion(context, decrypt !== undefined);
     this.isPastLogin = context.state > layout.STATE_LOGIN;
     this.#decrypt = decrypt;
@@ -74,6 +77,15 @@ export abstract class Scanner {
   }
 
   protected feed(bytes: Uint8Array): void {
+    const total = this.received + bytes.length;
+    // Most bytes of real traffic lie inside chunk data.
+    if (total < this.#next && this.#isPlain) {
+      this.skim(bytes, total);
+      this.received = total;
+    } else this.#feedKernel(bytes);
+  }
+
+  #feedKernel(bytes: Uint8Array): void {
     this.#isBusy = true;
     try {
       const taken = this.#read(this.#inTheClear(bytes));
@@ -158,8 +170,8 @@ export abstract class Scanner {
     const heap = this.heapFor(bytes);
     const first = Math.max(0, this.#next - this.received);
     const kept = this.#next < this.received ? this.#backlog.length : 0;
-    const isInPlace =
-      heap.holds(bytes) && this.context.job === layout.JOB_READ && (kept === 0 || available > COPIED_PUSH_BYTES);
+    const isInArena = heap.capacity > 0 && this.context.job === layout.JOB_READ;
+    const isInPlace = isInArena && (kept === 0 || available > COPIED_PUSH_BYTES);
     const usual = isInPlace && kept > 0 ? ENOUGH_BYTES : layout.PIECE_BYTES;
     const length = Math.min(available - first, Math.max(usual, this.#wanted - this.received - first));
     let start = this.context.job === layout.JOB_READ ? layout.STAGED_INPUT : layout.WORK_INPUT;

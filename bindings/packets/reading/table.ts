@@ -1,6 +1,6 @@
 // How columns get from the kernel to the user. A table's buffer is laid out as the kernel's own columns are, with
 // fewer or more slots, so a batch that one scan found takes one copy.
-import { SLOT_STEP } from '../../../assembly/packets/layout.js';
+import { SLOT_STEP, TABLE_COUNT } from '../../../assembly/packets/layout.js';
 import type { TypedArray } from '../../core/arguments.js';
 import type { Heap } from '../../core/heap.js';
 import { kernel } from '../kernel.js';
@@ -23,12 +23,26 @@ export interface Schema<Columns> {
 }
 
 /** Making a view costs as much as reading several packets. So views are kept, in this many places by count of rows. */
-const KEPT_VIEWS = 64;
+const KEPT_VIEWS = 128;
 /** A buffer is given up once a batch needs less than this part of it, unless it is small. */
 const LEAST_USE = 1 / 16;
 const SMALL_BYTES = 32768;
 
 const NO_STORAGE = /* @__PURE__ */ new Uint8Array(0);
+
+/** By table and number of slots. All readers share them. */
+const packedViews = /* @__PURE__ */ new WeakMap<Heap, Uint8Array[]>();
+
+function packedBytes(heap: Heap, schema: Omit<Schema<unknown>, 'columns'>, slots: number): Uint8Array {
+  let views = packedViews.get(heap);
+  if (views === undefined) {
+    views = [];
+    packedViews.set(heap, views);
+  }
+  const place = (slots / SLOT_STEP) * TABLE_COUNT + schema.id;
+  views[place] ??= new Uint8Array(heap.buffer, schema.start, ((schema.end - schema.start) / schema.slots) * slots);
+  return views[place];
+}
 
 /** The columns of one reader, in an ordinary buffer that is used again for each batch. */
 export class Table<Columns extends { count: number }> {
@@ -54,7 +68,7 @@ export class Table<Columns extends { count: number }> {
       this.#reserve(slots);
       this.#slots = slots;
       kernel(heap).packColumns(schema.id, slots);
-      this.#bytes.set(new Uint8Array(heap.buffer, schema.start, slots * this.#rowBytes));
+      this.#bytes.set(packedBytes(heap, schema, slots));
     } else {
       if (this.count === 0 || this.count + rows > this.#slots) this.#spread(this.count + rows);
       this.#copyColumns(heap.u8, schema.start, schema.slots, this.count, rows);

@@ -1,7 +1,6 @@
 import * as layout from '../../../assembly/packets/layout.js';
 import { SPLICED } from '../../../assembly/packets/rewriting/layout.js';
 import type { Heap } from '../../core/heap.js';
-import { concatenate } from '../../lpvec3/pieces.js';
 import { kernel } from '../kernel.js';
 import { copyBatch } from '../reading/batch.js';
 import type { Cipher } from '../reading/connection.js';
@@ -9,7 +8,11 @@ import type { Context } from '../reading/context.js';
 import { PacketError } from '../reading/faults.js';
 import { applyCipher, Scanner } from '../reading/scanner.js';
 import { emptyTables } from '../reading/schemas.js';
+import { Outbox } from './outbox.js';
 import { callOut, currentWorkspace, type Edits } from './workspace.js';
+
+/** The output is usually as long as the input, but for a frame that was cut. */
+const SPARE_BYTES = 256;
 
 /** Hands the rows of each scan to a callback, and gathers the bytes to forward. */
 export class Editor extends Scanner {
@@ -17,19 +20,19 @@ export class Editor extends Scanner {
   readonly #encrypt: Cipher | undefined;
   /** The stream offset up to which the input has been turned into output. */
   #forwarded = 0;
-  /** The output of this push. Most have one part, which is then the result. */
-  #parts: Uint8Array<ArrayBuffer>[] = [];
+  readonly #outbox = new Outbox();
 
   constructor(context: Context, edit: (rows: Edits) => void, decrypt?: Cipher, encrypt?: Cipher) {
-    super(context, decrypt);
+    super(context, decrypt, encrypt);
     this.#edit = edit;
     this.#encrypt = encrypt && ((bytes) => callOut(encrypt, bytes));
   }
 
   push(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
     this.expectReady();
+    this.#outbox.reserve(bytes.length + SPARE_BYTES);
     this.feed(bytes);
-    return this.#takeOutput();
+    return this.#outbox.take();
   }
 
   end(): void {
@@ -55,7 +58,7 @@ export class Editor extends Scanner {
       if (result instanceof Promise) throw new TypeError('edit must change its rows before it returns, got a Promise');
     }
     const end = exports.splice(stop);
-    this.#forward(heap.u8.slice(SPLICED, end < 0 ? ~end : end));
+    this.#forward(new Uint8Array(heap.buffer, SPLICED, (end < 0 ? ~end : end) - SPLICED));
     this.#forwarded = origin + stop;
     if (end >= 0) return;
     this.frameStart = origin + heap.i32[layout.CELL_FRAME_START / 4];
@@ -65,8 +68,7 @@ export class Editor extends Scanner {
   protected skim(bytes: Uint8Array, end: number): void {
     if (end <= this.#forwarded) return;
     const isAll = end - this.#forwarded === bytes.length;
-    // Not `slice`, which copies nothing on a Buffer.
-    this.#forward(new Uint8Array(isAll ? bytes : bytes.subarray(this.#forwarded - this.received, end - this.received)));
+    this.#forward(isAll ? bytes : bytes.subarray(this.#forwarded - this.received, end - this.received));
     this.#forwarded = end;
   }
 
@@ -75,21 +77,16 @@ export class Editor extends Scanner {
     const { timeMs: _, ...columns } = rows;
     const batch = copyBatch({ ...columns, framedBytes: this.frameStart, spawns, interactions });
     return Object.defineProperty(new PacketError(code, message, this.frameStart, batch), 'bytes', {
-      value: this.#takeOutput(),
+      value: this.#outbox.take(),
     });
   }
 
-  #forward(bytes: Uint8Array<ArrayBuffer>): void {
+  #forward(bytes: Uint8Array): void {
     if (bytes.length === 0) return;
-    // The cipher may use its result's memory again.
-    if (this.#encrypt !== undefined && this.isPastLogin) bytes.set(applyCipher('encrypt', this.#encrypt, bytes));
-    this.#parts.push(bytes);
-  }
-
-  #takeOutput(): Uint8Array<ArrayBuffer> {
-    const parts = this.#parts;
-    if (parts.length === 1) return parts.pop() as Uint8Array<ArrayBuffer>;
-    this.#parts = [];
-    return concatenate(parts);
+    this.#outbox.append(bytes);
+    if (this.#encrypt === undefined || !this.isPastLogin) return;
+    // The cipher may change its argument, and use its result's memory again.
+    const clear = this.#outbox.tail(bytes.length);
+    clear.set(applyCipher('encrypt', this.#encrypt, clear));
   }
 }

@@ -73,7 +73,8 @@ export class PacketRewriter {
   }
 
   /**
-   * Takes the next bytes of the stream, cut anywhere, and returns the bytes to forward, which belong to the caller.
+   * Takes the next bytes of the stream, cut anywhere, and returns the bytes to forward, which stay valid.
+   * Like a Node Buffer, the result may share its `buffer` with this rewriter's other results.
    *
    * @throws PacketError at a malformed frame, with the output before it as `bytes`. Later calls throw it again, as
    * they do an error of a callback.
