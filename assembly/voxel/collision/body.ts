@@ -23,6 +23,9 @@ export const CONTACT_NORMAL = 160;
 export const CONTACT_COLOR = 184;
 /** Three i8: the voxel's face, in its grid. */
 export const CONTACT_FACE = 188;
+/** The cells that it sweeps in the grid that is being searched. */
+export const FIRST_CELL = 192;
+export const LAST_CELL = 208;
 
 /** The last time before the end of the move. */
 export const NO_CONTACT: f64 = 1 - f64.EPSILON / 2;

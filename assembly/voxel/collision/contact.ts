@@ -1,12 +1,9 @@
 // The first contact of the body with the grid that is being searched. Of voxels that are met at the same time, the
 // one with the least x, then y, then z counts, so the order of the search makes no difference.
-import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, META_VSID, RGB_MASK } from '../layout';
 import { loadZ, storeXYZ } from '../march/lanes';
-import { denseColorWord, isSparse, poolIndex, sparseColorWord, wordAt } from '../march/lookup';
 import { askewEnterTime, askewLeaveTime, castShadows, inWorld, lastLine } from './askew';
 import {
   CONTACT_CELL,
-  CONTACT_COLOR,
   CONTACT_FACE,
   CONTACT_NORMAL,
   DISTANCE,
@@ -80,14 +77,6 @@ export function tryCell(cell: v128): void {
   v128.store(CELL, cell);
 }
 
-// @inline
-function colorOf(meta: usize, x: i32, y: i32, z: i32): u32 {
-  const vsid = wordAt(meta, META_VSID);
-  const slot = poolIndex(meta, 0, x >> ctz(vsid), y >> ctz(vsid), z >> CHUNK_HEIGHT_SHIFT);
-  if (!isSparse(meta)) return denseColorWord(meta, slot, 0, x, y, z);
-  return sparseColorWord(meta, slot, 0, x & (vsid - 1), y & (vsid - 1), z & (CHUNK_HEIGHT - 1));
-}
-
 /** Sets DIRECTION to the line on which the shadows met last, pointing against the move. Ties go to z, then y. */
 // @inline
 function findDirection(cell: v128): void {
@@ -144,14 +133,13 @@ function touchingDistance(): f32 {
   return reinterpret<f32>(reinterpret<u32>(rounded) - u32(rounded > distance + slack));
 }
 
-/** Writes the contact that was found into the body's record. */
+/** Writes the contact that was found into the body's record, but for its colour. */
 // @inline
-export function recordContact(meta: usize, id: i32, needsDetails: bool): void {
+export function recordContact(id: i32, needsDetails: bool): void {
   const cell = v128.load(CELL);
   store<f64>(body, bestTime, TIME);
   v128.store(body, i32x4.replace_lane(cell, 3, id), CONTACT_CELL);
   if (!needsDetails) return;
-  store<u32>(body, colorOf(meta, load<i32>(CELL), load<i32>(CELL, 4), load<i32>(CELL, 8)) & RGB_MASK, CONTACT_COLOR);
   store<u32>(body, 0, CONTACT_FACE);
   if (bestTime === 0) {
     storeXYZ(body + CONTACT_NORMAL, f64x2.splat(0), f64x2.splat(0));

@@ -12,7 +12,7 @@ export const SWEEP_NUMBERS = 9;
 export const MAX_MAGNITUDE = 1e30;
 
 // The staging window:  | bodies | staged input | staged output | box | a queue for each depth of the tree |
-export const BODY_BYTES = 192;
+export const BODY_BYTES = 224;
 export const BODIES = WINDOW_START;
 export const STAGED_BODIES = BODIES + BLOCK_BODIES * BODY_BYTES;
 export const STAGED_CONTACTS = STAGED_BODIES + BLOCK_BODIES * SWEEP_NUMBERS * 8;
@@ -20,4 +20,4 @@ export const STAGED_GRID = STAGED_CONTACTS + BLOCK_BODIES * 64;
 export const BODY_QUEUES = STAGED_GRID + BOX_NUMBERS * 8;
 /** An entry is stored before it is known whether to keep it, so a queue has one to spare. */
 export const BODY_QUEUE_BYTES = (BLOCK_BODIES + 1) * 4;
-export const COLLISION_END = BODY_QUEUES + (MAX_TREE_HEIGHT + 2) * BODY_QUEUE_BYTES;
+export const COLLISION_END = BODY_QUEUES + (MAX_TREE_HEIGHT + 3) * BODY_QUEUE_BYTES;

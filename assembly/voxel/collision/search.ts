@@ -11,11 +11,13 @@ import {
 import { loadZ, narrow } from '../march/lanes';
 import { BOX_GRID_ID, BOX_HIGH, BOX_LOW } from '../march/layout';
 import { holdsChunk, isSolid, isSparse, metaOf, poolIndex, slotChunkIdx, wordAt } from '../march/lookup';
+import { enqueue } from '../march/record';
 import { findLines } from './askew';
-import { bodyQueue, CONTACT_GRID, TIME } from './body';
+import { bodyQueue, CONTACT_GRID, FIRST_CELL, LAST_CELL, TIME } from './body';
 import { beginContact, bestTime, isFound, meetingTime, partingTime, prepareTimes, recordContact } from './contact';
 import { ANCHOR, enterBody, enterGrid, HIGH, isAskew, LOW, partOf, STEP } from './frame';
 import { STAGED_GRID } from './layout';
+import { colorContacts, warmColumns } from './memory';
 import { SCAN_SIDE, scanDense, scanSparse } from './scan';
 import { sooner } from './spans';
 
@@ -42,13 +44,13 @@ function cellsOf(corner: v128, anchor: v128, least: v128, most: v128): v128 {
 }
 
 // @inline
-function padded(place: v128, share: f64): v128 {
-  return f64x2.add(place, f64x2.mul(f64x2.abs(place), f64x2.splat(share)));
+function padded(place: v128, share: f64, isPadded: bool): v128 {
+  return isPadded ? f64x2.add(place, f64x2.mul(f64x2.abs(place), f64x2.splat(share))) : place;
 }
 
 /** The cells of the grid's box that the body passes between two times. */
 // @inline
-function findSweptCells(from: f64, to: f64): void {
+function findSweptCells(from: f64, to: f64, isPart: bool): void {
   const one = f64x2.splat(1);
   const lowXY = v128.load(STAGED_GRID, 8 * BOX_LOW);
   const lowZ = loadZ(STAGED_GRID + 8 * BOX_LOW);
@@ -58,10 +60,10 @@ function findSweptCells(from: f64, to: f64): void {
   const startZ = f64x2.mul(v128.load(STEP, 16), f64x2.splat(from));
   const stopXY = f64x2.mul(v128.load(STEP), f64x2.splat(to));
   const stopZ = f64x2.mul(v128.load(STEP, 16), f64x2.splat(to));
-  const leastXY = padded(f64x2.add(v128.load(LOW), f64x2.pmin(startXY, stopXY)), -PLACE_PADDING);
-  const leastZ = padded(f64x2.add(v128.load(LOW, 16), f64x2.pmin(startZ, stopZ)), -PLACE_PADDING);
-  const mostXY = padded(f64x2.add(v128.load(HIGH), f64x2.pmax(startXY, stopXY)), PLACE_PADDING);
-  const mostZ = padded(f64x2.add(v128.load(HIGH, 16), f64x2.pmax(startZ, stopZ)), PLACE_PADDING);
+  const leastXY = padded(f64x2.add(v128.load(LOW), f64x2.pmin(startXY, stopXY)), -PLACE_PADDING, isPart);
+  const leastZ = padded(f64x2.add(v128.load(LOW, 16), f64x2.pmin(startZ, stopZ)), -PLACE_PADDING, isPart);
+  const mostXY = padded(f64x2.add(v128.load(HIGH), f64x2.pmax(startXY, stopXY)), PLACE_PADDING, isPart);
+  const mostZ = padded(f64x2.add(v128.load(HIGH, 16), f64x2.pmax(startZ, stopZ)), PLACE_PADDING, isPart);
   const firstXY = cellsOf(leastXY, v128.load(ANCHOR), lowXY, highXY);
   const lastXY = cellsOf(mostXY, v128.load(ANCHOR), f64x2.sub(lowXY, one), f64x2.sub(highXY, one));
   v128.store(FIRST, narrow(firstXY, cellsOf(leastZ, v128.load(ANCHOR, 16), lowZ, highZ)));
@@ -109,7 +111,7 @@ function isAir(first: v128, last: v128): bool {
 function search(wholeFirst: v128, wholeLast: v128): void {
   const time = meetingTime(wholeFirst, i32x4.add(wholeLast, i32x4.splat(1)));
   if (time < 0) return;
-  findSweptCells(time - time * TIME_PADDING, sooner(partingTime, bestTime) * (1 + TIME_PADDING));
+  findSweptCells(time - time * TIME_PADDING, sooner(partingTime, bestTime) * (1 + TIME_PADDING), true);
   const first = i32x4.max_s(wholeFirst, v128.load(FIRST));
   const last = i32x4.min_s(wholeLast, v128.load(LAST));
   if (v128.any_true(i32x4.gt_s(first, last))) return;
@@ -163,27 +165,52 @@ function searchLarge(first: v128, last: v128): void {
   }
 }
 
-/** Takes the bodies of a queue to the staged grid. Of contacts at the same time, that with the lower id counts. */
+/** Queues at `near` the bodies that sweep any cell of the grid's box. Returns the end of that queue. */
+function findRanges(queue: usize, end: usize, near: usize): usize {
+  for (; queue < end; queue += 4) {
+    const body = load<usize>(queue);
+    enterBody(body);
+    findSweptCells(0, 1, false);
+    v128.store(body, v128.load(FIRST), FIRST_CELL);
+    v128.store(body, v128.load(LAST), LAST_CELL);
+    near = enqueue(near, body, u32(!v128.any_true(i32x4.gt_s(v128.load(FIRST), v128.load(LAST)))));
+  }
+  return near;
+}
+
+/** Leaves in the queue the bodies whose first contact is with this grid. Returns its new end. */
+function findContacts(queue: usize, end: usize, id: i32, needsDetails: bool): usize {
+  let touching = queue;
+  for (; queue < end; queue += 4) {
+    const body = load<usize>(queue);
+    const first = v128.load(body, FIRST_CELL);
+    const last = v128.load(body, LAST_CELL);
+    enterBody(body);
+    beginContact(body);
+    if (crossings(first, last) === 0 && isSmall(first, last)) scan(first, last);
+    else searchLarge(first, last);
+    if (isFound && (bestTime < load<f64>(body, TIME) || <u32>id < load<u32>(body, CONTACT_GRID))) {
+      recordContact(id, needsDetails);
+      touching = enqueue(touching, body, 1);
+    }
+  }
+  return touching;
+}
+
+/**
+ * Takes the bodies of a queue to the staged grid. Of contacts at the same time, that with the lower id counts.
+ * Most of the time would go in waiting for memory, so what misses the cache is done in short loops of its own.
+ */
 export function collideBodies(depth: u32, count: u32, needsDetails: bool): void {
-  const id = <i32>load<f64>(STAGED_GRID, 8 * BOX_GRID_ID);
   meta = metaOf(STAGED_GRID);
   const vsid = wordAt(meta, META_VSID);
   vsidShift = ctz(vsid);
   v128.store(CHUNK_SIDES, i32x4(vsid, vsid, 1 << CHUNK_HEIGHT_SHIFT, 1 << CHUNK_HEIGHT_SHIFT));
   enterGrid();
   if (isAskew) findLines();
-  for (let index: u32 = 0; index < count; index++) {
-    const body = load<usize>(bodyQueue(depth) + 4 * index);
-    enterBody(body);
-    findSweptCells(0, 1);
-    const first = v128.load(FIRST);
-    const last = v128.load(LAST);
-    if (v128.any_true(i32x4.gt_s(first, last))) continue;
-    beginContact(body);
-    if (crossings(first, last) === 0 && isSmall(first, last)) scan(first, last);
-    else searchLarge(first, last);
-    if (isFound && (bestTime < load<f64>(body, TIME) || <u32>id < load<u32>(body, CONTACT_GRID))) {
-      recordContact(meta, id, needsDetails);
-    }
-  }
+  const near = bodyQueue(depth + 1);
+  const nearEnd = findRanges(bodyQueue(depth), bodyQueue(depth) + 4 * count, near);
+  if (!isSparse(meta)) warmColumns(meta, near, nearEnd);
+  const touchingEnd = findContacts(near, nearEnd, <i32>load<f64>(STAGED_GRID, 8 * BOX_GRID_ID), needsDetails);
+  if (needsDetails) colorContacts(meta, near, touchingEnd);
 }

@@ -1,0 +1,50 @@
+// The two steps of a search that miss the cache. Their loops are short and have no branch, so that the misses of many
+// bodies overlap.
+import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, COLUMN_WORDS, META_VSID, RGB_MASK } from '../layout';
+import { bitmapsOf, denseColorWord, isSparse, poolIndex, solidOffset, sparseColorWord, wordAt } from '../march/lookup';
+import { CONTACT_CELL, CONTACT_COLOR, FIRST_CELL, LAST_CELL } from './body';
+
+const COLUMN_BYTES = 4 * COLUMN_WORDS;
+
+// @inline
+function slotOf(meta: usize, cell: usize): u32 {
+  const shift = ctz(wordAt(meta, META_VSID));
+  return poolIndex(
+    meta,
+    0,
+    load<i32>(cell) >> shift,
+    load<i32>(cell, 4) >> shift,
+    load<i32>(cell, 8) >> CHUNK_HEIGHT_SHIFT,
+  );
+}
+
+/** Reads the corner columns of each body's range in a dense grid for nothing, as WASM has no prefetch. */
+export function warmColumns(meta: usize, queue: usize, end: usize): void {
+  const vsid = wordAt(meta, META_VSID);
+  const solid = 4 * solidOffset(meta, 0);
+  for (; queue < end; queue += 4) {
+    const body = load<usize>(queue);
+    const columns = bitmapsOf(meta, slotOf(meta, body + FIRST_CELL)) + solid;
+    const left = columns + COLUMN_BYTES * (load<u32>(body, FIRST_CELL) & (vsid - 1));
+    const right = columns + COLUMN_BYTES * (load<u32>(body, LAST_CELL) & (vsid - 1));
+    const near = COLUMN_BYTES * vsid * (load<u32>(body, FIRST_CELL + 4) & (vsid - 1));
+    const far = COLUMN_BYTES * vsid * (load<u32>(body, LAST_CELL + 4) & (vsid - 1));
+    load<u32>(left + near);
+    load<u32>(right + near);
+    load<u32>(left + far);
+    load<u32>(right + far);
+  }
+}
+
+export function colorContacts(meta: usize, queue: usize, end: usize): void {
+  const inChunk = wordAt(meta, META_VSID) - 1;
+  for (; queue < end; queue += 4) {
+    const body = load<usize>(queue);
+    const slot = slotOf(meta, body + CONTACT_CELL);
+    const x = load<i32>(body, CONTACT_CELL) & inChunk;
+    const y = load<i32>(body, CONTACT_CELL + 4) & inChunk;
+    const z = load<i32>(body, CONTACT_CELL + 8) & (CHUNK_HEIGHT - 1);
+    const word = isSparse(meta) ? sparseColorWord(meta, slot, 0, x, y, z) : denseColorWord(meta, slot, 0, x, y, z);
+    store<u32>(body, word & RGB_MASK, CONTACT_COLOR);
+  }
+}
