@@ -101,8 +101,9 @@ export function sizeForScale(scale: number): number {
   return size;
 }
 
+/** Small enough that V8 always inlines it. A call would allocate its arguments. */
 function codeOf(value: number, scale: number): number {
-  return ((sanitize(value) / scale + 1) * MIDDLE_CODE + 0.5) | 0;
+  return ((value / scale + 1) * MIDDLE_CODE + 0.5) | 0;
 }
 
 /** Encodes with the result of `scaleOf`, and returns the offset after the vector. */
@@ -111,8 +112,11 @@ export function writeVector(vector: Vector, scale: number, bytes: Uint8Array, of
     bytes[offset] = 0;
     return offset + 1;
   }
-  const x = codeOf(vector.x, scale);
-  const high = (x >> 13) | (codeOf(vector.y, scale) << 2) | (codeOf(vector.z, scale) << 17);
+  const isSane = Math.abs(vector.x) + Math.abs(vector.y) + Math.abs(vector.z) <= MAX_SCALE;
+  const x = codeOf(isSane ? vector.x : sanitize(vector.x), scale);
+  const y = codeOf(isSane ? vector.y : sanitize(vector.y), scale);
+  const z = codeOf(isSane ? vector.z : sanitize(vector.z), scale);
+  const high = (x >> 13) | (y << 2) | (z << 17);
   let highScale = (scale / 4) >>> 0;
   bytes[offset] = (x << 3) | (highScale > 0 ? MORE_SCALE_BIT : 0) | (scale & LOW_SCALE_MASK);
   bytes[offset + 1] = x >> 5;

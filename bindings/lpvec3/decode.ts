@@ -1,9 +1,10 @@
 import { MAX_SHORT_BYTES, MAX_VECTOR_BYTES, WORD_BYTES } from '../../assembly/lpvec3/layout.js';
 import { expectArray, expectDisjoint, expectInteger, expectObject, outTooSmall } from '../core/arguments.js';
 import { heapOf, stagingHeap } from '../core/heap.js';
+import { windowViews } from '../core/short-results.js';
 import { collectOutput, stageInput, stageOutput, WINDOW_BYTES, WINDOW_START } from '../core/staging.js';
 import { readVector } from './codec.js';
-import { FEW_VECTORS, kernel, PIECE_VECTORS } from './kernel.js';
+import { FEW_VECTORS, kernel, PIECE_VECTORS, SMALL_VECTORS } from './kernel.js';
 import { expectFloats, expectStride, type Floats } from './vectors.js';
 
 export interface LpVec3DecodeOptions<Out extends Float64Array | Float32Array = Float64Array | Float32Array> {
@@ -35,6 +36,32 @@ function decodeOne(bytes: Uint8Array, stride: number, result: DecodedLpVec3s<Flo
   values[at + 1] = vector.y;
   values[at + 2] = vector.z;
   if (stride === 4) values[at + 3] = 0;
+}
+
+const stagedDoubles = /* @__PURE__ */ windowViews(Float64Array);
+const stagedSingles = /* @__PURE__ */ windowViews(Float32Array);
+
+function decodeSmall(bytes: Uint8Array, stride: number, result: DecodedLpVec3s<Floats>, wanted: number): void {
+  const { values } = result;
+  const heap = stagingHeap();
+  const { decode, endOfDecoded } = kernel(heap);
+  const floatBytes = values.BYTES_PER_ELEMENT;
+  heap.u8.set(bytes, INPUT_SLOT);
+  const decoded = decode(
+    INPUT_SLOT + result.bytesRead,
+    INPUT_SLOT + bytes.length,
+    WINDOW_START,
+    wanted,
+    floatBytes,
+    stride,
+  );
+  values.set(
+    floatBytes === 8 ? stagedDoubles(decoded * stride) : stagedSingles(decoded * stride),
+    result.count * stride,
+  );
+  result.count += decoded;
+  result.bytesRead = endOfDecoded() - INPUT_SLOT;
+  if (decoded === 0) decodeOne(bytes, stride, result);
 }
 
 function decodePiece(bytes: Uint8Array, stride: number, result: DecodedLpVec3s<Floats>, wanted: number): void {
@@ -93,6 +120,8 @@ export function decodeLpVec3s<Out extends Float64Array | Float32Array = Float64A
     const most = Math.min(room, wanted - result.count);
     if (bytesLeft === 0 || room > 0) {
       if (most <= FEW_VECTORS || bytesLeft <= FEW_VECTORS * WORD_BYTES) decodeOne(bytes, stride, result);
+      else if (bytes.length <= SMALL_VECTORS * WORD_BYTES)
+        decodeSmall(bytes, stride, result, Math.min(most, bytesLeft));
       else decodePiece(bytes, stride, result, most);
     } else if (out === undefined) {
       enlarge(result, bytesLeft, stride, wanted);

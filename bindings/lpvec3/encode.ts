@@ -2,7 +2,7 @@ import { expectArray, expectDisjoint, expectObject, outTooSmall } from '../core/
 import { heapOf, stagingHeap } from '../core/heap.js';
 import { stageInput, WINDOW_BYTES, WINDOW_START } from '../core/staging.js';
 import { isStrict, type Rules, scaleOf, sizeForScale, type Vector, writeVector } from './codec.js';
-import { FEW_VECTORS, kernel, PIECE_VECTORS } from './kernel.js';
+import { FEW_VECTORS, kernel, PIECE_VECTORS, SMALL_VECTORS } from './kernel.js';
 import { deliver, encodeInPieces, filledPart } from './pieces.js';
 import { expectFloats, expectStride, type Floats } from './vectors.js';
 
@@ -38,16 +38,16 @@ function encodeFew(xyz: Floats, stride: number, strict: boolean, out: Uint8Array
 }
 
 /** Undefined at any fault, which `encodeMany` then words. */
-function encodeOnePiece(
+function encodeSmall(
   xyz: Floats,
   stride: number,
   strict: boolean,
   out: Uint8Array | undefined,
 ): Uint8Array | undefined {
-  const heap = heapOf(xyz) ?? stagingHeap();
-  const input = stageInput(heap, xyz, 0, xyz.length, INPUT_SLOT);
-  const end = kernel(heap).encode(input, xyz.length / stride, xyz.BYTES_PER_ELEMENT, stride, strict, WINDOW_START);
-  return end < 0 ? undefined : deliver(heap, end - WINDOW_START, out);
+  const heap = stagingHeap();
+  heap.f64.set(xyz, INPUT_SLOT / 8);
+  const end = kernel(heap).encode(INPUT_SLOT, xyz.length / stride, 8, stride, strict, WINDOW_START);
+  return end < 0 ? undefined : deliver(end - WINDOW_START, out);
 }
 
 function encodeMany(xyz: Floats, stride: number, strict: boolean, out: Uint8Array | undefined): Uint8Array {
@@ -86,6 +86,6 @@ export function encodeLpVec3s<Out extends Uint8Array = Uint8Array<ArrayBuffer>>(
   }
   const strict = isStrict(rules);
   if (xyz.length <= FEW_VECTORS * stride) return encodeFew(xyz, stride, strict, out) as Out;
-  const bytes = xyz.length <= PIECE_VECTORS * stride ? encodeOnePiece(xyz, stride, strict, out) : undefined;
+  const bytes = xyz.length <= SMALL_VECTORS * stride ? encodeSmall(xyz, stride, strict, out) : undefined;
   return (bytes ?? encodeMany(xyz, stride, strict, out)) as Out;
 }

@@ -1,6 +1,7 @@
 import { outTooSmall } from '../core/arguments.js';
-import type { Heap } from '../core/heap.js';
+import { type Heap, stagingHeap } from '../core/heap.js';
 import { joinBytes } from '../core/join.js';
+import { windowViews } from '../core/short-results.js';
 import { WINDOW_START } from '../core/staging.js';
 
 /** Has a kernel encode `count` items, from item `first` on, at WINDOW_START. Returns the number of bytes. */
@@ -38,15 +39,16 @@ export function encodeInPieces(
   return pieces.length === 1 ? pieces[0] : joinBytes(pieces);
 }
 
-/** Up to this many bytes, a loop is cheaper than making the view that `set` needs. */
-const LOOPED_BYTES = 48;
+/** Up to this many bytes, a loop is cheaper than `set`. */
+const LOOPED_BYTES = 16;
+const stagedBytes = /* @__PURE__ */ windowViews(Uint8Array);
 
-/** For a call that took one piece: its `size` bytes in `out` or a new array. Undefined if `out` is too small. */
-export function deliver(heap: Heap, size: number, out: Uint8Array | undefined): Uint8Array | undefined {
+/** For a small call: the `size` bytes that it left on the staging heap, in `out` or a new array. Undefined if `out` is too small. */
+export function deliver(size: number, out: Uint8Array | undefined): Uint8Array | undefined {
   const bytes = out ?? new Uint8Array(size);
   if (size > bytes.length) return undefined;
-  const { u8 } = heap;
-  if (size > LOOPED_BYTES) bytes.set(new Uint8Array(heap.buffer, WINDOW_START, size));
+  const { u8 } = stagingHeap();
+  if (size > LOOPED_BYTES) bytes.set(stagedBytes(size));
   else for (let i = 0; i < size; i++) bytes[i] = u8[WINDOW_START + i];
   return filledPart(bytes, size);
 }

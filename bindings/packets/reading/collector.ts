@@ -20,6 +20,8 @@ import { Table } from './table.js';
 
 /** A push may give this many moves more than it has bytes. That fits the removal of a full world, and stops a bomb. */
 const MAX_EXTRA_MOVES = 2 ** 20;
+/** Up to this size, copying an arena's bytes is cheaper than finding the arena and scanning a cut frame apart. */
+const COPIED_PUSH_BYTES = 8192;
 
 /** Gathers the rows of each push into a batch. */
 export class Collector extends Scanner {
@@ -59,7 +61,8 @@ export class Collector extends Scanner {
   }
 
   protected heapFor(bytes: Uint8Array): Heap {
-    return this.world?.heap ?? heapOf(bytes) ?? stagingHeap();
+    if (this.world !== undefined) return this.world.heap;
+    return (bytes.length > COPIED_PUSH_BYTES ? heapOf(bytes) : undefined) ?? stagingHeap();
   }
 
   protected rowsBefore(): number {

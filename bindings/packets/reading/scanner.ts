@@ -12,8 +12,6 @@ import { Suspicion } from './suspicion.js';
 
 /** With this much more input, the kernel is sure to get past a head whose start was kept. */
 const ENOUGH_BYTES = layout.RECORD_HEADER_BYTES + layout.HEAD_BYTES;
-/** Up to this size, copying an arena's bytes behind those that were kept is cheaper than scanning the joint apart. */
-const COPIED_PUSH_BYTES = 8192;
 const NEVER = -1;
 /** By framing. */
 const UNITS = ['frame', 'record', 'packet'];
@@ -170,8 +168,7 @@ export abstract class Scanner {
     const heap = this.heapFor(bytes);
     const first = Math.max(0, this.#next - this.received);
     const kept = this.#next < this.received ? this.#backlog.length : 0;
-    const isInArena = heap.capacity > 0 && this.context.job === layout.JOB_READ;
-    const isInPlace = isInArena && (kept === 0 || available > COPIED_PUSH_BYTES);
+    const isInPlace = this.context.job === layout.JOB_READ && heap.capacity > 0;
     const usual = isInPlace && kept > 0 ? ENOUGH_BYTES : layout.PIECE_BYTES;
     const length = Math.min(available - first, Math.max(usual, this.#wanted - this.received - first));
     let start = this.context.job === layout.JOB_READ ? layout.STAGED_INPUT : layout.WORK_INPUT;

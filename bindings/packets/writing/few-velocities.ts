@@ -49,5 +49,5 @@ export function writeFewVelocities(
     compressionThreshold,
     table.velocityFormat === 'i16',
   );
-  return deliver(heap, end - WINDOW_START, out);
+  return deliver(end - WINDOW_START, out);
 }
