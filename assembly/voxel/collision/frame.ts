@@ -18,7 +18,7 @@ export const PACE = memory.data(32, 16);
 
 /** Whether the grid's axes are askew to the world's, and whether they are the world's and of its length. */
 export let isAskew = false;
-let isPlain = false;
+export let isPlain = false;
 /** When the box around the core leaves the cells that `enterTime` was last asked about. */
 export let leaveTime: f64 = 0;
 

@@ -1,10 +1,9 @@
 // The two steps of a search that miss the cache. Their loops are short and have no branch, so that the misses of many
 // bodies overlap.
-import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, COLUMN_WORDS, META_VSID, RGB_MASK } from '../layout';
+import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, META_VSID, RGB_MASK } from '../layout';
 import { bitmapsOf, denseColorWord, isSparse, poolIndex, solidOffset, sparseColorWord, wordAt } from '../march/lookup';
+import { COLUMN_BYTES } from '../sparse/leaves';
 import { CONTACT_CELL, CONTACT_COLOR, FIRST_CELL, LAST_CELL } from './body';
-
-const COLUMN_BYTES = 4 * COLUMN_WORDS;
 
 // @inline
 function slotOf(meta: usize, cell: usize): u32 {

@@ -14,7 +14,8 @@ import { holdsChunk, isSolid, isSparse, metaOf, poolIndex, slotChunkIdx, wordAt 
 import { enqueue } from '../march/record';
 import { findLines } from './askew';
 import { bodyQueue, CONTACT_GRID, FIRST_CELL, LAST_CELL, TIME } from './body';
-import { beginContact, bestTime, isFound, meetingTime, partingTime, prepareTimes, recordContact } from './contact';
+import { beginContact, bestTime, isFound, meetingTime, partingTime, prepareTimes } from './contact';
+import { recordContact } from './details';
 import { ANCHOR, enterBody, enterGrid, HIGH, isAskew, LOW, partOf, STEP } from './frame';
 import { STAGED_GRID } from './layout';
 import { colorContacts, warmColumns } from './memory';
@@ -190,7 +191,7 @@ function findContacts(queue: usize, end: usize, id: i32, needsDetails: bool): us
     if (crossings(first, last) === 0 && isSmall(first, last)) scan(first, last);
     else searchLarge(first, last);
     if (isFound && (bestTime < load<f64>(body, TIME) || <u32>id < load<u32>(body, CONTACT_GRID))) {
-      recordContact(id, needsDetails);
+      recordContact(body, id, needsDetails);
       touching = enqueue(touching, body, 1);
     }
   }
