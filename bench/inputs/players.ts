@@ -9,12 +9,12 @@ const STANDING_SHARE = 0.7;
 /** Above every map. */
 const SKY = 200;
 
-/** `up` is 1 or -1 along z. Those that stand walk on and press on the floor; the others fall from up to three voxels. */
-export function playerSweeps(scene: VoxelScene, up: number, count: number, seed: number): Float64Array<ArrayBuffer> {
-  const random = seededRandom(seed);
+/** `up` is 1 or -1 along z, and they spread over `side` columns each way. Those that stand walk on and press on the floor; the others fall from up to three voxels. */
+export function playerSweeps(scene: VoxelScene, up: number, count: number, side: number): Float64Array<ArrayBuffer> {
+  const random = seededRandom(1);
   const sweeps = new Float64Array(count * SWEEP_NUMBERS);
   for (let at = 0; at < sweeps.length; at += SWEEP_NUMBERS) {
-    const min = [4 + (MAP_SIDE - 8) * random(), 4 + (MAP_SIDE - 8) * random(), up * SKY];
+    const min = [4 + (side - 8) * random(), 4 + (side - 8) * random(), up * SKY];
     sweeps.set([...min, ...min.map((low, axis) => low + SIDES[axis]), 0, 0, -2 * up * SKY], at);
   }
   const { cell } = scene.sweepBoxes(sweeps);

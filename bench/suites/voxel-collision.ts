@@ -2,7 +2,7 @@ import { readVxl, type Storage, VoxelScene } from 'kinevox/voxel';
 import { type AabbSweep, createPeerSweeper } from '../baselines/voxel-aabb-sweep.js';
 import { createJsSweeper } from '../baselines/voxel-sweeps.js';
 import { batchesFor, type Case, type Contender, type Environment, type Workload } from '../harness/case.js';
-import { playerSweeps, SWEEP_NUMBERS } from '../inputs/players.js';
+import { MAP_SIDE, playerSweeps, SWEEP_NUMBERS } from '../inputs/players.js';
 import { terrainScene } from '../inputs/voxel-rays.js';
 
 function mapScene(bytes: Uint8Array | undefined, storage: Storage): VoxelScene {
@@ -12,12 +12,12 @@ function mapScene(bytes: Uint8Array | undefined, storage: Storage): VoxelScene {
   return scene;
 }
 
-async function sweepWorkload(storage: Storage, size: number, environment: Environment): Promise<Workload> {
+async function sweepWorkload(storage: Storage, side: number, size: number, environment: Environment): Promise<Workload> {
   const bytes = (await environment.corpus('models')).get('aceofspades.vxl');
   const dense = mapScene(bytes, 'dense');
   const scene = storage === 'dense' ? dense : mapScene(bytes, storage);
   const batches = batchesFor(4 * size);
-  const all = playerSweeps(dense, dense.up?.[2] ?? 1, size * batches, 1);
+  const all = playerSweeps(dense, dense.up?.[2] ?? 1, size * batches, side);
   const length = size * SWEEP_NUMBERS;
   const sweeps = Array.from({ length: batches }, (_, batch) => all.subarray(batch * length, (batch + 1) * length));
   const [ours, theirs] = [scene.sweepBoxes(sweeps[0]), scene.sweepBoxes(sweeps[0])];
@@ -41,12 +41,29 @@ async function sweepWorkload(storage: Storage, size: number, environment: Enviro
   return { items: size, batches, contenders, tolerance: 1e-6, note };
 }
 
-export const cases: Case[] = (['dense', 'sparse'] as const).map((storage) => ({
-  name: storage === 'dense' ? 'voxel/sweeps' : 'voxel/sweeps-sparse',
-  description: `One tick of players who walk or fall on a map of 512 x 512 columns, in a ${storage} grid. Tuned JS reads a dense one, and the peer a flat bitmap without colours`,
-  unit: 'box',
-  size: 10_000,
-  sweep: storage === 'dense',
-  targets: { js: 2, peer: 10 },
-  prepare: (size, environment) => sweepWorkload(storage, size, environment),
-}));
+const CROWDED_SIDE = 48;
+const TARGETS = { js: 2, peer: 10 };
+
+const works: Omit<Case, 'unit' | 'size'>[] = [
+  {
+    name: 'voxel/sweeps',
+    description:
+      'One tick of players who walk or fall on a dense map of 512 x 512 columns. Tuned JS handles only short moves in one grid that is not posed, and the peer reads a flat bitmap without colours.',
+    sweep: true,
+    targets: TARGETS,
+    prepare: (size, environment) => sweepWorkload('dense', MAP_SIDE, size, environment),
+  },
+  {
+    name: 'voxel/sweeps-sparse',
+    description: 'The same in a sparse grid. Tuned JS still reads a dense one.',
+    targets: TARGETS,
+    prepare: (size, environment) => sweepWorkload('sparse', MAP_SIDE, size, environment),
+  },
+  {
+    name: 'voxel/sweeps-crowded',
+    description: 'The same on 40 x 40 columns of the dense map, which stay in cache.',
+    prepare: (size, environment) => sweepWorkload('dense', CROWDED_SIDE, size, environment),
+  },
+];
+
+export const cases: Case[] = works.map((work) => ({ ...work, unit: 'box', size: 10_000 }));
