@@ -8,8 +8,6 @@ import { firstLanes, fourthLanes, secondLanes, thirdLanes } from '../core/lanes'
 import { diagonal, rowByColumn, skewMinus, skewPlus } from '../core/matrices';
 import { add, mul, ONES } from '../core/vectors';
 import {
-  LANES,
-  MATRIX_BYTES,
   NO_JOINT,
   STEP_BYTES,
   STEP_INVERSE_BIND,
@@ -133,18 +131,6 @@ function storeSkin(a: usize, b: usize, c: usize, d: usize, world: usize, step: u
 }
 
 /**
- * Reads four matrices for nothing, as WASM has no prefetch. Stores that miss the cache wait for each other, and go to
- * four places at once. These loads overlap, and run front to back, which the processor's own prefetcher follows.
- */
-// @inline
-function warm(matrices: usize): void {
-  load<u32>(matrices);
-  load<u32>(matrices, MATRIX_BYTES);
-  load<u32>(matrices, 2 * MATRIX_BYTES);
-  load<u32>(matrices, 3 * MATRIX_BYTES);
-}
-
-/**
  * Takes the steps from `first` to `end`, and writes the matrices of up to four characters, `stride` bytes each, from
  * `out` on. `left` counts these characters and those that follow them there.
  */
@@ -152,9 +138,6 @@ export function takeSteps(rig: usize, first: usize, end: usize, out: usize, stri
   const b = out + min(1, left - 1) * stride;
   const c = out + min(2, left - 1) * stride;
   const d = out + min(3, left - 1) * stride;
-  const hasFourMore = left >= u32(2 * LANES);
-  const aheadStride = hasFourMore ? LANES * MATRIX_BYTES : 0;
-  let ahead = hasFourMore ? d + stride : out;
   for (let step = first; step < end; step += STEP_BYTES) {
     const world = rig + load<u32>(step, STEP_WORLD);
     findWorld(
@@ -165,9 +148,6 @@ export function takeSteps(rig: usize, first: usize, end: usize, out: usize, stri
       rig + load<u32>(step, STEP_SCALE),
     );
     const joint = load<i32>(step, STEP_JOINT);
-    if (joint === NO_JOINT) continue;
-    storeSkin(out + joint, b + joint, c + joint, d + joint, world, step);
-    warm(ahead);
-    ahead += aheadStride;
+    if (joint !== NO_JOINT) storeSkin(out + joint, b + joint, c + joint, d + joint, world, step);
   }
 }
