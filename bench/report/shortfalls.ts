@@ -1,9 +1,7 @@
 // The cases in which a rival is faster or a target is not reached, and why.
 import { type CaseResult, speedup } from '../harness/run.js';
 import { breakEvenSize, formatRatio } from './figures.js';
-
-/** By the start of a case's name; the first that fits counts. Each comes from a profile. */
-const REASONS: [prefix: string, reason: string][] = [];
+import { REASONS } from './reasons.js';
 
 function shortfallsOf(result: CaseResult): string[] {
   const misses = result.timings.flatMap((rival) => {

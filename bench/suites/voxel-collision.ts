@@ -12,7 +12,12 @@ function mapScene(bytes: Uint8Array | undefined, storage: Storage): VoxelScene {
   return scene;
 }
 
-async function sweepWorkload(storage: Storage, side: number, size: number, environment: Environment): Promise<Workload> {
+async function sweepWorkload(
+  storage: Storage,
+  side: number,
+  size: number,
+  environment: Environment,
+): Promise<Workload> {
   const bytes = (await environment.corpus('models')).get('aceofspades.vxl');
   const dense = mapScene(bytes, 'dense');
   const scene = storage === 'dense' ? dense : mapScene(bytes, storage);
