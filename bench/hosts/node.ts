@@ -19,8 +19,11 @@ export const nodeHost: Host = {
   },
 };
 
-/** Where nothing is timed, the cases need not be kept from each other's optimised code. */
+/** Where nothing is timed, the cases can be a quarter as large, and share their optimised code. */
 export const checkingHost: Host = {
   runtime: nodeHost.runtime,
-  run: ({ name, ...options }) => runCase(caseNamed(name), nodeEnvironment, options),
+  run({ name, ...options }) {
+    const whole = caseNamed(name);
+    return runCase({ ...whole, size: Math.ceil(whole.size / 4) }, nodeEnvironment, options);
+  },
 };

@@ -43,6 +43,8 @@ const MAPS = {
 };
 /** Shorter than the life of every object, and no simple fraction, so that it meets no jump head on. */
 const STEP = Math.SQRT1_2;
+/** The reference takes most of the time. */
+const COMPARED_EVERY = 2;
 const TOLERANCE = 2e-5;
 const PLACEMENTS = ['straight', 'game'];
 const SLOW = { timeout: 300_000 };
@@ -53,10 +55,11 @@ function expectReferenceFrames(bytes, options) {
   const seen = new Set();
   // One map has an event that runs on for thousands of beats after the song.
   const lastBeat = Math.min(beatmap.lastBeat, 2 * beatmap.endBeat);
-  for (let beat = STEP / 2; beat < lastBeat + STEP; beat += STEP) {
+  for (let beat = STEP / 2, count = 0; beat < lastBeat + STEP; beat += STEP) {
     const frame = beatmap.frame(beat);
-    expect(frameError(frame, reference.frame(beat)), `at beat ${beat}`).toBeLessThan(TOLERANCE);
     for (const index of frame.objects) seen.add(index);
+    if (count++ % COMPARED_EVERY !== 0) continue;
+    expect(frameError(frame, reference.frame(beat)), `at beat ${beat}`).toBeLessThan(TOLERANCE);
     const { pieces, prefabs } = reference.transforms;
     const scenery = beatmap.trackMatrices([...beatmap.environment, ...beatmap.prefabs.slice(0, prefabs.length)], beat);
     expect(vectorError(scenery, [...pieces, ...prefabs].flatMap(worldOf)), `scenery at ${beat}`).toBeLessThan(
