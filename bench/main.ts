@@ -12,7 +12,7 @@ import { cases } from './suites/index.js';
 
 const USAGE = `npm run bench -- [FILTER...] [flags]
   FILTER      run only the cases whose name holds one of these
-  --check     check that the outputs agree, at a quarter of the size, and time nothing
+  --check     check that the outputs agree, on smaller batches, and time nothing
   --no-sweep  leave out the tables of batch sizes
   --browser   run in Chromium
   --json      print the results as JSON

@@ -19,11 +19,17 @@ export const nodeHost: Host = {
   },
 };
 
-/** Where nothing is timed, the cases can be a quarter as large, and share their optimised code. */
+const LARGE_SIZE = 65536;
+
+/** Where nothing is timed, large cases can be a quarter of their size, and all can share their optimised code. */
 export const checkingHost: Host = {
   runtime: nodeHost.runtime,
   run({ name, ...options }) {
     const whole = caseNamed(name);
-    return runCase({ ...whole, size: Math.ceil(whole.size / 4) }, nodeEnvironment, options);
+    return runCase(
+      { ...whole, size: whole.size >= LARGE_SIZE ? whole.size / 4 : whole.size },
+      nodeEnvironment,
+      options,
+    );
   },
 };
