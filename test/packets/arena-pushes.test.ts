@@ -6,7 +6,7 @@ const ids = Int32Array.from({ length: COUNT }, (_, row) => row * 7919);
 // Whole multiples of the scale survive the encoding exactly.
 const xyz = Float64Array.from({ length: 3 * COUNT }, (_, at) => (1 + (Math.floor(at / 3) % 9)) * (1 - (at % 3)));
 
-// A frame cut by a push is joined in one scan up to 8,192 bytes, and in two above that.
+// A push of up to 8,192 bytes is copied. A longer one is read in place, after a scan of the frame that it completes.
 test.each([8191, 8192, 8193, 20_001])('arena pushes of %i bytes give every row', (pushBytes) => {
   const stream = writeVelocityPackets(ids, xyz, { protocol: 775, out: new Arena(1 << 17).u8(13 * COUNT) });
   const reader = new PacketReader({ protocol: 775 });

@@ -37,6 +37,18 @@ describe('every way of cutting a stream gives the same rows', () => {
     fc.assert(fc.property(packets, thresholds, cutSizes, fc.boolean(), check), { numRuns: 120 });
   });
 
+  test.each(['clientbound', 'serverbound'])('%s, in two pushes long enough to be read in an arena', (direction) => {
+    const filler = { bytes: [0x2c, ...noise(9000, 256, 1)], framing: { level: 0 } };
+    const packets = protocols.chain((protocol) => fc.tuple(fc.constant(protocol), playPackets(protocol, direction)));
+    const check = ([protocol, list], compressionThreshold, place) => {
+      const built = stream([filler, ...list, filler], compressionThreshold);
+      const [first, last] = [built.ends[1], built.ends.at(-2)];
+      const sizes = [first + (place % (last - first + 1)), built.bytes.length];
+      expectRows({ protocol, direction, compressionThreshold }, built, sizes, arena);
+    };
+    fc.assert(fc.property(packets, thresholds, fc.nat(), check), { numRuns: 60 });
+  });
+
   test.each([-1, 0, 256])('at each single place, with threshold %i', (compressionThreshold) => {
     const chunk = { bytes: [0x2c, ...noise(1300, 256, 1)] };
     const packets = [...manyVelocities(774, 3), chunk, spawnPacket(774, PIG), ...manyVelocities(774, 2)];
