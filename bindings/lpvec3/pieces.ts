@@ -43,7 +43,7 @@ export function encodeInPieces(
 const LOOPED_BYTES = 16;
 const stagedBytes = /* @__PURE__ */ windowViews(Uint8Array);
 
-/** For a small call: the `size` bytes that it left on the staging heap, in `out` or a new array. Undefined if `out` is too small. */
+/** The `size` bytes that a small call left in the window, in `out` or a new array. Undefined if `out` is too small. */
 export function deliver(size: number, out: Uint8Array | undefined): Uint8Array | undefined {
   const bytes = out ?? new Uint8Array(size);
   if (size > bytes.length) return undefined;

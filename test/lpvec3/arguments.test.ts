@@ -1,5 +1,6 @@
 import { Arena, decodeLpVec3s, encodeLpVec3s, LpVec3 } from 'kinevox/lpvec3';
 import { describe, expect, test } from 'vitest';
+import { FEW_VECTORS, SMALL_VECTORS } from '../../bindings/lpvec3/kernel.js';
 import { detached, guarded, shared } from '../support/arrays.js';
 import { thrownBy } from '../support/errors.js';
 import { hex, unhex } from './reference.js';
@@ -20,7 +21,8 @@ test('the class has its constants, defaults, clone and equals', () => {
 });
 
 describe.each([
-  [5, undefined],
+  ...[FEW_VECTORS, FEW_VECTORS + 1, SMALL_VECTORS - 1, SMALL_VECTORS, SMALL_VECTORS + 1].map((count) => [count]),
+  [SMALL_VECTORS, new Arena(1 << 20)],
   [3000, undefined],
   [3000, new Arena(1 << 20)],
 ])('with %i vectors', (count, arena) => {

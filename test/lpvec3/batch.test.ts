@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { Arena, decodeLpVec3s, encodeLpVec3s } from 'kinevox/lpvec3';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../bench/harness/random.js';
+import { FEW_VECTORS, SMALL_VECTORS } from '../../bindings/lpvec3/kernel.js';
 import { guarded } from '../support/arrays.js';
 import { hex, referenceDecode, referenceEncode, referenceValue, vectors, wildVectors, wireBytes } from './reference.js';
 
@@ -63,6 +64,19 @@ test('decodes any well-formed bytes as the reference does, all or a count', () =
   const check = (list, count, shape) =>
     checkDecode(list, count === null ? undefined : count % (list.length + 1), shape);
   fc.assert(fc.property(lists(encoded), fc.option(fc.nat(), { freq: 2 }), layout, check), { numRuns: 200 });
+});
+
+test.each([FEW_VECTORS, SMALL_VECTORS])('works on both sides of the change of path at %i vectors', (threshold) => {
+  // The decoder goes by bytes: a zero vector has one, and one up to 3 has six.
+  const kinds = [wildVectors, fc.constant([0, 0, 0]), fc.constant([0.25, -3, 1])];
+  const lengths = [threshold, threshold + 1, 6 * threshold, 6 * threshold + 1];
+  for (const list of kinds.flatMap((kind) => lengths.map((length) => fc.sample(kind, length)))) {
+    const encoded = list.map((vector) => referenceEncode(vector));
+    for (const shape of fc.sample(layout, 4)) {
+      checkEncode(list, 'game', shape);
+      checkDecode(encoded, undefined, shape);
+    }
+  }
 });
 
 test('works across blocks and pieces', () => {
