@@ -14,7 +14,10 @@ const SETTINGS: PacketReaderOptions[] = [
   { protocol: 775, compressionThreshold: 40, state: 'login' },
 ];
 
-function seedFor({ protocol, direction, state, compressionThreshold }: PacketReaderOptions): Uint8Array {
+/** Longer than the pushes that the reader copies, so that it reads this one in the arena. */
+const IN_PLACE_BYTES = 8200;
+
+function seedFor({ protocol, direction, state, compressionThreshold }: PacketReaderOptions, isLong: boolean) {
   const others = [60, 400, 1500].map((length) => ({ bytes: [0x2c, ...noise(length, length / 6, 1)] }));
   const packets =
     direction === 'serverbound'
@@ -22,7 +25,9 @@ function seedFor({ protocol, direction, state, compressionThreshold }: PacketRea
       : [...manyVelocities(protocol, 12), spawnPacket(protocol, PIG)];
   const login = state === 'login' ? [{ bytes: [3, 40] }, { bytes: [2, 0] }, { bytes: [3] }] : [];
   const { bytes } = stream([...login, ...packets, ...others, ...packets], compressionThreshold);
-  return Buffer.concat([bytes, frame([0], compressionThreshold)]);
+  const more = stream([...packets, others[0]], compressionThreshold).bytes;
+  const repeats = isLong ? Math.ceil(IN_PLACE_BYTES / more.length) : 0;
+  return Buffer.concat([bytes, ...Array(repeats).fill(more), frame([0], compressionThreshold)]);
 }
 
 function read(options: PacketReaderOptions, pieces: Uint8Array[]) {
@@ -40,14 +45,20 @@ function read(options: PacketReaderOptions, pieces: Uint8Array[]) {
 
 export default {
   format: 'bytes',
-  seeds: () => SETTINGS.map((options, i) => Buffer.concat([Uint8Array.of(i, 100), seedFor(options)])),
+  seeds: () =>
+    SETTINGS.flatMap((options, i) =>
+      [false, true].map((isLong) => Buffer.concat([Uint8Array.of(i, 100), seedFor(options, isLong)])),
+    ),
   run(input, arena) {
     const options = SETTINGS[(input[0] ?? 0) % SETTINGS.length];
     const bytes = arena.u8(Math.max(0, input.length - 2));
     bytes.set(input.subarray(2));
     const whole = read(options, [input.subarray(2)]);
-    const inPieces = read(options, cut(bytes, [16 + (input[1] ?? 0)]));
-    deepStrictEqual([inPieces.rows, inPieces.error?.message], [whole.rows, whole.error?.message]);
+    const short = 16 + (input[1] ?? 0);
+    for (const sizes of [[short], [short, IN_PLACE_BYTES]]) {
+      const inPieces = read(options, cut(bytes, sizes));
+      deepStrictEqual([inPieces.rows, inPieces.error?.message], [whole.rows, whole.error?.message]);
+    }
     if (whole.error !== undefined) throw whole.error;
     return JSON.stringify(whole.rows);
   },
