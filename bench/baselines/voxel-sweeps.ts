@@ -5,6 +5,7 @@ import { type OwnedSweepHits, readGridStaticMeta, type VoxelScene } from 'kinevo
 import { createColorReader, signed } from './voxel-colors.js';
 
 const SKIN = 2 ** -32;
+const BLOCK_BOXES = 256;
 
 export function createJsSweeper(scene: VoxelScene): (sweeps: Float64Array, hits: OwnedSweepHits) => void {
   const { vsid, poolDims, occWordsPerSlot } = readGridStaticMeta(scene.buffers.staticMeta, 0);
@@ -13,8 +14,31 @@ export function createJsSweeper(scene: VoxelScene): (sweeps: Float64Array, hits:
   const shift = 31 - Math.clz32(vsid);
   const [mask, poolWidth, solidStart] = [vsid - 1, poolDims[0], 8 * vsid * vsid];
 
-  return (sweeps, { grid, t, cell, normal, color, worldNormal }) => {
-    for (let index = 0, at = 0; at < sweeps.length; index++, at += 9) {
+  const columnAt = (x: number, y: number) =>
+    Math.imul((x >> shift) + Math.imul(y >> shift, poolWidth), occWordsPerSlot) +
+    solidStart +
+    8 * ((x & mask) + ((y & mask) << shift));
+  /** Keeps the reads of `warmColumns` from being optimised away. */
+  const touching = new Int32Array(BLOCK_BOXES);
+  const sink = new Int32Array(1);
+
+  function warmColumns(sweeps: Float64Array, start: number, end: number): void {
+    let words = 0;
+    for (let at = 9 * start; at < 9 * end; at += 9) {
+      const left = sweeps[at] | 0;
+      const near = sweeps[at + 1] | 0;
+      const right = sweeps[at + 3] | 0;
+      const far = sweeps[at + 4] | 0;
+      words ^= occupancy[columnAt(left, near)] ^ occupancy[columnAt(right, near)];
+      words ^= occupancy[columnAt(left, far)] ^ occupancy[columnAt(right, far)];
+    }
+    sink[0] = words;
+  }
+
+  function findContacts(sweeps: Float64Array, hits: OwnedSweepHits, start: number, end: number): void {
+    const { grid, t, cell, normal, color, worldNormal } = hits;
+    let count = 0;
+    for (let index = start, at = 9 * start; index < end; index++, at += 9) {
       const lowX = sweeps[at] + SKIN;
       const lowY = sweeps[at + 1] + SKIN;
       const lowZ = sweeps[at + 2] + SKIN;
@@ -79,9 +103,24 @@ export function createJsSweeper(scene: VoxelScene): (sweeps: Float64Array, hits:
       }
       const speed = sweeps[at + 6 + bestAxis];
       grid[index] = 0;
+      touching[count++] = index;
       t[index] = (best - SKIN / Math.abs(speed)) * Math.sqrt(dx * dx + dy * dy + dz * dz);
       normal[out + bestAxis] = worldNormal[out + bestAxis] = speed > 0 ? -1 : 1;
-      color[index] = colorAt((bestX >> shift) + Math.imul(bestY >> shift, poolWidth), bestX, bestY, bestZ);
+    }
+    // Apart from the search, so that the cache misses of many boxes overlap.
+    for (let i = 0; i < count; i++) {
+      const index = touching[i];
+      const x = cell[3 * index];
+      const y = cell[3 * index + 1];
+      color[index] = colorAt((x >> shift) + Math.imul(y >> shift, poolWidth), x, y, cell[3 * index + 2]);
+    }
+  }
+
+  return (sweeps, hits) => {
+    for (let start = 0, count = sweeps.length / 9; start < count; start += BLOCK_BOXES) {
+      const end = Math.min(count, start + BLOCK_BOXES);
+      warmColumns(sweeps, start, end);
+      findContacts(sweeps, hits, start, end);
     }
   };
 }
