@@ -12,6 +12,8 @@ import { trafficCases } from './traffic.js';
 const SIZE = 65536;
 /** The longest frame of these inputs, which also leaves room for the baseline's whole words. */
 const MAX_FRAME_BYTES = 13;
+/** The reader copies pushes up to this size, from an arena too, so ordinary arrays would time the same code. */
+const COPIED_PUSH_BYTES = 8192;
 
 function pureStreams(size: number): Uint8Array[] {
   const batches = batchesFor(size);
@@ -74,7 +76,7 @@ function readCase(
       const copy = new Uint8Array(pushBytes);
       const contenders: Contender[] = [
         pushing('kinevox', new PacketReader(options), inArena),
-        pushing('ordinary', new PacketReader(options), pieces),
+        ...(pushBytes > COPIED_PUSH_BYTES ? [pushing('ordinary', new PacketReader(options), pieces)] : []),
         pushing('js', new BaselineReader(threshold >= 0), pieces),
         ...(await peerReading(environment, threshold, pieces)),
         {
