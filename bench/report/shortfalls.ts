@@ -3,27 +3,45 @@ import { type CaseResult, speedup } from '../harness/run.js';
 import { breakEvenSize, formatRatio } from './figures.js';
 import { REASONS } from './reasons.js';
 
-function shortfallsOf(result: CaseResult): string[] {
-  const misses = result.timings.flatMap((rival) => {
-    const least = result.targets?.[rival.role] ?? (rival.role === 'js' || rival.role === 'peer' ? 1 : 0);
+/** Ratios swing by about a fifth between runs, so a case this near its target meets it in some of them. */
+const NEAR_SHARE = 0.8;
+const NEAR = 'Within the swing between runs.';
+
+interface Shortfall {
+  text: string;
+  /** The share of the target that was reached. */
+  share: number;
+}
+
+function shortfallsOf(result: CaseResult): Shortfall[] {
+  const { targets, ordinaryShare = 0, breakEven = Infinity } = result;
+  const misses = result.timings.map((rival): Shortfall => {
     const ratio = speedup(result, rival);
-    const { ordinaryShare = 0 } = result;
-    if (rival.role === 'ordinary' && 1 / ratio < ordinaryShare)
-      return [`ordinary arrays at ${Math.floor(100 / ratio)}%, short of ${100 * ordinaryShare}%`];
-    return ratio < least ? [`${formatRatio(ratio)} ${rival.label}, short of ${formatRatio(least)}`] : [];
+    if (rival.role === 'ordinary') {
+      const text = `ordinary arrays at ${Math.floor(100 / ratio)}%, short of ${100 * ordinaryShare}%`;
+      return { text, share: 1 / ratio / ordinaryShare };
+    }
+    const least = targets?.[rival.role] ?? (rival.role === 'js' || rival.role === 'peer' ? 1 : 0);
+    return { text: `${formatRatio(ratio)} ${rival.label}, short of ${formatRatio(least)}`, share: ratio / least };
   });
   const size = result.sweep && (breakEvenSize(result.sweep) ?? Infinity);
-  if (size && size > (result.breakEven ?? Infinity))
-    misses.push(`ahead of tuned JS from ${size}, not from ${result.breakEven}`);
-  return misses;
+  if (size && size > breakEven)
+    misses.push({ text: `ahead of tuned JS from ${size}, not from ${breakEven}`, share: breakEven / size });
+  return misses.filter(({ share }) => share < 1);
+}
+
+function reasonFor(name: string, misses: Shortfall[]): string {
+  const near = misses.every(({ share }) => share >= NEAR_SHARE) ? NEAR : undefined;
+  const profile = REASONS.find(([pattern]) => pattern.test(name))?.[1];
+  return [near, profile].filter(Boolean).join(' ') || 'Not explained';
 }
 
 /** Case, shortfall and reason, under a header. */
 export function shortfallRows(results: CaseResult[]): string[][] {
   const rows = results.flatMap((result) => {
-    const reason = REASONS.find(([prefix]) => result.name.startsWith(prefix))?.[1] ?? 'Not explained';
     const misses = shortfallsOf(result);
-    return misses.length === 0 ? [] : [[result.name, misses.join('; '), reason]];
+    if (misses.length === 0) return [];
+    return [[result.name, misses.map(({ text }) => text).join('; '), reasonFor(result.name, misses)]];
   });
   const once = rows.map((row, at) => (row[2] === rows[at - 1]?.[2] ? row.with(2, 'The same') : row));
   return [['Case', 'Shortfall', 'Reason'], ...once];
