@@ -40,9 +40,12 @@ export function sweepRows(sweep: Measurement[]): string[][] {
   return [['Batch', ...labels], ...rows];
 }
 
+function isBehind(step: Measurement): boolean {
+  return step.timings.some((rival) => rival.role === 'js' && speedup(step, rival) < 1);
+}
+
 /** The least size from which kinevox is ahead of tuned JS at every larger one too. */
 export function breakEvenSize(sweep: Measurement[]): number | undefined {
-  const isBehind = (step: Measurement) => step.timings.some((rival) => rival.role === 'js' && speedup(step, rival) < 1);
   return sweep.at(sweep.findLastIndex(isBehind) + 1)?.items;
 }
 
@@ -79,7 +82,7 @@ export function summaryRows(results: CaseResult[], titles: Record<string, string
       having('peer')
         .map((rival) => `${ratio(rival)} ${rival.label}`)
         .join(', '),
-      result.sweep ? String(breakEvenSize(result.sweep) ?? 'never') : '',
+      result.sweep ? String((!isBehind(result) && breakEvenSize(result.sweep)) || 'no clear lead') : '',
     ];
   });
   const all = [['Work', 'kinevox', 'Against tuned JS', 'Against a peer', 'Ahead of JS from a batch of'], ...rows];

@@ -1,21 +1,30 @@
-/** Where the time of a case goes, by its name. Shares are of `perf` samples on Node 20. */
-export const REASONS: [name: RegExp, reason: string][] = [
+// Where the time of a case goes, by its name. Shares are of `perf` samples on Node 20.
+export type Reasons = [name: RegExp, reason: string][];
+
+const WRITE_CALL =
+  'A call checks its arrays for overlap (a quarter of one packet), copies them and returns a view (an eighth). The JS checks nothing and returns a length.';
+
+/** For a batch that must be larger than the target before it is ahead of tuned JS. */
+export const SMALL_BATCH_REASONS: Reasons = [
   [
     /^lpvec3\/encode-f64$/,
     "In a call of 16 vectors the kernel is a fifth of the time. The rest is argument checks and the engine's copies and views.",
   ],
+  [/^lpvec3\/decode-f64$/, 'In a call of 16 vectors, checks and copies are two thirds of the time.'],
+  [/^packets\/write-velocities$/, WRITE_CALL],
+];
+
+/** For the case at its own size. */
+export const REASONS: Reasons = [
   [
     /^lpvec3\/decode-(f64|real)$/,
-    'An exact f64 takes five vector operations for two components, where f32 is done in fewer for three. WASM cannot write to an ordinary array, and that copy is 23% of the time. In a call of 16 vectors, checks and copies are two thirds.',
+    'An exact f64 takes five vector operations for two components, where f32 is done in fewer for three. WASM cannot write to an ordinary array, and that copy is 23% of the time.',
   ],
   [
     /^packets\/read-/,
     'Each frame waits for the length of the one before, so the kernel gains little over JS. It is 40% of the time. The rest is copies in and out, and a new batch for each push, where the JS returns itself.',
   ],
-  [
-    /^packets\/write-/,
-    'A call checks its arrays for overlap (a quarter of one packet), copies them and returns a view (an eighth). The JS checks nothing and returns a length.',
-  ],
+  [/^packets\/write-one$/, WRITE_CALL],
   [
     /^packets\/track$/,
     'The walk is a third of the time and nearly twice as fast as the JS. Both sides spend a sixth or more on the Huffman headers of chunks. Copies and bindings are the rest; the JS fills fixed columns in place.',
@@ -26,8 +35,12 @@ export const REASONS: [name: RegExp, reason: string][] = [
   ],
   [/^animation\/crowd-wgsl$/, 'SwiftShader runs the shader on the processor.'],
   [
-    /^animation\/crowd(-blend|-large)?$/,
+    /^animation\/crowd(-blend)?$/,
     "Two thirds of the time is the hierarchy's multiplications, which WASM cannot fuse with its additions.",
+  ],
+  [
+    /^animation\/crowd-large$/,
+    'The 122 MB of matrices do not fit in cache. The same kernel meets the target for 1,000 characters.',
   ],
   [/^beatmap\/game-corpus$/, 'Frames of a few hundred objects spend 30% on sampling and 14% on finding the live ones.'],
   [

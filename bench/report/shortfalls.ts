@@ -1,7 +1,7 @@
 // The cases in which a rival is faster or a target is not reached, and why.
 import { type CaseResult, speedup } from '../harness/run.js';
 import { breakEvenSize, formatRatio } from './figures.js';
-import { REASONS } from './reasons.js';
+import { REASONS, type Reasons, SMALL_BATCH_REASONS } from './reasons.js';
 
 /** Ratios swing by about a fifth between runs, so a case this near its target meets it in some of them. */
 const NEAR_SHARE = 0.8;
@@ -11,6 +11,7 @@ interface Shortfall {
   text: string;
   /** The share of the target that was reached. */
   share: number;
+  reasons: Reasons;
 }
 
 function shortfallsOf(result: CaseResult): Shortfall[] {
@@ -19,21 +20,29 @@ function shortfallsOf(result: CaseResult): Shortfall[] {
     const ratio = speedup(result, rival);
     if (rival.role === 'ordinary') {
       const text = `ordinary arrays at ${Math.floor(100 / ratio)}%, short of ${100 * ordinaryShare}%`;
-      return { text, share: 1 / ratio / ordinaryShare };
+      return { text, share: 1 / ratio / ordinaryShare, reasons: REASONS };
     }
     const least = targets?.[rival.role] ?? (rival.role === 'js' || rival.role === 'peer' ? 1 : 0);
-    return { text: `${formatRatio(ratio)} ${rival.label}, short of ${formatRatio(least)}`, share: ratio / least };
+    return {
+      text: `${formatRatio(ratio)} ${rival.label}, short of ${formatRatio(least)}`,
+      share: ratio / least,
+      reasons: REASONS,
+    };
   });
   const size = result.sweep && (breakEvenSize(result.sweep) ?? Infinity);
   if (size && size > breakEven)
-    misses.push({ text: `ahead of tuned JS from ${size}, not from ${breakEven}`, share: breakEven / size });
+    misses.push({
+      text: `ahead of tuned JS from ${size}, not from ${breakEven}`,
+      share: breakEven / size,
+      reasons: SMALL_BATCH_REASONS,
+    });
   return misses.filter(({ share }) => share < 1);
 }
 
 function reasonFor(name: string, misses: Shortfall[]): string {
   const near = misses.every(({ share }) => share >= NEAR_SHARE) ? NEAR : undefined;
-  const profile = REASONS.find(([pattern]) => pattern.test(name))?.[1];
-  return [near, profile].filter(Boolean).join(' ') || 'Not explained';
+  const profiles = misses.map(({ reasons }) => reasons.find(([pattern]) => pattern.test(name))?.[1]);
+  return [near, ...new Set(profiles)].filter(Boolean).join(' ') || 'Not explained';
 }
 
 /** Case, shortfall and reason, under a header. */
