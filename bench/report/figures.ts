@@ -14,6 +14,10 @@ export function formatRatio(ratio: number): string {
   return `${(Math.floor(ratio * 10 ** decimals) / 10 ** decimals).toFixed(decimals)}x`;
 }
 
+export function withFullStop(text: string): string {
+  return text.replace(/\.?$/, '.');
+}
+
 export function batchText({ items, unit }: CaseResult): string {
   return `per ${unit}, ${formatCount(items)} a batch`;
 }
@@ -66,7 +70,7 @@ export function remarks({ note, allocatedBytesPerItem, unit }: CaseResult): stri
     allocatedBytesPerItem === undefined
       ? ''
       : `kinevox allocates ${allocatedBytesPerItem.toFixed(2)} heap bytes per ${unit}.`;
-  return [note?.replace(/\.?$/, '.'), allocation].filter(Boolean).join(' ');
+  return [note && withFullStop(note), allocation].filter(Boolean).join(' ');
 }
 
 /** One row a case: the time of kinevox, its ratios to tuned JS and to the peers, and the batch from which it leads. */
