@@ -14,10 +14,6 @@ export function formatRatio(ratio: number): string {
   return `${(Math.floor(ratio * 10 ** decimals) / 10 ** decimals).toFixed(decimals)}x`;
 }
 
-export function withFullStop(text: string): string {
-  return text.replace(/\.?$/, '.');
-}
-
 export function batchText({ items, unit }: CaseResult): string {
   return `per ${unit}, ${formatCount(items)} a batch`;
 }
@@ -70,7 +66,7 @@ export function remarks({ note, allocatedBytesPerItem, unit }: CaseResult): stri
     allocatedBytesPerItem === undefined
       ? ''
       : `kinevox allocates ${allocatedBytesPerItem.toFixed(2)} heap bytes per ${unit}.`;
-  return [note && withFullStop(note), allocation].filter(Boolean).join(' ');
+  return [note?.replace(/\.?$/, '.'), allocation].filter(Boolean).join(' ');
 }
 
 /** One row a case: the time of kinevox, its ratios to tuned JS and to the peers, and the batch from which it leads. */
@@ -79,6 +75,7 @@ export function summaryRows(results: CaseResult[], titles: Record<string, string
     const having = (role: string) => result.timings.filter((timing) => timing.role === role);
     const ratio = (rival: Timing) => formatRatio(speedup(result, rival));
     const [{ nanoseconds, spread }] = having('kinevox');
+    const leadsFrom = result.sweep && !isBehind(result) ? breakEvenSize(result.sweep) : undefined;
     return [
       titles[result.name] ?? result.name,
       `${formatTime(nanoseconds)} per ${result.unit}, ±${Math.round(100 * spread)}%`,
@@ -86,7 +83,7 @@ export function summaryRows(results: CaseResult[], titles: Record<string, string
       having('peer')
         .map((rival) => `${ratio(rival)} ${rival.label}`)
         .join(', '),
-      result.sweep ? String((!isBehind(result) && breakEvenSize(result.sweep)) || 'no clear lead') : '',
+      result.sweep ? String(leadsFrom ?? 'no clear lead') : '',
     ];
   });
   const all = [['Work', 'kinevox', 'Against tuned JS', 'Against a peer', 'Ahead of JS from a batch of'], ...rows];

@@ -171,7 +171,7 @@ async function viewWorkload(
 export const cases: Case[] = [
   {
     name: 'voxel/rays',
-    description: 'Rays of length 256 from all sides into a generated model of 128 voxels a side',
+    description: 'Rays of length 256 from all sides into a generated model of 128 voxels a side.',
     unit: 'ray',
     size: 65536,
     sweep: true,
@@ -180,7 +180,7 @@ export const cases: Case[] = [
   },
   {
     name: 'voxel/rays-real',
-    description: 'Rays of length 256 from all sides into monu10.vox',
+    description: 'Rays of length 256 from all sides into monu10.vox.',
     unit: 'ray',
     size: 65536,
     targets: MODEL_TARGETS,
@@ -191,7 +191,7 @@ export const cases: Case[] = [
   },
   {
     name: 'voxel/rays-wgsl',
-    description: 'Pictures of 256 x 256 rays over a 512 x 512 terrain on WebGPU, without LOD, read back',
+    description: 'Pictures of 256 x 256 rays over a 512 x 512 terrain on WebGPU, without LOD, read back.',
     unit: 'ray',
     size: 65536,
     targets: { peer: 3 },
@@ -199,7 +199,7 @@ export const cases: Case[] = [
   },
   {
     name: 'voxel/sparse-rays',
-    description: 'The rays and the model of voxel/rays, in a sparse grid',
+    description: 'The rays and the model of voxel/rays, in a sparse grid.',
     unit: 'ray',
     size: 65536,
     targets: SPARSE_TARGETS,
@@ -207,7 +207,7 @@ export const cases: Case[] = [
   },
   {
     name: 'voxel/sparse-rays-real',
-    description: 'The rays of voxel/rays-real into monu10.vox, in a sparse grid',
+    description: 'The rays of voxel/rays-real into monu10.vox, in a sparse grid.',
     unit: 'ray',
     size: 65536,
     targets: SPARSE_TARGETS,
@@ -218,7 +218,7 @@ export const cases: Case[] = [
   },
   {
     name: 'voxel/sparse-rays-terrain',
-    description: 'Pictures of 256 x 256 rays over a sparse 512 x 512 terrain in WASM, without LOD',
+    description: 'Pictures of 256 x 256 rays over a sparse 512 x 512 terrain in WASM, without LOD.',
     unit: 'ray',
     size: 65536,
     targets: SPARSE_TARGETS,
@@ -226,7 +226,7 @@ export const cases: Case[] = [
   },
   {
     name: 'voxel/sparse-rays-wgsl',
-    description: 'The pictures of voxel/rays-wgsl on WebGPU, in a sparse grid',
+    description: 'The pictures of voxel/rays-wgsl on WebGPU, in a sparse grid.',
     unit: 'ray',
     size: 65536,
     targets: SPARSE_TARGETS,
@@ -234,7 +234,7 @@ export const cases: Case[] = [
   },
   {
     name: 'voxel/sparse-rays-wgsl-real',
-    description: 'Pictures of 256 x 256 rays of monu10.vox in a sparse grid on WebGPU, without LOD, read back',
+    description: 'Pictures of 256 x 256 rays of monu10.vox in a sparse grid on WebGPU, without LOD, read back.',
     unit: 'ray',
     size: 65536,
     targets: SPARSE_TARGETS,
