@@ -3,7 +3,7 @@ import { type CaseResult, speedup } from '../harness/run.js';
 import { breakEvenSize, formatRatio } from './figures.js';
 import { REASONS, type Reasons, SMALL_BATCH_REASONS } from './reasons.js';
 
-/** Ratios swing by about a fifth between runs, so a case this near its target meets it in some of them. */
+/** Ratios swing by about a fifth between runs, so one run cannot tell a smaller miss from noise. */
 const NEAR_SHARE = 0.8;
 const NEAR = 'Within the swing between runs.';
 
@@ -16,27 +16,24 @@ interface Shortfall {
 
 function shortfallsOf(result: CaseResult): Shortfall[] {
   const { targets, ordinaryShare = 0, breakEven = Infinity } = result;
-  const misses = result.timings.map((rival): Shortfall => {
+  const misses: Shortfall[] = [];
+  for (const rival of result.timings) {
     const ratio = speedup(result, rival);
-    if (rival.role === 'ordinary') {
-      const text = `ordinary arrays at ${Math.floor(100 / ratio)}%, short of ${100 * ordinaryShare}%`;
-      return { text, share: 1 / ratio / ordinaryShare, reasons: REASONS };
-    }
     const least = targets?.[rival.role] ?? (rival.role === 'js' || rival.role === 'peer' ? 1 : 0);
-    return {
-      text: `${formatRatio(ratio)} ${rival.label}, short of ${formatRatio(least)}`,
-      share: ratio / least,
-      reasons: REASONS,
-    };
-  });
+    if (rival.role === 'ordinary' && 1 / ratio < ordinaryShare) {
+      const text = `ordinary arrays at ${Math.floor(100 / ratio)}%, short of ${100 * ordinaryShare}%`;
+      misses.push({ text, share: 1 / ratio / ordinaryShare, reasons: REASONS });
+    } else if (ratio < least) {
+      const text = `${formatRatio(ratio)} ${rival.label}, short of ${formatRatio(least)}`;
+      misses.push({ text, share: ratio / least, reasons: REASONS });
+    }
+  }
   const size = result.sweep && (breakEvenSize(result.sweep) ?? Infinity);
-  if (size && size > breakEven)
-    misses.push({
-      text: `ahead of tuned JS from ${size}, not from ${breakEven}`,
-      share: breakEven / size,
-      reasons: SMALL_BATCH_REASONS,
-    });
-  return misses.filter(({ share }) => share < 1);
+  if (size && size > breakEven) {
+    const text = `ahead of tuned JS from ${size}, not from ${breakEven}`;
+    misses.push({ text, share: breakEven / size, reasons: SMALL_BATCH_REASONS });
+  }
+  return misses;
 }
 
 function reasonFor(name: string, misses: Shortfall[]): string {
