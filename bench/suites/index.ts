@@ -9,6 +9,7 @@ import { cases as voxelBuild } from './voxel-build.js';
 import { cases as collision } from './voxel-collision.js';
 import { cases as voxelLoading } from './voxel-loading.js';
 import { cases as voxelRays } from './voxel-rays.js';
+import { cases as voxelUpdates } from './voxel-updates.js';
 
 export const cases: Case[] = [
   ...lpvec3,
@@ -18,6 +19,7 @@ export const cases: Case[] = [
   ...beatmap,
   ...beatmapLoad,
   ...voxelBuild,
+  ...voxelUpdates,
   ...voxelRays,
   ...collision,
   ...voxelLoading,
