@@ -48,7 +48,7 @@ export function varInt(value: number): number[] {
 }
 
 function framed(header: number[], body: Uint8Array): Uint8Array {
-  return concatenate([Uint8Array.from([...varInt(header.length + body.length), ...header]), body]);
+  return concatenate(Uint8Array, [Uint8Array.from([...varInt(header.length + body.length), ...header]), body]);
 }
 
 /**
@@ -85,5 +85,5 @@ export function mixedStream(count: number, seed: number, deflate?: (bytes: Uint8
       frames.push(plain(id, Uint8Array.from([...varInt(entityId[0]), ...noise(length)])));
     }
   }
-  return concatenate(frames);
+  return concatenate(Uint8Array, frames);
 }

@@ -97,7 +97,7 @@ async function prepareDecode(
   Type: FloatsType,
   parts: Uint8Array[],
 ): Promise<Workload> {
-  const all = concatenate([...parts, new Uint8Array(SLACK)]);
+  const all = concatenate(Uint8Array, [...parts, new Uint8Array(SLACK)]);
   const view = new DataView(all.buffer);
   const starts = [0];
   for (const [batch, part] of parts.entries()) starts.push(starts[batch] + part.length);
@@ -136,7 +136,11 @@ async function prepareRealValues(size: number, environment: Environment): Promis
     for (let i = 0; i < count; i++) usable.push(encodeLpVec3s(vector.subarray(3 * i, 3 * i + 3)));
   }
   const random = seededRandom(3);
-  const draw = () => concatenate(Array.from({ length: size }, () => usable[Math.floor(random() * usable.length)]));
+  const draw = () =>
+    concatenate(
+      Uint8Array,
+      Array.from({ length: size }, () => usable[Math.floor(random() * usable.length)]),
+    );
   return prepareDecode(size, environment, Float64Array, Array.from({ length: batchesFor(size) }, draw));
 }
 

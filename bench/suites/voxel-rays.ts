@@ -4,6 +4,7 @@ import { createDenseCaster, type FastVoxelRaycast } from '../baselines/dense-ray
 import { createViewCaster, RESULT_WORDS } from '../baselines/gpu-views.js';
 import { createJsMarcher } from '../baselines/voxel-rays.js';
 import { batchesFor, type Case, type Contender, type Environment, type Workload } from '../harness/case.js';
+import { concatenate } from '../inputs/slices.js';
 import {
   addCastle,
   CASTLE_BOX,
@@ -71,13 +72,7 @@ function hitNote(scene: VoxelScene, rays: Float32Array[]): string {
 /** Colours go by halves, so that the tolerance for t cannot hide a wrong one. */
 function flatten({ grid, t, cell, normal, color }: Hits): Float64Array {
   const parts = [grid, t, cell, normal, color.map((value) => value >> 12), color.map((value) => value & 0xfff)];
-  const all = new Float64Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    all.set(part, at);
-    at += part.length;
-  }
-  return all;
+  return concatenate(Float64Array, parts);
 }
 
 async function modelWorkload({ scene, grid, box }: Model, size: number, environment: Environment): Promise<Workload> {
