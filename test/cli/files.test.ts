@@ -1,8 +1,19 @@
 // What holds for the files of every command.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import { unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../../bindings/cli/io/output.js';
 import { EXPERT, HARD } from '../beatmap/files/sample-files.js';
@@ -94,6 +105,15 @@ describe('a write that fails names its file and changes nothing', () => {
     ['kinevox sample [0] -o my-map.zip/a.csv', 'my-map.zip/a.csv: '],
   ])('%s', (line, message) => expectRefusal(largeSecond(), line, 1, message));
 
+  test.each([
+    'optimize my-map/ExpertStandard.dat -o -',
+    'plot [[0,0],[1,1,\\"easeOutBounce\\"]]',
+    'sample [0] --count 999',
+  ])('a short write to standard output is a failure: %s', (command) => {
+    const { status, stderr } = shell(`${limited} ${command} > cut`, largeSecond().path(''));
+    expect([status, stderr]).toEqual([1, 'kinevox: standard output: file too large\n']);
+  });
+
   test('also while the files take their places', async () => {
     const folder = scratchFolder({ first: 'old' });
     const block = async () => {
@@ -120,18 +140,19 @@ describe('a write that fails names its file and changes nothing', () => {
 });
 
 describe('files that were not named', () => {
-  test('view keeps a page or a style sheet of the user, and replaces an export of its own', () => {
-    const folder = mapFolder({ ...FILES, 'a/index.html': 'mine', 'b/style.css': 'mine', 'site/file/map.vxl': 'mine' });
+  test('view replaces a page, a style sheet or an earlier export only with --force', () => {
+    const folder = mapFolder({ ...FILES, 'a/index.html': 'mine', 'b/style.css': 'mine' });
     expectRefusal(folder, 'cd a; kinevox view -o .', 2, 'index.html is in the way');
     expectRefusal(folder, 'kinevox view -o b', 2, 'b/style.css is in the way');
     folder.outputOf('view model.vox -o site');
-    writeFileSync(folder.path('site/main.js'), 'of an older release');
-    writeFileSync(folder.path('model.vox'), 'saved again');
     folder.outputOf('view model.vox -o site');
+    writeFileSync(folder.path('site/style.css'), 'restyled');
+    writeFileSync(folder.path('model.vox'), 'saved again');
+    expectRefusal(folder, 'kinevox view model.vox -o site', 2, 'give --force');
+    folder.outputOf('view model.vox -o site --force');
     expect(readFileSync(folder.path('site/file/model.vox'), 'utf8')).toBe('saved again');
-    expect(readFileSync(folder.path('site/main.js'), 'utf8')).not.toBe('of an older release');
+    expect(readFileSync(folder.path('site/style.css'), 'utf8')).not.toBe('restyled');
     folder.outputOf('view site/file/model.vox -o site');
-    expectRefusal(folder, 'kinevox view map.vxl -o site', 2, 'site/file/map.vxl is in the way');
   });
 
   test.each([
@@ -159,18 +180,46 @@ describe('files that were not named', () => {
     expect(statSync(path('far/map/Hard.dat')).size).toBeLessThan(HARD.length);
   });
 
-  test('optimize keeps another map, and replaces an earlier copy of this one', () => {
-    const folder = mapFolder({ 'other/HardStandard.dat': EXPERT });
+  test('optimize keeps another map, with the same title or with no Info.dat', () => {
+    const folder = mapFolder({ 'other/HardStandard.dat': EXPERT, 'bare/HardStandard.dat': HARD });
     expectRefusal(folder, 'kinevox optimize my-map -o other', 2, 'other/HardStandard.dat is in the way');
-    expectRefusal(folder, 'kinevox optimize my-map/HardStandard.dat -o other', 2, 'name it with -o');
+    expectRefusal(folder, 'kinevox optimize bare -o other', 2, 'other/HardStandard.dat is in the way');
+    expectRefusal(folder, 'kinevox optimize my-map/HardStandard.dat -o other', 2, 'give --force');
+    cpSync(folder.path('my-map'), folder.path('namesake'), { recursive: true });
+    writeFileSync(folder.path('namesake/song.egg'), 'a cover version');
+    expectRefusal(folder, 'kinevox optimize my-map -o namesake', 2, 'is in the way');
+  });
+
+  test('optimize replaces files in a folder with --force, but no input and no link', () => {
+    const folder = mapFolder();
+    folder.outputOf('optimize my-map -o small');
     folder.outputOf('optimize my-map -o small');
     writeFileSync(folder.path('my-map/song.egg'), 'a new mix');
-    folder.outputOf('optimize my-map -o small');
+    expectRefusal(folder, 'kinevox optimize my-map -o small', 2, 'small/song.egg is in the way');
+    folder.outputOf('optimize my-map -o small --force');
     expect(readFileSync(folder.path('small/song.egg'), 'utf8')).toBe('a new mix');
+    folder.outputOf('optimize my-map/HardStandard.dat -o small --minify --force');
+    expect(readFileSync(folder.path('small/HardStandard.dat'), 'utf8')).not.toContain('\n');
+    expectRefusal(folder, 'kinevox optimize my-map -o my-map --force', 2, 'is the input');
     rmSync(folder.path('small/song.egg'));
     symlinkSync(folder.path('my-map.zip'), folder.path('small/song.egg'));
-    expectRefusal(folder, 'kinevox optimize my-map -o small', 2, 'small/song.egg is in the way');
+    expectRefusal(folder, 'kinevox optimize my-map -o small --force', 2, 'remove that link');
   });
+});
+
+test('drafts that a killed run left are not packed, and other hidden files are', () => {
+  const draft = '.HardStandard.dat.3b241101-e2bb-4255-8caf-4136c566a962';
+  const { run, path } = mapFolder({ [`my-map/${draft}`]: '{', 'my-map/.editorconfig': 'mine' });
+  expect(run('optimize my-map -o x.zip')).toMatchObject({ status: 0, stderr: expect.stringContaining(draft) });
+  const hidden = Object.keys(unzipSync(readFileSync(path('x.zip')))).filter((name) => name.startsWith('.'));
+  expect(hidden).toEqual(['.editorconfig']);
+});
+
+test.each(['check', 'optimize --dry-run'])('%s --json escapes what a terminal would act on', (command) => {
+  const name = 'a\u009b2J\u202e\u200f.dat';
+  const { stdout } = mapFolder({ [`odd/${name}`]: HARD }).run(`${command} odd --json`);
+  expect(stdout).toContain('a\\u009b2J\\u202e\\u200f.dat');
+  expect(JSON.parse(stdout).difficulties[0].file).toBe(name);
 });
 
 test('a link that leads nowhere is passed over in a map, and followed as an output', () => {

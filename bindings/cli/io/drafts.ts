@@ -1,10 +1,20 @@
 // New contents wait in drafts beside their files, and then take their places all at once.
 import { randomUUID } from 'node:crypto';
-import { type BigIntStats, chmodSync, chownSync, mkdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import {
+  type BigIntStats,
+  chmodSync,
+  chownSync,
+  copyFileSync,
+  linkSync,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+} from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 
-type Piece = string | Uint8Array;
+export type Piece = string | Uint8Array;
 export type Content = Piece | Iterable<Piece> | AsyncIterable<Piece>;
 
 export interface Target {
@@ -19,6 +29,10 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** Leaves room for a suffix within the 255 bytes of a file name. */
 const KEPT_NAME_LENGTH = 48;
 const PRIVATE_MODE = 0o600;
+const DRAFT_NAME = /^\..+\.[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/s;
+/** Windows gives these for a moment, while a virus scanner or an indexer holds the file. */
+const PASSING_CODES = ['EPERM', 'EBUSY', 'EACCES'];
+const RETRY_WAITS_MS = [10, 20, 40, 80, 160, 320, 640];
 
 export const piecesOf = (content: Content) =>
   typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
@@ -26,8 +40,11 @@ export const piecesOf = (content: Content) =>
 const hiddenBeside = (path: string) =>
   join(dirname(path), `.${basename(path).slice(0, KEPT_NAME_LENGTH)}.${randomUUID()}`);
 
+/** Whether a file of this name is one that a killed run left behind. */
+export const isDraftName = (name: string) => DRAFT_NAME.test(name);
+
 /** A failure to write names no file, or a draft that the user has never heard of. */
-const blame = (name: string, error: unknown) => Object.assign(error as NodeJS.ErrnoException, { path: name });
+export const blame = (name: string, error: unknown) => Object.assign(error as NodeJS.ErrnoException, { path: name });
 
 /** Writes `content` to `handle` and closes it. What `content` itself throws passes as it is. */
 export async function pour(name: string, handle: FileHandle, content: Content): Promise<void> {
@@ -63,29 +80,39 @@ export class Drafts {
     await pour(name, handle, content);
   }
 
-  /** Synchronous, so that a signal is handled before it or after it. */
+  /**
+   * Synchronous, so that a signal is handled before it or after it. Each file is replaced in one step, so after a crash
+   * at any point it is there, old or new.
+   */
   commit(): void {
     const undoSteps: (() => void)[] = [];
-    const oldFiles: string[] = [];
-    for (const [index, { target, draft }] of this.#drafts.entries()) {
-      const { name, path, existing } = target;
-      try {
-        if (existing !== undefined) inherit(draft, existing);
-        // Nothing can fail after the last file, so that one is replaced in a single step.
-        if (existing !== undefined && index < this.#drafts.length - 1) {
-          const old = hiddenBeside(path);
-          renameSync(path, old);
-          oldFiles.push(old);
-          undoSteps.push(() => renameSync(old, path));
+    const oldFiles = new Set<string>();
+    try {
+      for (const [index, { target, draft }] of this.#drafts.entries()) {
+        const { name, path, existing } = target;
+        // Nothing can fail after the last file.
+        const old = existing !== undefined && index < this.#drafts.length - 1 ? hiddenBeside(path) : undefined;
+        try {
+          if (existing !== undefined) inherit(draft, existing);
+          if (old !== undefined) {
+            oldFiles.add(old);
+            keepAs(path, old);
+          }
+          renamePatiently(draft, path);
+        } catch (error) {
+          for (const undo of undoSteps.reverse()) attempt(undo);
+          throw blame(name, error);
         }
-        renameSync(draft, path);
-        if (existing === undefined) undoSteps.push(() => rmSync(path));
-      } catch (error) {
-        for (const undo of undoSteps.reverse()) undo();
-        throw blame(name, error);
+        undoSteps.push(() => {
+          if (old === undefined) return rmSync(path);
+          // If it cannot go back, it stays: it is the only copy.
+          oldFiles.delete(old);
+          renamePatiently(old, path);
+        });
       }
+    } finally {
+      for (const old of oldFiles) attempt(() => rmSync(old));
     }
-    for (const old of oldFiles) rmSync(old);
     this.#drafts.length = 0;
     this.#newFolders.length = 0;
   }
@@ -110,6 +137,25 @@ export class Drafts {
     this.discard();
     process.kill(process.pid, signal);
   };
+}
+
+/** Gives a file a second name. FAT and some network drives have no hard links. */
+function keepAs(path: string, name: string): void {
+  try {
+    linkSync(path, name);
+  } catch {
+    copyFileSync(path, name);
+  }
+}
+
+function renamePatiently(from: string, to: string, waits = RETRY_WAITS_MS): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    if (waits.length === 0 || !PASSING_CODES.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waits[0]);
+    renamePatiently(from, to, waits.slice(1));
+  }
 }
 
 function inherit(draft: string, { mode, uid, gid }: BigIntStats): void {

@@ -1,10 +1,11 @@
 // The one way in which commands write. It never replaces an input, a read-only file or a file that was not named.
 import { once } from 'node:events';
-import { type BigIntStats, constants, fstatSync } from 'node:fs';
+import { type BigIntStats, constants, fstatSync, writeFileSync } from 'node:fs';
 import { access, lstat, open, readFile, readlink, realpath } from 'node:fs/promises';
+import { Socket } from 'node:net';
 import { dirname, resolve } from 'node:path';
 import { UsageError } from '../failure.js';
-import { type Content, Drafts, piecesOf, pour, type Target } from './drafts.js';
+import { blame, type Content, Drafts, type Piece, piecesOf, pour, type Target } from './drafts.js';
 import { findFile, isInput, joinable } from './input.js';
 
 const STDOUT_DESCRIPTOR = 1;
@@ -20,18 +21,19 @@ export interface OutputFile {
    * What may stand at `path` and be replaced:
    * - `named`, the default: any file but an input. The user gave this very path.
    * - `input`: that too. The user asked to work in place.
-   * - `earlier`: what an earlier run wrote into a folder, but never through a link.
    * - `nothing`: the path lies in a folder that the user gave. A file with the same content is left alone.
+   * - `forced`: it lies there too, and the user gave --force. A link is still not written through.
    */
-  replaces?: 'named' | 'input' | 'earlier' | 'nothing';
+  replaces?: 'named' | 'input' | 'nothing' | 'forced';
 }
 
 export interface OutputAdvice {
   /** Ends the message that refuses an input. */
   onInput?: string;
-  /** Ends the message that refuses a file that was not named. */
-  onStranger?: string;
 }
+
+/** What a file may replace in a folder that the user gave. */
+export const inFolder = (force: boolean | undefined) => (force ? 'forced' : 'nothing');
 
 /** Writes the file `path`, whole or not at all, or standard output where `path` is absent or `-`. */
 export async function writeOutput(
@@ -85,9 +87,10 @@ async function findTarget(file: OutputFile, advice: OutputAdvice): Promise<Targe
   if (existing !== undefined && !existing.isFile()) {
     throw new Error(`${path}: is ${existing.isDirectory() ? 'a folder' : 'not a plain file'}`);
   }
-  if (replaces === 'nothing' || (replaces === 'earlier' && entry.isSymbolicLink())) {
+  if (replaces === 'nothing' || (replaces === 'forced' && entry.isSymbolicLink())) {
     if (existing !== undefined && (await holdsAlready(file))) return undefined;
-    throw new UsageError(`${path} is in the way; ${advice.onStranger ?? 'name another folder with -o'}`);
+    const wayOut = entry.isSymbolicLink() ? 'remove that link' : 'give --force to replace what is there';
+    throw new UsageError(`${path} is in the way; name another folder with -o, or ${wayOut}`);
   }
   if (existing === undefined) return { name: path, path: await endOfLinks(path) };
   // Renaming would replace a read-only file, and `access` lets root write anything.
@@ -115,6 +118,24 @@ async function writeStandardOutput(content: OutputFile['content']): Promise<void
     throw new UsageError('standard output goes to the input file; send it to another');
   }
   for await (const piece of piecesOf(await contentOf(content))) {
-    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+    if (!print(piece)) await once(process.stdout, 'drain');
   }
+}
+
+/** Writes to standard output, and throws if only a part fits. Returns false where a pipe asks the writer to wait. */
+export function print(piece: Piece): boolean {
+  // Pipes and terminals are sockets. Node's stream for a file takes a short write for a whole one.
+  if (process.stdout instanceof Socket) return process.stdout.write(piece);
+  try {
+    writeFileSync(STDOUT_DESCRIPTOR, piece);
+  } catch (error) {
+    throw blame('standard output', error);
+  }
+  return true;
+}
+
+/** Prints what a command says of its work, where that cannot mix with the result that went to `output`. */
+export function printReport(text: string, output: string | undefined): void {
+  if (output === '-' || OPEN_DESCRIPTOR.test(output ?? '')) process.stderr.write(text);
+  else print(text);
 }

@@ -3,9 +3,14 @@
 /** Escapes what a terminal would act on: control characters, line breaks and changes of direction. */
 export function printable(text: string): string {
   return text.replace(
-    /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu,
+    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
+}
+
+/** JSON that ends in a line break. `JSON.stringify` alone leaves some of what a terminal would act on. */
+export function jsonText(value: unknown, indent?: number): string {
+  return `${JSON.stringify(value, null, indent).replace(/[^\n]+/g, printable)}\n`;
 }
 
 /** One CSV line. Text that a spreadsheet would run as a formula gets a leading apostrophe. */

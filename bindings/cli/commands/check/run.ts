@@ -1,6 +1,7 @@
 import { KinevoxError, loadBeatmap, type MapDifficulty } from '../../../beatmap/index.js';
 import { aboutFile, EXIT_FAILURE } from '../../failure.js';
 import { writeOutput } from '../../io/output.js';
+import { jsonText } from '../../io/text.js';
 import { openMap, placeOf } from '../../sources/maps/open.js';
 import { type DifficultyReport, groupProblems, type Problem, tally } from './problems.js';
 import { reportText, type TextOptions } from './text.js';
@@ -33,7 +34,7 @@ export async function runCheck(map: string, flags: CheckFlags): Promise<void> {
   if (totals.errors > 0 || (flags.strict && totals.warnings > 0)) process.exitCode = EXIT_FAILURE;
   await writeOutput(
     undefined,
-    flags.json ? `${JSON.stringify({ ...totals, info, difficulties: reports }, null, 2)}\n` : reportText(all, flags),
+    flags.json ? jsonText({ ...totals, info, difficulties: reports }, 2) : reportText(all, flags),
   );
 }
 

@@ -14,6 +14,7 @@ export function addOptimizeCommand(program: Command): void {
     .description('remove the animation keys that a map can do without; on request, its spacing and spare digits too')
     .argument('<map>', MAP_HELP)
     .option('-o, --output <path>', 'where the result goes: a .dat file, a folder or a zip')
+    .option('--force', 'replace files that are already in the folder that -o names')
     .addOption(new Option('--in-place', 'overwrite the input').conflicts('output'))
     .addOption(new Option('--dry-run', 'only report what would be saved').conflicts(['output', 'inPlace']))
     .option('--tolerance <distance>', 'how far a value may move at any time (default: 0.001)', parseTolerance)

@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isDraftName } from '../../io/drafts.js';
 import { findFile, isSameFile } from '../../io/input.js';
 
 export interface Listing {
@@ -18,6 +19,7 @@ export async function listFiles(root: string, skipped?: string): Promise<Listing
       if (skipped !== undefined && (await isSameFile(join(root, name), skipped))) continue;
       const stats = await findFile(join(root, name));
       if (entry.isDirectory()) folders.push(`${name}/`);
+      else if (isDraftName(entry.name)) passedOver.push([name, 'it is a draft that an interrupted run left behind']);
       else if (stats?.isFile()) names.push(name);
       else if (stats === undefined) passedOver.push([name, 'it is a link that leads nowhere']);
       else passedOver.push([name, stats.isDirectory() ? 'it is a link to a folder' : 'it is not a plain file']);

@@ -6,7 +6,8 @@ import {
 } from '../../../beatmap/index.js';
 import { aboutFile, UsageError, warn } from '../../failure.js';
 import { joinable } from '../../io/input.js';
-import { formatBytes, formatCount, table } from '../../io/text.js';
+import { printReport } from '../../io/output.js';
+import { formatBytes, formatCount, jsonText, table } from '../../io/text.js';
 import { type MapSource, openMap, placeOf } from '../../sources/maps/open.js';
 import { writeCopy, writeInPlace } from './write.js';
 import type { Replacements } from './zips.js';
@@ -15,6 +16,7 @@ interface OptimizeFlags extends OptimizeBeatmapOptions {
   output?: string;
   inPlace?: boolean;
   dryRun?: boolean;
+  force?: boolean;
   difficulty?: string;
   json?: boolean;
 }
@@ -51,10 +53,9 @@ export async function runOptimize(map: string, flags: OptimizeFlags): Promise<vo
   const optimize = () => (work ??= optimizeAll());
   if (flags.dryRun) await optimize();
   else if (flags.output === undefined) await writeInPlace(source, optimize);
-  else await writeCopy(source, await joinable(flags.output), optimize);
+  else await writeCopy(source, await joinable(flags.output), optimize, flags.force);
 
-  const report = flags.json ? `${JSON.stringify({ difficulties: savings }, null, 2)}\n` : savingsTable(savings);
-  (flags.output === '-' ? process.stderr : process.stdout).write(report);
+  printReport(flags.json ? jsonText({ difficulties: savings }, 2) : savingsTable(savings), flags.output);
 }
 
 /** Undefined for a difficulty of an unknown version among others, which is no reason to stop. */

@@ -1,11 +1,10 @@
 // Where an optimized map goes. Whatever can be refused is refused before any work.
 import { createReadStream } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { UsageError, warn } from '../../failure.js';
 import { findFile, protectInput } from '../../io/input.js';
-import { type OutputFile, writeFiles, writeOutput } from '../../io/output.js';
-import { type MapSource, onlyDifficulty, openFolder, refuseInfoAsOutput } from '../../sources/maps/open.js';
+import { inFolder, type OutputFile, writeFiles, writeOutput } from '../../io/output.js';
+import { type MapSource, onlyDifficulty, refuseInfoAsOutput } from '../../sources/maps/open.js';
 import { listFiles } from './folder.js';
 import { type Replacements, rewriteZip, zipFolder } from './zips.js';
 
@@ -32,9 +31,9 @@ export async function writeInPlace(source: MapSource, optimize: Optimize): Promi
   );
 }
 
-export async function writeCopy(source: MapSource, output: string, optimize: Optimize): Promise<void> {
+export async function writeCopy(source: MapSource, output: string, optimize: Optimize, force?: boolean): Promise<void> {
   const { type, path } = source;
-  if (type !== 'folder' && (await isFolder(output))) return writeIntoFolder(source, output, optimize);
+  if (type !== 'folder' && (await isFolder(output))) return writeIntoFolder(source, output, optimize, force);
   if (type === 'file' && ZIP_OUTPUT.test(output)) {
     throw new UsageError(`${source.name} is one difficulty; give its map folder to get a zip`);
   }
@@ -44,43 +43,32 @@ export async function writeCopy(source: MapSource, output: string, optimize: Opt
     if (type === 'folder') for (const name of (await listFiles(path)).names) await protectInput(join(path, name));
     return writeOutput(output, () => difficultyOf(source, optimize), ADVICE);
   }
-  if (type === 'folder') return copyFolder(source, output, optimize);
+  if (type === 'folder') return copyFolder(source, output, optimize, force);
   if (!ZIP_OUTPUT.test(output)) {
     throw new UsageError(`the output for a zip must end in .zip, or in .dat for one difficulty; got ${output}`);
   }
   await writeOutput(output, sameForm(source, optimize), ADVICE);
 }
 
-async function writeIntoFolder(source: MapSource, folder: string, optimize: Optimize): Promise<void> {
+async function writeIntoFolder(source: MapSource, folder: string, optimize: Optimize, force?: boolean): Promise<void> {
   if (source.path === '-') throw new UsageError(`standard input has no name to take into ${folder}; name a file`);
   const path = join(folder, basename(source.path));
-  const advice = { ...ADVICE, onStranger: 'to replace it, name it with -o' };
-  await writeFiles([{ path, content: sameForm(source, optimize), replaces: 'nothing' }], advice);
+  await writeFiles([{ path, content: sameForm(source, optimize), replaces: inFolder(force) }], ADVICE);
 }
 
-async function copyFolder(source: MapSource, output: string, optimize: Optimize): Promise<void> {
+async function copyFolder(source: MapSource, output: string, optimize: Optimize, force?: boolean): Promise<void> {
   const { names, passedOver } = await listFiles(source.path, output);
   for (const name of names) await protectInput(join(source.path, name));
   if (ZIP_OUTPUT.test(output)) {
     await writeOutput(output, async () => zipFolder(source.path, names, await optimize()), ADVICE);
   } else {
-    const replaces = (await holdsSameMap(output, source)) ? 'earlier' : 'nothing';
     const files = names.map((name): OutputFile => {
       const content = async () => (await optimize()).get(name) ?? chunksOf(join(source.path, name));
-      return { path: join(output, name), content, replaces };
+      return { path: join(output, name), content, replaces: inFolder(force) };
     });
-    await writeFiles(files, { ...ADVICE, onStranger: 'name a new folder, or an earlier copy of this map' });
+    await writeFiles(files, ADVICE);
   }
   for (const [name, reason] of passedOver) warn(`${join(source.path, name)} is left out: ${reason}`);
-}
-
-/** Whether `folder` holds an earlier copy of the map: the same song, and no difficulty that the map lacks. */
-async function holdsSameMap(folder: string, { title, allFiles }: MapSource): Promise<boolean> {
-  // Read directly, so that its files do not count as inputs.
-  const other = await openFolder(folder, (path) => readFile(path)).catch(() => undefined);
-  return (
-    other !== undefined && other.title === title && other.difficulties.every(({ file }) => allFiles.includes(file))
-  );
 }
 
 /** Opens the file only once it is read, so that a failure to open it reaches the reader. */

@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import type { MapCurve } from '../../../beatmap/index.js';
 import { UsageError } from '../../failure.js';
 import { writeOutput } from '../../io/output.js';
-import { csvLine, formatCount, table } from '../../io/text.js';
+import { csvLine, formatCount, printable, table } from '../../io/text.js';
 import { type CurveFlags, MAX_ROWS } from '../../sources/curves/arguments.js';
 import { openCurve } from '../../sources/curves/open.js';
 
@@ -55,7 +55,7 @@ function formatRows(header: string[], rows: (number | undefined)[][], format: Fo
   if (format === 'json') {
     const objectOf = (row: (number | undefined)[]) =>
       Object.fromEntries(header.map((name, i) => [name, row[i] ?? null]));
-    return `[\n${rows.map((row) => `  ${JSON.stringify(objectOf(row))}`).join(',\n')}\n]\n`;
+    return `[\n${rows.map((row) => `  ${printable(JSON.stringify(objectOf(row)))}`).join(',\n')}\n]\n`;
   }
   const cell = (value: number | undefined) => (value === undefined ? '-' : `${Number(value.toFixed(TABLE_DECIMALS))}`);
   return table(

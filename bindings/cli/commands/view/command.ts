@@ -11,9 +11,7 @@ export function addViewCommand(program: Command): void {
     )
     .option('--port <number>', 'the port to listen on (default: a free one)', integerParser(0, 65535))
     .addOption(new Option('-o, --output <folder>', 'write a static site instead of serving').conflicts('port'))
+    .option('--force', 'replace files that are already in the folder that -o names')
     .addHelpText('after', '\nExamples:\n  kinevox view castle.vox\n  kinevox view my-map\n  kinevox view -o site')
-    .action(async (file: string | undefined, flags: { port?: number; output?: string }) => {
-      const { runView } = await import('./run.js');
-      await runView(file, flags);
-    });
+    .action(async (file, flags) => (await import('./run.js')).runView(file, flags));
 }

@@ -22,11 +22,8 @@ export const PAGE_NAME = 'index.html';
 export const USER_FOLDER = 'file/';
 const FILE_TAG = '<meta name="kinevox-file" content="';
 
-/** The address of the user's file in a page of ours, or '' if it shows none. Undefined for any other page. */
-export const shownFileOf = (page: string): string | undefined => page.split(FILE_TAG)[1]?.split('"')[0];
-
 /** The encoding leaves nothing that could end an attribute. */
-export const addressOf = (name: string) => name.split('/').map(encodeURIComponent).join('/');
+const addressOf = (name: string) => name.split('/').map(encodeURIComponent).join('/');
 
 /** The page tells maps from voxel files by their names. */
 function nameFor(bytes: Uint8Array): string {

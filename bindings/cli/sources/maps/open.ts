@@ -12,14 +12,12 @@ const ZIP_SIGNATURE = 'PK';
 /** The longest text that the library reads, in UTF-16. Which encoding a file has shows later. */
 const MAX_FILE_BYTES = 1_060_000_000;
 
-export interface MapSource extends Pick<MapPackage, 'title' | 'diagnostics'> {
+export interface MapSource extends Pick<MapPackage, 'diagnostics'> {
   type: 'file' | 'folder' | 'zip';
   /** The file, the folder or the zip, or `-` for standard input. */
   path: string;
   /** What messages call it. */
   name: string;
-  /** The file of every difficulty, picked or not. */
-  allFiles: string[];
   /** Those that `--difficulty` picks, or all; each file once. */
   difficulties: MapDifficulty[];
   /** The bytes of a zip. */
@@ -30,12 +28,11 @@ export async function openMap(path: string, wanted: string | undefined): Promise
   const name = inputName(path);
   const source = await aboutFile(name, async () => openPath(await joinable(path)));
   const all = source.difficulties;
-  const allFiles = all.map(({ file }) => file);
-  if (source.type === 'folder') for (const file of allFiles) await protectInput(join(source.path, file));
+  if (source.type === 'folder') for (const { file } of all) await protectInput(join(source.path, file));
   if (all.length === 0) throw new Error(`${name}: Info.dat lists no difficulties`);
   const picked = wanted === undefined ? all : all.filter((each) => namesOf(each).includes(foldName(wanted)));
   if (picked.length === 0) throw new UsageError(`${name} has no difficulty "${wanted}"; it has ${listed(all)}`);
-  return { ...source, name, allFiles, difficulties: [...new Map(picked.map((each) => [each.file, each])).values()] };
+  return { ...source, name, difficulties: [...new Map(picked.map((each) => [each.file, each])).values()] };
 }
 
 export function onlyDifficulty({ name, difficulties }: MapSource): MapDifficulty {
@@ -69,7 +66,7 @@ function namesOf({ file, difficulty = '', characteristic = '' }: MapDifficulty):
   return [file, name, name.replace(/\.dat$/, ''), difficulty, difficulty + characteristic].map(foldName);
 }
 
-async function openPath(path: string): Promise<Omit<MapSource, 'name' | 'allFiles'>> {
+async function openPath(path: string): Promise<Omit<MapSource, 'name'>> {
   const isFolder = path !== '-' && (await stat(path)).isDirectory();
   if (isFolder || isInfoFile(path)) {
     const folder = isFolder ? path : dirname(path);
