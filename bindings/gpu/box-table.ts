@@ -8,10 +8,10 @@ import {
   BOX_META_INDEX,
   BOX_NUMBERS,
   BOX_VOXEL_SIZE,
-} from '../../assembly/voxel/march/layout.js';
-import { worldCoordinate } from '../voxel/march/boxes/box-record.js';
-import type { BoxTree } from '../voxel/march/boxes/box-tree.js';
-import * as nodes from '../voxel/march/boxes/nodes.js';
+} from '../../assembly/voxel/boxes/layout.js';
+import { worldCoordinate } from '../voxel/boxes/box-record.js';
+import type { BoxTree } from '../voxel/boxes/box-tree.js';
+import * as nodes from '../voxel/boxes/nodes.js';
 import { RangeSet } from '../voxel/storage/range-set.js';
 
 export const ROW_WORDS = 48;

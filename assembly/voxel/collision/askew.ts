@@ -1,6 +1,6 @@
 // Two boxes that are turned against each other overlap when their shadows do on fifteen lines: the three axes of
 // each, and the nine that stand on one axis of either. frame.ts has the grid's own three, and this file the others.
-import { storeXYZ } from '../march/lanes';
+import { storeXYZ } from '../query/lanes';
 import { CORE_HIGH, CORE_LOW } from './body';
 import { axisPart, cornerXY, cornerZ, partOf, STEP, storeMiddle, voxelSize } from './frame';
 import { later, paceOf, sooner } from './spans';

@@ -1,6 +1,5 @@
 // Takes the caller's boxes in, finds those that come near a node of the tree, and hands the contacts out.
-import { loadZ, storeThree, storeXYZ, swap } from '../march/lanes';
-import { enqueue } from '../march/record';
+import { enqueue, loadZ, storeThree, storeXYZ, swap } from '../query/lanes';
 import {
   bodyAt,
   bodyQueue,

@@ -1,5 +1,5 @@
 // What a sweep reports of its contact: the normal, the face, and the way to where the body itself touches.
-import { loadZ, narrow, storeXYZ } from '../march/lanes';
+import { loadZ, narrow, storeXYZ } from '../query/lanes';
 import { askewEnterTime, inWorld, lastLine } from './askew';
 import {
   CONTACT_CELL,

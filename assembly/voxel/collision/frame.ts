@@ -1,8 +1,9 @@
 // The grid that is being searched, and one body as that grid sees it: in voxels, along the grid's axes, and measured
 // from the voxel corner nearest to the world's origin, so that rounding is no worse than in the world.
+
+import { BOX_AXES, BOX_POSITION, BOX_VOXEL_SIZE } from '../boxes/layout';
 import { COORDINATE_LIMIT } from '../layout';
-import { loadZ, spreadZ, storeXYZ } from '../march/lanes';
-import { BOX_AXES, BOX_POSITION, BOX_VOXEL_SIZE } from '../march/layout';
+import { loadZ, spreadZ, storeXYZ } from '../query/lanes';
 import { CORE_HIGH, CORE_LOW, MOVE } from './body';
 import { STAGED_GRID } from './layout';
 import { largest, paceOf, smallest } from './spans';

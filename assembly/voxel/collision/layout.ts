@@ -1,6 +1,6 @@
 // What the collision kernels share with their binding. Plain constants, so that both languages import this file.
 import { WINDOW_START } from '../../core/layout.js';
-import { BOX_NUMBERS, MAX_TREE_HEIGHT } from '../march/layout.js';
+import { BOX_NUMBERS, MAX_TREE_HEIGHT } from '../boxes/layout.js';
 
 /** A body is one of the caller's boxes. "Box" is the marcher's word for a grid's place in the world. */
 export const BLOCK_BODIES = 256;

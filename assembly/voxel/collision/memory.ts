@@ -1,7 +1,7 @@
 // The two steps of a search that miss the cache. Their loops are short and have no branch, so that the misses of many
 // bodies overlap.
-import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, META_VSID, RGB_MASK } from '../layout';
-import { bitmapsOf, denseColorWord, isSparse, poolIndex, solidOffset, sparseColorWord, wordAt } from '../march/lookup';
+import { CHUNK_HEIGHT_SHIFT, META_VSID, RGB_MASK } from '../layout';
+import { bitmapsOf, colorWord, poolIndex, solidOffset, wordAt } from '../query/lookup';
 import { COLUMN_BYTES } from '../sparse/leaves';
 import { CONTACT_CELL, CONTACT_COLOR, FIRST_CELL, LAST_CELL } from './body';
 
@@ -36,14 +36,10 @@ export function warmColumns(meta: usize, queue: usize, end: usize): void {
 }
 
 export function colorContacts(meta: usize, queue: usize, end: usize): void {
-  const inChunk = wordAt(meta, META_VSID) - 1;
   for (; queue < end; queue += 4) {
     const body = load<usize>(queue);
-    const slot = slotOf(meta, body + CONTACT_CELL);
-    const x = load<i32>(body, CONTACT_CELL) & inChunk;
-    const y = load<i32>(body, CONTACT_CELL + 4) & inChunk;
-    const z = load<i32>(body, CONTACT_CELL + 8) & (CHUNK_HEIGHT - 1);
-    const word = isSparse(meta) ? sparseColorWord(meta, slot, 0, x, y, z) : denseColorWord(meta, slot, 0, x, y, z);
+    const cell = body + CONTACT_CELL;
+    const word = colorWord(meta, 0, load<i32>(cell), load<i32>(cell, 4), load<i32>(cell, 8));
     store<u32>(body, word & RGB_MASK, CONTACT_COLOR);
   }
 }

@@ -1,6 +1,6 @@
 // Tries the solid voxels of a small range of cells within one chunk. `first` and `last` are [x, y, z, z], inclusive.
 import { CHUNK_HEIGHT, META_VSID } from '../layout';
-import { bitmapsOf, occupancy, sectorsOf, solidOffset, wordAt } from '../march/lookup';
+import { bitmapsOf, occupancy, sectorsOf, solidOffset, wordAt } from '../query/lookup';
 import { LEAF_SHIFT } from '../sparse/layout';
 import { COLUMN_BYTES } from '../sparse/leaves';
 import { brickAt, childBit, solidVoxels } from '../sparse/nodes';

@@ -1,5 +1,7 @@
 // Finds the first contact of each body with one grid. The cells that a body sweeps are halved, the nearer half first,
 // until a range is empty, out of reach or small enough to scan. A player's step is that small from the start.
+
+import { BOX_GRID_ID, BOX_HIGH, BOX_LOW } from '../boxes/layout';
 import {
   CHUNK_HEIGHT_SHIFT,
   META_MIP_COUNT,
@@ -8,10 +10,8 @@ import {
   META_VSID,
   SLOT_INDEX_WORDS,
 } from '../layout';
-import { loadZ, narrow } from '../march/lanes';
-import { BOX_GRID_ID, BOX_HIGH, BOX_LOW } from '../march/layout';
-import { holdsChunk, isSolid, isSparse, metaOf, poolIndex, slotChunkIdx, wordAt } from '../march/lookup';
-import { enqueue } from '../march/record';
+import { enqueue, loadZ, narrow } from '../query/lanes';
+import { holdsChunk, isSolid, isSparse, metaOf, poolIndex, slotChunkIdx, wordAt } from '../query/lookup';
 import { findLines } from './askew';
 import { bodyQueue, CONTACT_GRID, FIRST_CELL, LAST_CELL, TIME } from './body';
 import { beginContact, bestTime, isFound, meetingTime, partingTime, prepareTimes } from './contact';

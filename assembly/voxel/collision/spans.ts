@@ -1,5 +1,5 @@
 // When a moving interval overlaps one that stands still, for two axes at a time.
-import { swap } from '../march/lanes';
+import { swap } from '../query/lanes';
 
 /** In place of 1 / 0: large enough to put any gap out of reach, and 0 times it is no NaN. */
 const SLOWEST = memory.data<f64>([1e300, 1e300, -1e300, -1e300, 1, 1], 16);

@@ -1,8 +1,8 @@
 // Narrows the rays down on the way through the tree of boxes. The binding walks the tree; the rays that may meet the
 // node at depth d are in cull queue d.
-import { demote, loadZ } from './lanes';
+import { demote, enqueue, loadZ } from '../query/lanes';
 import { CULL_QUEUES, QUEUE_BYTES } from './layout';
-import { enqueue, RAY_DIRECTION, RAY_ORIGIN, RAY_REACH, recordAt } from './record';
+import { RAY_DIRECTION, RAY_ORIGIN, RAY_REACH, recordAt } from './record';
 
 /** More than f32 can get wrong in the test, as a share of the distance to the node. */
 const ROUNDING: f32 = 4e-6;

@@ -1,13 +1,22 @@
 // The passes that take a block of rays into one box: into the grid's frame, past the box test, to the first cell.
-import { Constant, cellAt, constant, loadZ, narrow, storeXYZ, swap } from './lanes';
-import { BOX_AXES, BOX_GRID_ID, BOX_HIGH, BOX_LOW, BOX_POSITION, BOX_TRANSFORMED, BOX_VOXEL_SIZE } from './layout';
+
+import {
+  BOX_AXES,
+  BOX_GRID_ID,
+  BOX_HIGH,
+  BOX_LOW,
+  BOX_POSITION,
+  BOX_TRANSFORMED,
+  BOX_VOXEL_SIZE,
+} from '../boxes/layout';
+import { enqueue, loadZ, narrow, storeXYZ, swap } from '../query/lanes';
+import { Constant, cellAt, constant } from './lanes';
 import { approach } from './rays';
 import {
   CELL,
   CHUNK_QUEUE,
   ENTERED,
   ENTRY_AXES,
-  enqueue,
   HIT_GRID,
   MIRROR,
   ORIGIN,

@@ -1,5 +1,6 @@
 // Vector helpers of the marcher. Constants come from a table, since V8 builds literals from integer registers.
 import { COORDINATE_LIMIT } from '../layout';
+import { loadZ, narrow } from '../query/lanes';
 import { ORIGIN, PERIOD, SPEED } from './record';
 
 /** Adding this rounds to an integer, which is then the low 32 bits of the sum. */
@@ -38,48 +39,6 @@ export enum Constant {
 // @inline
 export function constant(name: Constant): v128 {
   return v128.load(TABLE + name);
-}
-
-/** The z of a vector of f64, in both lanes. */
-// @inline
-export function loadZ(vector: usize): v128 {
-  return v128.load64_splat(vector, 16);
-}
-
-// @inline
-export function storeXYZ(vector: usize, xy: v128, z: v128): void {
-  v128.store(vector, xy);
-  v128.store64_lane(vector, z, 0, 16);
-}
-
-/** Three 32-bit lanes, and nothing past them. */
-// @inline
-export function storeThree(address: usize, lanes: v128): void {
-  v128.store64_lane(address, lanes, 0);
-  v128.store32_lane(address, lanes, 2, 8);
-}
-
-// @inline
-export function swap(pair: v128): v128 {
-  return v128.shuffle<i32>(pair, pair, 2, 3, 0, 1);
-}
-
-/** The low halves of 64-bit lanes:  [x, y], [z, z] -> [x, y, z, z] */
-// @inline
-export function narrow(xy: v128, z: v128): v128 {
-  return v128.shuffle<i32>(xy, z, 0, 2, 4, 6);
-}
-
-/** [x, y, z, _] -> [z, z, z, z] */
-// @inline
-export function spreadZ(lanes: v128): v128 {
-  return v128.shuffle<i32>(lanes, lanes, 2, 2, 2, 2);
-}
-
-/** [x, y], [z, z] as f64 -> [x, y, z, z] as f32 */
-// @inline
-export function demote(xy: v128, z: v128): v128 {
-  return v128.shuffle<i64>(f32x4.demote_f64x2_zero(xy), f32x4.demote_f64x2_zero(z), 0, 2);
 }
 
 /**

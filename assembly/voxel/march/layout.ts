@@ -1,5 +1,6 @@
 // What the marcher shares with its bindings. Plain constants, so that TypeScript and AssemblyScript both import this.
 import { WINDOW_START } from '../../core/layout.js';
+import { BOX_NUMBERS, MAX_TREE_HEIGHT } from '../boxes/layout.js';
 
 /** Rays in flight at once: enough to hide each one's latency, few enough for the first-level cache. */
 export const BLOCK_RAYS = 256;
@@ -7,25 +8,6 @@ export const BLOCK_RAYS = 256;
 export const RAY_NUMBERS = 8;
 /** A ray for the GPU, as three vec4f: origin and distance travelled, offset and max distance, direction and layers. */
 export const PACKED_RAY_FLOATS = 12;
-
-// A box is the part of space that a grid's voxels lie in, with the pose of the grid or an instance. Indices of f64:
-export const BOX_NUMBERS = 26;
-export const BOX_POSITION = 0;
-export const BOX_VOXEL_SIZE = 3;
-/** The world's x, y and z axes in the grid's frame, three numbers each. */
-export const BOX_AXES = 4;
-/** 1 if the grid is turned or scaled. */
-export const BOX_TRANSFORMED = 13;
-/** In voxels of the grid; the high corner is exclusive. */
-export const BOX_LOW = 14;
-export const BOX_HIGH = 17;
-/** The id that hits report: the grid's or the instance's. */
-export const BOX_GRID_ID = 20;
-export const BOX_META_INDEX = 21;
-/** The word of chunk_colors_base at which a sparse grid keeps its true meta. -1 for a dense grid. */
-export const BOX_SPARSE_META = 22;
-/** The voxel corner from which the shaders measure. */
-export const BOX_ANCHOR = 23;
 
 // The table of the paths that rays take through the nodes of a sparse grid, which sparse/paths.ts explains.
 export const SLOPE_BINS = 16;
@@ -123,8 +105,6 @@ export const STAGED_VIEW = STAGED_OUTPUT + BLOCK_RAYS * PACKED_RAY_FLOATS * 4;
 export const STAGED_BOX = STAGED_VIEW + VIEW_BYTES;
 /** Passes store an entry before they know whether to keep it, so a queue has one to spare. */
 export const QUEUE_BYTES = (BLOCK_RAYS + 1) * 4;
-/** A tree of boxes that grows higher is built anew, and is then about half as high at the most. */
-export const MAX_TREE_HEIGHT = 46;
 /** A queue for the rays that come to each depth of the tree, and one for those that meet a leaf. */
 export const CULL_QUEUES = STAGED_BOX + BOX_NUMBERS * 8;
 export const MARCH_END = CULL_QUEUES + (MAX_TREE_HEIGHT + 2) * QUEUE_BYTES;

@@ -1,8 +1,9 @@
 // What a walk needs to know of each size of cell in the grid at hand, and of its box.
+
+import { BOX_HIGH, BOX_LOW } from '../boxes/layout';
 import { CHUNK_HEIGHT, MAX_MIPS, MAX_PYRAMID_LEVELS, META_MIP_COUNT, META_VSID } from '../layout';
+import { columnWords, isSparse, solidOffset, wordAt } from '../query/lookup';
 import { SECTOR_SHIFT } from '../sparse/layout';
-import { BOX_HIGH, BOX_LOW } from './layout';
-import { columnWords, isSparse, solidOffset, wordAt } from './lookup';
 
 // A row for each size of cell: the mips, a sparse grid's sector, then a chunk and the levels of the pyramid.
 export const SECTOR_LEVEL = MAX_MIPS;

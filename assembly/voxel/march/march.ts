@@ -1,28 +1,19 @@
 // Marches rays through one box, and keeps the nearest hit of each.
+
+import { BOX_AXES, BOX_META_INDEX, BOX_VOXEL_SIZE } from '../boxes/layout';
+import { demote, enqueue, loadZ, spreadZ } from '../query/lanes';
+import { denseColorWord, isSparse, metaOf } from '../query/lookup';
 import { cullQueue } from './cull';
 import { cellEntered, clip, enter, gridIdOf, localize, noteEntered } from './entry';
-import { demote, loadZ, spreadZ } from './lanes';
-import {
-  BOX_AXES,
-  BOX_META_INDEX,
-  BOX_VOXEL_SIZE,
-  PURPOSE_ONWARD,
-  PURPOSE_SHADOW,
-  PURPOSE_VIEW,
-  STAGED_BOX,
-  STAGED_VIEW,
-  VIEW_LOD_DISTANCE,
-} from './layout';
+import { PURPOSE_ONWARD, PURPOSE_SHADOW, PURPOSE_VIEW, STAGED_BOX, STAGED_VIEW, VIEW_LOD_DISTANCE } from './layout';
 import { CHUNK_ROW, ROW_SIZE_MASK } from './levels';
 import { passBodies } from './lit/bodies';
-import { denseColorWord, isSparse, metaOf } from './lookup';
 import { REACH_SLACK } from './rays';
 import {
   CANDIDATE,
   CELL,
   CHUNK_QUEUE,
   ENTERED,
-  enqueue,
   HIT_CELL,
   HIT_COLOR,
   HIT_DISTANCE,

@@ -1,6 +1,6 @@
 // Draws a run of pixels. For each sample the binding calls aimSamples, marches, calls lightSamples, marches the
 // shadow rays that this leaves in the records, and calls addSunlight. storePixels ends the run.
-import { loadZ, spreadZ } from './lanes';
+import { loadZ, spreadZ } from '../query/lanes';
 import {
   DEBUG_CHUNKS,
   DEBUG_MIPS,

@@ -1,6 +1,7 @@
 // Takes a block of rays into their records, and their hits out again.
 import { RGB_MASK } from '../layout';
-import { Constant, constant, loadZ, storeThree, storeXYZ, swap } from './lanes';
+import { loadZ, storeThree, storeXYZ, swap } from '../query/lanes';
+import { Constant, constant } from './lanes';
 import { PACKED_RAY_FLOATS, RAY_NUMBERS } from './layout';
 import {
   HIT_CELL,

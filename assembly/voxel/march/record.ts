@@ -110,10 +110,3 @@ export const EMPTY_QUEUE = memory.data(QUEUE_BYTES);
 export const PROBE_QUEUE = memory.data(QUEUE_BYTES);
 export const ADVANCE_QUEUE = memory.data(QUEUE_BYTES);
 export const HIT_QUEUE = memory.data(QUEUE_BYTES);
-
-/** Appends `record` if `keep` is 1, without a branch. Returns the new end of the queue. */
-// @inline
-export function enqueue(end: usize, record: usize, keep: u32): usize {
-  store<usize>(end, record);
-  return end + (keep << 2);
-}

@@ -1,6 +1,7 @@
 // The colours of a picture, in linear light. Vectors are f32 [x, y, z, 0] or [r, g, b, 0].
 // bindings/gpu/shaders/shading.wgsl has the same functions, and a test holds the two pictures together.
 import { CHUNK_HEIGHT, META_VSID, NEUTRAL_BRIGHTNESS } from '../layout';
+import { isSolid, wordAt } from '../query/lookup';
 import {
   STAGED_VIEW,
   VIEW_GROUND,
@@ -14,7 +15,6 @@ import {
   VIEW_ZENITH,
 } from './layout';
 import { isOpaque } from './lit/materials';
-import { isSolid, wordAt } from './lookup';
 import {
   HIT_CELL,
   HIT_DISTANCE,

@@ -17,7 +17,9 @@ import {
   META_MIP_COUNT,
   META_VSID,
 } from '../layout';
-import { cellAt, loadZ, spreadZ, swap } from './lanes';
+import { enqueue, loadZ, spreadZ, swap } from '../query/lanes';
+import { bitmapsOf, holdsChunk, isSparse, poolIndex, pyramidBit, wordAt } from '../query/lookup';
+import { cellAt } from './lanes';
 import {
   CHUNK_LEVEL,
   CHUNK_ROW,
@@ -33,7 +35,6 @@ import {
   ROW_STRIDE_X,
   ROW_STRIDE_Y,
 } from './levels';
-import { bitmapsOf, holdsChunk, isSparse, poolIndex, pyramidBit, wordAt } from './lookup';
 import {
   ADVANCE_QUEUE,
   BITMAPS,
@@ -41,7 +42,6 @@ import {
   CHUNK_QUEUE,
   EMPTY_QUEUE,
   ENTERED,
-  enqueue,
   LEVEL,
   LOCAL,
   MIRROR,

@@ -2,9 +2,9 @@ import { STAGED_GRID } from '../../../assembly/voxel/collision/layout.js';
 import wasm from '../../../build/voxel.wasm';
 import type { Heap } from '../../core/heap.js';
 import { defineKernel } from '../../core/kernel.js';
-import type { BoxTree } from '../march/boxes/box-tree.js';
-import { HIGH } from '../march/boxes/nodes.js';
-import { TreeWalk } from '../march/boxes/tree-walk.js';
+import type { BoxTree } from '../boxes/box-tree.js';
+import { HIGH } from '../boxes/nodes.js';
+import { TreeWalk } from '../boxes/tree-walk.js';
 
 /** Arrays are passed as addresses; assembly/voxel/collision describes each function. */
 export interface CollisionKernels {

@@ -10,9 +10,9 @@ import {
 import { expectArray, expectDisjoint, outTooSmall } from '../../core/arguments.js';
 import type { Heap } from '../../core/heap.js';
 import { collectOutput, stageInput } from '../../core/staging.js';
-import { boxesOf } from '../march/boxes/scene-boxes.js';
+import { pointAtScene } from '../boxes/kernel.js';
+import { boxesOf } from '../boxes/scene-boxes.js';
 import { createHits, expectHits, expectRoom, HIT_FIELDS, type Hits, type OwnedHits } from '../march/hits.js';
-import { pointAtScene } from '../march/marcher.js';
 import { type LayerOptions, readLayers } from '../placement/layers.js';
 import type { SceneState } from '../storage/scene-state.js';
 import { Collider, collisionKernels } from './collider.js';

@@ -3,15 +3,6 @@ import { defineKernel } from '../../core/kernel.js';
 
 /** The marcher. Arrays are passed as addresses; assembly/voxel/march describes each function. */
 export interface MarchKernels {
-  marchBuffers(
-    occupancy: number,
-    colorOffsets: number,
-    colors: number,
-    chunkColorsBase: number,
-    chunkOccupancy: number,
-    slotChunkIdx: number,
-    staticMeta: number,
-  ): void;
   loadRaysF32(rays: number, count: number): void;
   loadRaysF64(rays: number, count: number): void;
   packRays(count: number, bounds: number, layers: number, out: number): void;

@@ -1,22 +1,10 @@
 import { STAGED_BOX } from '../../../assembly/voxel/march/layout.js';
+import { pointAtScene } from '../boxes/kernel.js';
+import { HIGH } from '../boxes/nodes.js';
+import { boxesOf } from '../boxes/scene-boxes.js';
+import { TreeWalk } from '../boxes/tree-walk.js';
 import type { SceneState } from '../storage/scene-state.js';
-import { HIGH } from './boxes/nodes.js';
-import { boxesOf } from './boxes/scene-boxes.js';
-import { TreeWalk } from './boxes/tree-walk.js';
 import { type MarchKernels, marchKernels } from './kernel.js';
-
-/** Tells the kernels that read voxels where the scene's buffers lie. */
-export function pointAtScene({ heap, buffers }: SceneState): void {
-  marchKernels(heap).marchBuffers(
-    buffers.occupancy.byteOffset,
-    buffers.colorOffsets.byteOffset,
-    buffers.colors.byteOffset,
-    buffers.chunkColorsBase.byteOffset,
-    buffers.chunkOccupancy.byteOffset,
-    buffers.slotChunkIdx.byteOffset,
-    buffers.staticMeta.byteOffset,
-  );
-}
 
 /** The marcher, set up on a scene for the length of one call. */
 export class Marcher extends TreeWalk {

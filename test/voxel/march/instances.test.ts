@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { GridInstance, VoxelScene } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
-import { boxesOf } from '../../../bindings/voxel/march/boxes/scene-boxes.js';
+import { boxesOf } from '../../../bindings/voxel/boxes/scene-boxes.js';
 import { stateOf } from '../../../bindings/voxel/storage/scene-state.js';
 import { thrownBy } from '../../support/errors.js';
 import { pick, seededRandom } from '../generate.js';

@@ -1,7 +1,7 @@
 // Finds the material of a voxel, in the table that layout.ts describes.
-import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, META_VSID, RGB_MASK } from '../../layout';
+import { RGB_MASK } from '../../layout';
+import { colorWord, isSolid, wordAt } from '../../query/lookup';
 import { MATERIAL_EMISSION, MATERIAL_OPACITY, MATERIAL_STARTS, MATERIAL_WORDS } from '../layout';
-import { denseColorWord, isSolid, isSparse, poolIndex, sparseColorWord, wordAt } from '../lookup';
 
 const PLAIN = memory.data<f32>([0, 0, 1]);
 /** The colour of air, which no voxel has. */
@@ -46,11 +46,7 @@ export function opacityOf(material: usize): f32 {
 
 /** 0xRRGGBB of the cell of `mip` around a voxel, or NO_COLOR. */
 function colorOf(meta: usize, mip: u32, x: i32, y: i32, z: i32): u32 {
-  if (!isSolid(meta, mip, x, y, z)) return NO_COLOR;
-  const vsid = wordAt(meta, META_VSID);
-  const slot = poolIndex(meta, 0, x >> ctz<u32>(vsid), y >> ctz<u32>(vsid), z >> CHUNK_HEIGHT_SHIFT);
-  if (!isSparse(meta)) return denseColorWord(meta, slot, mip, x, y, z) & RGB_MASK;
-  return sparseColorWord(meta, slot, mip, x & (vsid - 1), y & (vsid - 1), z & (CHUNK_HEIGHT - 1)) & RGB_MASK;
+  return isSolid(meta, mip, x, y, z) ? colorWord(meta, mip, x, y, z) & RGB_MASK : NO_COLOR;
 }
 
 // @inline

@@ -1,6 +1,6 @@
+import { occupancy, sparseColorWord } from '../../query/lookup';
 import { LEAF_SHIFT } from '../../sparse/layout';
 import { childBit, fieldColor, firstField, hasBit, rankOf, texturedVoxels } from '../../sparse/nodes';
-import { occupancy, sparseColorWord } from '../lookup';
 import { BRICK, LEVEL, SLOT } from '../record';
 
 /** The colour word at which a search has ended. Most voxels have their own, in the brick that was opened last. */

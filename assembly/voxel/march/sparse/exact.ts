@@ -1,5 +1,7 @@
 // The exact test of one cell, with the times and the ties of single steps.
-import { Constant, constant, loadZ, narrow, spreadZ, swap } from '../lanes';
+
+import { loadZ, narrow, spreadZ, swap } from '../../query/lanes';
+import { Constant, constant } from '../lanes';
 import { ENTRY_AXES, ORIGIN, PERIOD, START, TIME } from '../record';
 
 /** The times at which a walk crosses three planes. */

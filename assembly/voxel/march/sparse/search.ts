@@ -6,6 +6,7 @@
 // After each, a ray goes to the deepest pass that has something left for it, or else on to the next sector. Paths may
 // hold a child too many, but tryCells is exact, so the hits are those of single steps.
 import { META_MIP_COUNT, META_VSID } from '../../layout';
+import { occupancy, sectorsOf, wordAt } from '../../query/lookup';
 import {
   BRICK_LEAVES,
   BRICK_MIXED,
@@ -17,7 +18,6 @@ import {
 } from '../../sparse/layout';
 import { dataOf, hasBit, rankOf, sectorAt } from '../../sparse/nodes';
 import { ONES, SECTOR_LEVEL } from '../levels';
-import { occupancy, sectorsOf, wordAt } from '../lookup';
 import {
   BEHIND_IN_BRICK,
   BEHIND_IN_SECTOR,

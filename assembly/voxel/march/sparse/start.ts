@@ -1,6 +1,8 @@
 // How a search begins: once for each box, and once in each sector.
+
+import { demote, loadZ, spreadZ, swap } from '../../query/lanes';
 import { BRICK_SHIFT } from '../../sparse/layout';
-import { Constant, constant, demote, loadZ, spreadZ, swap } from '../lanes';
+import { Constant, constant } from '../lanes';
 import { BINS_PER_CELL } from '../layout';
 import { FLIP, LOCAL, MIRROR, ORIGIN, ROWS, SLOPES, SPEED, TIME } from '../record';
 import { offsetsOf, rowsOf, slopesOf } from './paths';

@@ -1,7 +1,7 @@
 // A tree over the boxes of a scene, so that a ray is tested against few of them however many there are. A box that
 // comes, goes or moves changes only the nodes on its way to the root.
-import { BOX_NUMBERS } from '../../../../assembly/voxel/march/layout.js';
-import type { RangeSet } from '../../storage/range-set.js';
+import { BOX_NUMBERS } from '../../../assembly/voxel/boxes/layout.js';
+import type { RangeSet } from '../storage/range-set.js';
 import {
   AXIS,
   areaOf,

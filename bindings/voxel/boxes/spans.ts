@@ -1,7 +1,7 @@
 // The parts of a grid that rays are tested against. Most grids have one.
-import { CHUNK_HEIGHT } from '../../../../assembly/voxel/layout.js';
-import type { GridState } from '../../storage/scene-state.js';
-import type { Triple } from '../../types.js';
+import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
+import type { GridState } from '../storage/scene-state.js';
+import type { Triple } from '../types.js';
 
 /**
  * A grid whose chunks lie further apart than this many voxels gets several boxes. That bounds the steps of a ray,

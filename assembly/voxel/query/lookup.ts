@@ -1,4 +1,6 @@
-// Reads single voxels of a grid, given the address of its meta.
+// Reads single voxels of a grid for rays, pictures and bodies, given the address of its meta.
+
+import { BOX_META_INDEX, BOX_SPARSE_META } from '../boxes/layout';
 import {
   CHUNK_HEIGHT,
   CHUNK_HEIGHT_SHIFT,
@@ -21,7 +23,6 @@ import {
 } from '../layout';
 import { coarseSparseColor, isSparseSolid, sparseColor } from '../sparse/lookup';
 import { lenderRank } from '../storage/borrowing';
-import { BOX_META_INDEX, BOX_SPARSE_META } from './layout';
 
 export let occupancy: usize = 0;
 let colorOffsets: usize = 0;
@@ -31,8 +32,8 @@ let chunkOccupancy: usize = 0;
 export let slotChunkIdx: usize = 0;
 let staticMeta: usize = 0;
 
-/** Tells the marcher where the scene's buffers lie. */
-export function marchBuffers(
+/** Says where the scene's buffers lie. */
+export function useBuffers(
   occupancyAt: usize,
   colorOffsetsAt: usize,
   colorsAt: usize,
@@ -157,4 +158,13 @@ export function denseColorWord(meta: usize, slot: u32, mip: u32, x: i32, y: i32,
   const base = wordAt(chunkColorsBase, wordAt(meta, META_CHUNK_COLORS_BASE_OFFSET) + slot);
   const word = wordAt(colors, wordAt(meta, META_COLORS_OFFSET) + base + first + lenderRank(textured, height));
   return select<u32>(<u32>UNTEXTURED_COLOR, word, wordAt(colorOffsets, offsetIndex + 1) === first);
+}
+
+/** The colour word of the solid cell of `mip` around a voxel of the grid, in either store. */
+// @inline
+export function colorWord(meta: usize, mip: u32, x: i32, y: i32, z: i32): u32 {
+  const vsid = wordAt(meta, META_VSID);
+  const slot = poolIndex(meta, 0, x >> ctz<u32>(vsid), y >> ctz<u32>(vsid), z >> CHUNK_HEIGHT_SHIFT);
+  if (!isSparse(meta)) return denseColorWord(meta, slot, mip, x, y, z);
+  return sparseColorWord(meta, slot, mip, x & (vsid - 1), y & (vsid - 1), z & (CHUNK_HEIGHT - 1));
 }

@@ -1,5 +1,5 @@
-import { BOX_NUMBERS } from '../../../../assembly/voxel/march/layout.js';
-import type { Heap } from '../../../core/heap.js';
+import { BOX_NUMBERS } from '../../../assembly/voxel/boxes/layout.js';
+import type { Heap } from '../../core/heap.js';
 import type { BoxTree } from './box-tree.js';
 import { AXIS, BOUNDS_NUMBERS, isLeaf, LAYERS, LINK_WORDS, LOWER, NO_NODE, UPPER } from './nodes.js';
 
