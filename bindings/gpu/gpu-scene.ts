@@ -12,13 +12,16 @@ import type { BufferName } from '../voxel/types.js';
 import { Mirror } from './mirror.js';
 import { Painter } from './painter.js';
 import { RayCaster } from './ray-caster.js';
-import { expectPassTarget, type PassTarget, type RenderTarget, readTarget } from './target.js';
+import { expectPassTarget, type PassTarget, type RenderTarget, readAnyTarget, readTarget } from './target.js';
 
 /** Each of `scene.buffers` on the device, with the usages STORAGE and COPY_SRC. Do not write to them. */
 export type SceneBindings = Record<Exclude<BufferName, 'occupancy'>, GPUBufferBinding> & {
   /** Always four pages; those past the end are one word. Word i is at `i % pageWords` of page `i / pageWords`. */
   occupancy: GPUBufferBinding[];
 };
+
+/** No pipeline depends on the size. */
+const ANY_SIZE: PictureSize = { width: 1, height: 1 };
 
 function viewFor(options: AnyPictureOptions, target: PassTarget): Float32Array<ArrayBuffer> {
   const view = describeView(options, target);
@@ -116,6 +119,22 @@ export class GpuScene {
     this.#rayCaster ??= new RayCaster(this.#device, this.#live());
     await this.#rayCaster.cast(this.#state.heap, rays, hits, layers);
     return hits;
+  }
+
+  /**
+   * Compiles what such pictures of the scene need, without blocking, so that the first one does not stall the page.
+   * Call it again when the scene gains its first material or a grid of the other store, or the pictures their first
+   * light. A call for what is compiled already costs next to nothing.
+   *
+   * @param target As `render` or `draw` takes it. Without one, it prepares `readPicture`.
+   * @throws KinevoxError `gpu-failed` if the device cannot draw to such a target.
+   * @example
+   * await gpuScene.prepare({ camera }, context);
+   */
+  async prepare(options: AnyPictureOptions, target?: RenderTarget | PassTarget): Promise<void> {
+    const described = target === undefined ? undefined : readAnyTarget(target);
+    const view = described === undefined ? describeView(options, ANY_SIZE) : viewFor(options, described);
+    await this.#syncedPainter().pipelines.prepare(view, described);
   }
 
   /**

@@ -114,3 +114,11 @@ export function readTarget(target: RenderTarget): Attachments {
   expectChoice('target.load', attachments.load ?? false, [true, false]);
   return attachments;
 }
+
+/** @internal */
+export function readAnyTarget(target: RenderTarget | PassTarget): PassTarget {
+  expectObject('target', target);
+  if ('color' in target || 'getCurrentTexture' in target || 'createView' in target) return readTarget(target);
+  expectPassTarget(target);
+  return target;
+}

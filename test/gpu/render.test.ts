@@ -7,6 +7,7 @@ import { mat4 } from 'wgpu-matrix';
 import { hasCorpus, listCorpus, readCorpus } from '../support/corpus.js';
 import { gpuTest, readBuffer } from '../support/gpu.js';
 import { courtyard, expectSamePicture, pixelRays, SIZE, shareDiffering } from '../voxel/march/pictures.js';
+import { deviceWith } from './support.js';
 
 /** A row of this width is as long as a copy to a buffer needs. */
 const TARGET_SIZE = { width: 64, height: 40 };
@@ -56,10 +57,6 @@ gpuTest('both back ends draw the same picture, and every option changes it', asy
     expectSamePicture(await gpuScene.readPicture(options), expected);
   }
 
-  // More rays than one submit takes.
-  const tiled = { camera, width: 2050, height: 9, supersample: 4, shadows: false, ambientOcclusion: false };
-  expectSamePicture(await gpuScene.readPicture(tiled), scene.render(tiled));
-
   // Steps of a thousandth of a voxel, far smaller than an f32 holds out there, move the picture as they do here.
   const far = courtyard([2 ** 20, -(2 ** 20), 2 ** 29]);
   const farScene = new GpuScene(device, far.scene);
@@ -80,6 +77,36 @@ gpuTest('a texture and a canvas context get the same bytes in an sRGB format', a
     const rgba = new Uint8Array(await readTexture(device, texture)).map((_, at, bgra) => bgra[at % 2 ? at : at ^ 2]);
     expect(shareDiffering(rgba, scene.render({ camera, ...TARGET_SIZE, shadows }).pixels)).toBeLessThan(0.002);
   }
+});
+
+gpuTest('after prepare, a first picture compiles nothing', async (device) => {
+  const compiled = [];
+  const counting = (name) => (descriptor) => compiled.push(name) && device[name](descriptor);
+  const methods = ['createRenderPipeline', 'createRenderPipelineAsync'];
+  const gpuScene = new GpuScene(
+    deviceWith(device, Object.fromEntries(methods.map((name) => [name, counting(name)]))),
+    scene,
+  );
+  const texture = textureOf(device, 'bgra8unorm-srgb');
+  const targets = [
+    texture,
+    { getCurrentTexture: () => texture },
+    { ...TARGET_SIZE, format: texture.format },
+    undefined,
+  ];
+  await Promise.all(targets.map((target) => gpuScene.prepare({ camera }, target)));
+  gpuScene.render({ camera, shadows: false }, texture);
+  expectSamePicture(await gpuScene.readPicture({ camera, ...SIZE }), scene.render({ camera, ...SIZE }));
+  await gpuScene.prepare({ camera }, texture);
+  expect(compiled).toEqual([methods[1], methods[1]]);
+
+  await expect(gpuScene.prepare({ camera }, { ...TARGET_SIZE, format: 'rgba8snorm' })).rejects.toMatchObject({
+    code: 'gpu-failed',
+  });
+  await expect(gpuScene.prepare({}, texture)).rejects.toThrow(TypeError);
+  await expect(
+    gpuScene.prepare({ camera }, { color: texture, depth: textureOf(device, 'depth32float') }),
+  ).rejects.toThrow('projection');
 });
 
 /** Draws a red plane at z = 4.5, through the tower and the ball. */

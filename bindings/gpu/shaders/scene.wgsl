@@ -19,6 +19,8 @@ struct KinevoxScene {
   paths: u32,
   materials: u32,
   tree: u32,
+  // Always 0, which no compiler can know.
+  zero: u32,
 }
 
 @group(0) @binding(0) var<uniform> kinevoxScene: KinevoxScene;
@@ -55,6 +57,12 @@ const KINEVOX_META_WORDS = 44u;
 const KINEVOX_META_MIP_OCC_REL = 16u;
 const KINEVOX_META_MIP_COFF_REL = 22u;
 const KINEVOX_UNTEXTURED_COLOR = 0x80674028u;
+
+// WGSL lets a compiler regroup sums and products, and Metal's does. It cannot look through this, so the value is
+// rounded here, once, and is the same wherever it is used.
+fn kinevoxSettled(values: vec3f) -> vec3f {
+  return bitcast<vec3f>(bitcast<vec3u>(values) | vec3u(kinevoxScene.zero));
+}
 
 fn kinevoxWords3(at: u32) -> vec3u {
   return vec3u(kinevoxTables[at], kinevoxTables[at + 1], kinevoxTables[at + 2]);

@@ -80,7 +80,7 @@ fn kinevoxIsValid(ray: KinevoxRay) -> bool {
 // False if the ray is out of reach of a node, moves away from it on some axis, or passes beside it as seen along some
 // axis. It errs only towards true.
 fn kinevoxMayMeet(node: u32, ray: KinevoxRay, direction: vec3f, reach: f32) -> bool {
-  let coarse = ray.origin - kinevoxFloats3(node);
+  let coarse = kinevoxSettled(ray.origin - kinevoxFloats3(node));
   let fromCenter = coarse + ray.offset;
   let padded = kinevoxFloats3(node + KINEVOX_NODE_HALF_SIDES) + (abs(coarse) + abs(ray.offset)) * (4 * KINEVOX_SLACK);
   let gap = abs(fromCenter) - padded;
@@ -127,7 +127,7 @@ fn kinevoxMarch(ray: KinevoxRay, layers: u32, anyWillDo: bool) -> KinevoxHit {
   if (!kinevoxIsValid(ray)) { return hit; }
   // A power of two brings the largest component to between 2 and 4 without rounding.
   let exponent = kinevoxMagnitudeBits(ray.direction) & KINEVOX_EXPONENT_BITS;
-  let direction = ray.direction * bitcast<f32>(KINEVOX_EXPONENT_BITS - exponent);
+  let direction = kinevoxSettled(ray.direction * bitcast<f32>(KINEVOX_EXPONENT_BITS - exponent));
   let directionLength = length(direction);
   let lodCells = select(i32(min(ray.lodDistance, 0x7fffffffu)), 0x7fffffff, ray.lodDistance == 0);
   let reachBits = min(bitcast<u32>(ray.maxDistance) & ~KINEVOX_SIGN_BIT, bitcast<u32>(KINEVOX_FAR));
@@ -146,7 +146,7 @@ fn kinevoxMarch(ray: KinevoxRay, layers: u32, anyWillDo: bool) -> KinevoxHit {
     let isNewer = hit.grid >= 0 && id > hit.grid;
     if (isNewer && hit.t == 0) { continue; }
     let boxReach = select(reach, hit.t * (1 - KINEVOX_SLACK), isNewer);
-    let coarse = ray.origin - kinevoxFloats3(box);
+    let coarse = kinevoxSettled(ray.origin - kinevoxFloats3(box));
     let fine = ray.offset - kinevoxFloats3(box + KINEVOX_BOX_WORLD_ANCHOR_REST);
     let axes = box + KINEVOX_BOX_AXES;
     let toGrid = mat3x3f(kinevoxFloats3(axes), kinevoxFloats3(axes + 3), kinevoxFloats3(axes + 6));
@@ -155,7 +155,7 @@ fn kinevoxMarch(ray: KinevoxRay, layers: u32, anyWillDo: bool) -> KinevoxHit {
     let high = bitcast<vec3i>(kinevoxWords3(box + KINEVOX_BOX_HIGH));
     let metaIndex = kinevoxTables[box + KINEVOX_BOX_META_INDEX];
     let anchor = bitcast<vec3i>(kinevoxWords3(box + KINEVOX_BOX_ANCHOR));
-    let walk = kinevoxStartWalk(anchor, toGrid * coarse / voxelSize, toGrid * fine / voxelSize, toGrid * direction);
+    let walk = kinevoxStartWalk(anchor, kinevoxSettled(toGrid * coarse / voxelSize), toGrid * fine / voxelSize, toGrid * direction);
     let distanceScale = walk.timeScale * directionLength * voxelSize;
     let stop = kinevoxWalkBox(walk, id, metaIndex, low, high, distanceScale, boxReach, lodCells);
     hit.steps += stop.steps;
@@ -201,5 +201,5 @@ fn kinevoxIsBlocked(ray: KinevoxRay) -> bool {
 
 // A ray without LOD.
 fn kinevoxRay(origin: vec3f, direction: vec3f, maxDistance: f32) -> KinevoxRay {
-  return KinevoxRay(round(origin), origin - round(origin), direction, maxDistance, 0);
+  return KinevoxRay(round(origin), kinevoxSettled(origin - round(origin)), direction, maxDistance, 0);
 }

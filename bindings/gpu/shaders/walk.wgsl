@@ -53,15 +53,15 @@ struct KinevoxBounds {
 fn kinevoxStartWalk(anchor: vec3i, coarse: vec3f, fine: vec3f, direction: vec3f) -> KinevoxWalk {
   let limit = vec3f(KINEVOX_WHOLE_LIMIT);
   let whole = round(clamp(coarse, -limit, limit));
-  let sum = (coarse - whole) + fine;
+  let sum = kinevoxSettled(coarse - whole) + fine;
   let carry = round(clamp(sum, -limit, limit));
   let pivot = anchor + vec3i(whole + carry);
-  let rest = sum - carry;
+  let rest = kinevoxSettled(sum - carry);
 
   let falling = direction < vec3f(0);
   let moving = direction != vec3f(0);
   let pace = select(vec3f(1), max(abs(direction), vec3f(KINEVOX_SLOWEST_PACE)), moving);
-  let period = pace.yxx * pace.zzy;
+  let period = kinevoxSettled(pace.yxx * pace.zzy);
   let timeScale = 1 / (period.z * pace.z);
   let mirror = -vec3i(falling);
   let start = pivot + vec3i(floor(clamp(rest, vec3f(-KINEVOX_FURTHEST_START), vec3f(KINEVOX_FURTHEST_START))));
@@ -71,8 +71,13 @@ fn kinevoxStartWalk(anchor: vec3i, coarse: vec3f, fine: vec3f, direction: vec3f)
   );
 }
 
+// A plane must have the same time wherever it is asked for, or a ray could slip between two voxels.
+fn kinevoxTimesFromPivot(walk: KinevoxWalk, planes: vec3f) -> vec3f {
+  return kinevoxSettled(planes - walk.rest) * walk.period;
+}
+
 fn kinevoxCrossingTimes(walk: KinevoxWalk, planes: vec3i) -> vec3f {
-  return select(vec3f(KINEVOX_NEVER), (vec3f(planes - walk.pivot) - walk.rest) * walk.period, walk.moving);
+  return select(vec3f(KINEVOX_NEVER), kinevoxTimesFromPivot(walk, vec3f(planes - walk.pivot)), walk.moving);
 }
 
 fn kinevoxLeast(values: vec3f) -> f32 {
@@ -88,7 +93,7 @@ fn kinevoxGreatest(values: vec3f) -> f32 {
 fn kinevoxCellAt(walk: KinevoxWalk, cell: vec3i, time: f32, crossed: vec3<bool>, planes: vec3i) -> vec3i {
   let limit = vec3f(4 * KINEVOX_WHOLE_LIMIT);
   let nearest = round(clamp(walk.rest + walk.speed * time, -limit, limit));
-  let times = (nearest - walk.rest) * walk.period;
+  let times = kinevoxTimesFromPivot(walk, nearest);
   // Ties step z, then y, then x.
   let waiting = vec3<bool>(!crossed.x, crossed.z, false);
   let short = select(times > vec3f(time), times >= vec3f(time), waiting);
