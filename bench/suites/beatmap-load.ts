@@ -28,7 +28,7 @@ function workload(texts: string[]): Workload {
         role: 'kinevox',
         run() {
           for (const [index, text] of texts.entries()) {
-            beatmaps[index] = loadBeatmap(text, { ...SONG, placement: 'game' });
+            beatmaps[index] = loadBeatmap(text, SONG);
             beatmaps[index].frame(beatmaps[index].lastBeat / 2);
           }
         },

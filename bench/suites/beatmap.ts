@@ -119,9 +119,6 @@ export const cases: Case[] = [
       'Writes the game placement of a fast map without mods, with its few live notes, walls, arcs and chains, at random beats.',
     unit: 'object',
     size: REAL_FRAME,
-    prepare: (size) =>
-      workload(vanillaMap(), { ...SONG, placement: 'game' }, (beatmap) =>
-        randomBeats(batchesFor(size), 0, beatmap.endBeat),
-      ),
+    prepare: (size) => workload(vanillaMap(), SONG, (beatmap) => randomBeats(batchesFor(size), 0, beatmap.endBeat)),
   },
 ];

@@ -85,8 +85,8 @@ export class Beatmap {
   }
 
   /**
-   * Notes, bombs and walls, list by list as in the file, fake ones included. With `placement: 'game'`, arcs, the links
-   * of chains and geometry follow. The list is made on first use.
+   * Notes, bombs and walls, list by list as in the file, fake ones included; then arcs, the links of chains and
+   * geometry. The list is made on first use.
    */
   get objects(): BeatmapObject[] {
     return this.#objects.all();

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { Image } from '../../bindings/core/image.js';
 import { detached, guarded, shared } from '../support/arrays.js';
 import { thrownBy } from '../support/errors.js';
-import { animate, assignPath, onlyInstance, SONG, v3Map } from './maps.js';
+import { animate, assignPath, onlyInstance, SONG, STRAIGHT, v3Map } from './maps.js';
 import { LAST_BEAT, randomMap, randomV4Map } from './random-map.js';
 import { COLORS, frameError, ReferenceFrames, vectorError } from './reference/frames.js';
 
@@ -63,7 +63,7 @@ describe('frames equal the reference', () => {
         ],
       }),
     );
-    expectReferenceFrames(v3Map(events, { colorNotes }), [7.31]);
+    expectReferenceFrames(v3Map(events, { colorNotes }), [7.31], STRAIGHT);
   });
 
   test('with an object on very many blending paths', () => {
@@ -115,7 +115,7 @@ describe('live objects', () => {
       size: 'large',
     });
     const property = fc.property(walls, (obstacles) => {
-      const beatmap = loadBeatmap({ version: '3.0.0', obstacles }, SONG);
+      const beatmap = loadBeatmap({ version: '3.0.0', obstacles }, STRAIGHT);
       let most = 0;
       for (let beat = -3; beat < 145; beat++) {
         const live = [...obstacles.keys()].filter(
@@ -141,7 +141,7 @@ describe('out', () => {
   // More instances than pass through the staging window at once.
   const map = randomMap(9, 2000);
   const beat = LAST_BEAT / 2;
-  const options = { ...SONG, placement: 'game' };
+  const options = SONG;
   const plain = () => loadBeatmap(map, options);
 
   test('gets the same instances wherever it and the beatmap live, and nothing past them', () => {

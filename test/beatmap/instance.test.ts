@@ -1,7 +1,7 @@
 import { INSTANCE_FLOATS, INSTANCE_WGSL, loadBeatmap } from 'kinevox/beatmap';
 import { expect } from 'vitest';
 import { gpuTest, readBuffer } from '../support/gpu.js';
-import { animate, rounded, SONG, v3Map } from './maps.js';
+import { animate, rounded, STRAIGHT, v3Map } from './maps.js';
 
 const SHADER = `${INSTANCE_WGSL}
 @group(0) @binding(0) var<storage, read> instances: array<BeatmapInstance>;
@@ -14,7 +14,9 @@ const SHADER = `${INSTANCE_WGSL}
 gpuTest('a shader reads a frame through INSTANCE_WGSL', async (device) => {
   const wall = { b: 10, d: 1, x: 2, w: 1, h: 5, customData: { track: 'a', color: [1, 2, 3, 4] } };
   const events = [animate(0, { dissolve: [0.25], dissolveArrow: [0.5], interactable: [0.75] })];
-  const { count, instances } = loadBeatmap(v3Map(events, { colorNotes: [], obstacles: [wall, wall] }), SONG).frame(10);
+  const { count, instances } = loadBeatmap(v3Map(events, { colorNotes: [], obstacles: [wall, wall] }), STRAIGHT).frame(
+    10,
+  );
   const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC;
   const buffers = [count * INSTANCE_FLOATS * 4, 48].map((size) => device.createBuffer({ size, usage }));
   device.queue.writeBuffer(buffers[0], 0, instances);

@@ -45,16 +45,17 @@ test('the encoding, line ends and key order of a file make no difference, and an
 });
 
 describe('objects', () => {
-  test('of v3 are listed with their fakes, without arcs and chains', () => {
+  test('of v3 are listed with their fakes, and then their arcs', () => {
     const customData = { fakeObstacles: [{ b: 4, d: 2, customData: { track: ['x', 'y'] } }], fakeBombNotes: [{}] };
     const beatmap = loadBeatmap(
       v3Map([], { bombNotes: [{ b: 1 }], sliders: [{ customData: { track: 'arc' } }], customData }),
     );
-    expect(beatmap.objects).toEqual([
+    expect(beatmap.objects).toMatchObject([
       { type: 'note', beat: 10, duration: 0, tracks: ['a'], path: 'colorNotes[0]', fake: false },
       { type: 'bomb', beat: 1, duration: 0, tracks: [], path: 'bombNotes[0]', fake: false },
       { type: 'bomb', beat: 0, duration: 0, tracks: [], path: 'customData.fakeBombNotes[0]', fake: true },
       { type: 'wall', beat: 4, duration: 2, tracks: ['x', 'y'], path: 'customData.fakeObstacles[0]', fake: true },
+      { type: 'arc', beat: 0, duration: 0, tracks: ['arc'], path: 'sliders[0]', fake: false },
     ]);
     expect(beatmap).toMatchObject({ version: 3, tracks: ['a', 'arc', 'x', 'y'], lastBeat: 10 });
   });

@@ -3,6 +3,8 @@ import { loadBeatmap } from 'kinevox/beatmap';
 
 /** A beat takes half a second and 5 m, the half jump is 2 beats, and a note lives from 10 m ahead to 10 m behind. */
 export const SONG = { bpm: 120, njs: 10, offset: 0 };
+/** The editor's view, whose round numbers suit the tests of what both placements share. */
+export const STRAIGHT = { ...SONG, placement: 'straight' };
 
 export const event = (b, t, d) => ({ b, t, d });
 export const animate = (b, fields) => event(b, 'AnimateTrack', { track: 'a', ...fields });
@@ -43,7 +45,7 @@ function partsOf(instances) {
 }
 
 /** The parts of each instance that is live at `beat`, in the order of the objects. */
-export function instancesOf(map, beat, options = SONG) {
+export function instancesOf(map, beat, options = STRAIGHT) {
   const { objects, instances } = (map.frame ? map : loadBeatmap(map, options)).frame(beat);
   return [...objects.keys()]
     .sort((a, b) => objects[a] - objects[b])

@@ -1,7 +1,7 @@
-// Worked examples. With SONG a beat is 5 m and the half jump is 2 beats.
+// Worked examples in the straight placement, where a beat is 5 m and the half jump is 2 beats.
 import { INSTANCE_KINDS, loadBeatmap } from 'kinevox/beatmap';
 import { describe, expect, test } from 'vitest';
-import { animate, assignPath, event, onlyInstance, rounded, SONG, v2Event, v2Map, v3Map } from './maps.js';
+import { animate, assignPath, event, onlyInstance, rounded, STRAIGHT, v2Event, v2Map, v3Map } from './maps.js';
 
 const v3Note = (fields, customData) => v3Map([], { colorNotes: [{ b: 10, d: 1, ...fields, customData }] });
 const v3Wall = (fields, customData, events = []) =>
@@ -28,7 +28,7 @@ describe('a note', () => {
   });
 
   test('comes from behind at a negative speed', () => {
-    expect(onlyInstance(v3Note({ x: 0, y: 0 }), 7, { ...SONG, njs: -10 }).position).toEqual([-0.9, 0.8583, -15]);
+    expect(onlyInstance(v3Note({ x: 0, y: 0 }), 7, { ...STRAIGHT, njs: -10 }).position).toEqual([-0.9, 0.8583, -15]);
   });
 
   test('takes custom coordinates from the middle of the grid, each on its own', () => {
@@ -102,18 +102,18 @@ describe('a note', () => {
     ['adds its offset', { noteJumpStartBeatOffset: 1.5 }, 3.5, 17.5],
     ['jumps for at least a quarter beat', { noteJumpStartBeatOffset: -9 }, 0.25, 1.25],
   ])('%s', (_, customData, halfJump, metres) => {
-    const beatmap = loadBeatmap(v3Note({}, customData), SONG);
+    const beatmap = loadBeatmap(v3Note({}, customData), STRAIGHT);
     expect(onlyInstance(beatmap, 10 - halfJump).position[2]).toBe(metres);
     expect([beatmap.frame(9.999 - halfJump).count, beatmap.lastBeat]).toEqual([0, 10 + halfJump]);
   });
 
   test('keeps its speed in seconds through a BPM change', () => {
-    const beatmap = loadBeatmap({ ...v3Note({}), bpmEvents: [{ b: 4, m: 240 }] }, SONG);
+    const beatmap = loadBeatmap({ ...v3Note({}), bpmEvents: [{ b: 4, m: 240 }] }, STRAIGHT);
     expect([beatmap.frame(5.99).count, onlyInstance(beatmap, 6).position[2], beatmap.lastBeat]).toEqual([0, 10, 14]);
   });
 
   test('has the colour of its hand, of the options or of its custom data', () => {
-    const options = { ...SONG, colors: { right: [0, 1, 0] } };
+    const options = { ...STRAIGHT, colors: { right: [0, 1, 0] } };
     expect(onlyInstance(v2Note({ _type: 0 }), 10, options).color).toEqual([0.78, 0.08, 0.08, 1]);
     expect(onlyInstance(v3Note({ c: 1 }), 10, options).color).toEqual([0, 1, 0, 1]);
     expect(onlyInstance(v2Note({}, { _color: [3, 2, 1], _interactable: false }), 10)).toMatchObject({
@@ -259,7 +259,7 @@ describe('a parent', () => {
       adopt(4, 'p', ['me'], { localPosition: [0, 5, 0] }),
       animate(0, { track: 'me', localPosition: [0, 0, 7] }),
     ];
-    const beatmap = loadBeatmap(v3Map(events), SONG);
+    const beatmap = loadBeatmap(v3Map(events), STRAIGHT);
     expect([beatmap.playerMatrix(1), beatmap.playerMatrix(5, 'Head')]).toEqual([undefined, undefined]);
     expect(rounded(beatmap.playerMatrix(3))).toEqual([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 7, 1]);
     expect(rounded(beatmap.playerMatrix(Infinity)).slice(12)).toEqual([0, 5, 7, 1]);

@@ -5,13 +5,13 @@ import { describe, expect, test } from 'vitest';
 import { thrownBy } from '../support/errors.js';
 import { AUDIO_DATA } from './files/packages.js';
 import { HARD } from './files/sample-files.js';
-import { animate, assignPath, event, onlyInstance, SONG, v2Event, v2Map, v3Map } from './maps.js';
+import { animate, assignPath, event, onlyInstance, STRAIGHT, v2Event, v2Map, v3Map } from './maps.js';
 
 const diagnosticsOf = (map, options) => loadBeatmap(map, options).diagnostics;
 
 test('comments and trailing commas give the same map, and a warning each with line and column', () => {
   const edited = HARD.replace('"version"', '// mine\n  "version"').replace('}],', '},], /* notes */');
-  const [clean, loose] = [HARD, edited].map((text) => loadBeatmap(text, SONG));
+  const [clean, loose] = [HARD, edited].map((text) => loadBeatmap(text, STRAIGHT));
   expect([loose.objects, loose.frame(7)]).toEqual([clean.objects, clean.frame(7)]);
   expect(loose.diagnostics).toMatchObject(
     [
@@ -55,7 +55,7 @@ describe('numbers', () => {
 
   test('in quotes count in the fields of the base game', () => {
     const map = (b, x, m) => ({ colorNotes: [{ b, x }], bpmEvents: [{ b, m }] });
-    const [quoted, plain] = [map('10', '3', '60'), map(10, 3, 60)].map((each) => loadBeatmap(each, SONG));
+    const [quoted, plain] = [map('10', '3', '60'), map(10, 3, 60)].map((each) => loadBeatmap(each, STRAIGHT));
     expect([quoted.frame(10.5), quoted.diagnostics]).toEqual([plain.frame(10.5), []]);
   });
 
@@ -83,13 +83,13 @@ describe('v2 events', () => {
     ['2.5.0', { _type: 100, _value: 60, _floatValue: 30 }, 8],
     ['2.2.0', { _type: 10, _value: 60 }, 2],
   ])('in %s, %j makes four beats last %d s', (_version, change, seconds) => {
-    expect(loadBeatmap({ _version, _events: [change] }, SONG).secondsAt(4)).toBe(seconds);
+    expect(loadBeatmap({ _version, _events: [change] }, STRAIGHT).secondsAt(4)).toBe(seconds);
   });
 
   test('turn the lane by their value, in degrees with Mapping Extensions, and never by a custom rotation', () => {
     const turned = (fields) => v2Map([], { _events: [{ _type: 14, ...fields }] });
     expect(onlyInstance(turned({ _value: 1450 }), 10).back).toEqual([1, 0, 0]);
-    expect(onlyInstance(turned({ _value: 1450 }), 10, { ...SONG, requirements: [] }).back).toEqual([0, 0, 1]);
+    expect(onlyInstance(turned({ _value: 1450 }), 10, { ...STRAIGHT, requirements: [] }).back).toEqual([0, 0, 1]);
     const custom = turned({ _value: 5, _customData: { _rotation: 90 } });
     expect(onlyInstance(custom, 10).back).toEqual([0.5, 0, 0.866]);
     expect(diagnosticsOf(custom)).toMatchObject([{ severity: 'warning', path: '_events[0]._customData._rotation' }]);

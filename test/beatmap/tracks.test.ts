@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { loadBeatmap } from 'kinevox/beatmap';
 import { describe, expect, test } from 'vitest';
 import { difference } from '../points/reference.js';
-import { animate, assignPath, event, onlyInstance, rounded, SONG, v2Event, v2Map, v3Map } from './maps.js';
+import { animate, assignPath, event, onlyInstance, rounded, STRAIGHT, v2Event, v2Map, v3Map } from './maps.js';
 import { randomMap } from './random-map.js';
 import { KINDS, ReferenceTracks } from './reference/tracks.js';
 
@@ -40,7 +40,7 @@ describe.each(vectors.events)('golden events: $name', ({ events, life, samples }
     // A wall that has just spawned, since an older one keeps a value that is unset.
     const wallAt = (beat) => ({ colorNotes: [], obstacles: [{ b: beat + 2, customData: { track: 'a' } }] });
     expectSamples(
-      (beat) => loadBeatmap(v3Map([pinned, ...v3Events], wallAt(beat)), SONG).frame(beat).instances[20],
+      (beat) => loadBeatmap(v3Map([pinned, ...v3Events], wallAt(beat)), STRAIGHT).frame(beat).instances[20],
       4,
       1,
     );
@@ -50,8 +50,8 @@ describe.each(vectors.events)('golden events: $name', ({ events, life, samples }
 test('values and paths of every kind equal the reference on random maps', () => {
   for (let seed = 0; seed < 15; seed++) {
     const map = randomMap(seed, 1);
-    const beatmap = loadBeatmap(map, SONG);
-    const reference = new ReferenceTracks(map, SONG.bpm);
+    const beatmap = loadBeatmap(map, STRAIGHT);
+    const reference = new ReferenceTracks(map, STRAIGHT.bpm);
     for (const track of beatmap.tracks) {
       for (const { property, isPath } of beatmap.trackProperties(track)) {
         for (const beat of [9.13, 2.71, 6.02, 13.9]) {
@@ -78,7 +78,7 @@ describe('events', () => {
 
   test('keep the length in seconds that they had when they fired', () => {
     const map = v3Map([animate(0, { duration: 4, dissolve: RAMP })], { bpmEvents: [{ b: 2, m: 240 }] });
-    expect(dissolveAt(map, [2, 4, 6], SONG)).toEqual([4, 6, 8]);
+    expect(dissolveAt(map, [2, 4, 6], STRAIGHT)).toEqual([4, 6, 8]);
     const _events = [
       { _time: 0, _type: 100, _floatValue: 60 },
       { _time: 2, _type: 100, _floatValue: 120 },
@@ -111,7 +111,7 @@ describe('events', () => {
     ];
     const map = v3Map([animate(9.1, { duration: 0.1, repeat: 9, dissolve })]);
     const beats = [9.2, 9.3, 9.4, 9.5, 9.6, 9.7, 9.8, 9.9];
-    const beatmap = loadBeatmap(map, SONG);
+    const beatmap = loadBeatmap(map, STRAIGHT);
     expect(rounded(beats.map((beat) => beatmap.trackValue('a', 'dissolve', beat)[0]))).toEqual(beats.map(() => 0));
     expect(beats.map((beat) => onlyInstance(map, beat).dissolve)).toEqual(beats.map(() => 0));
   });
@@ -181,7 +181,7 @@ describe('events', () => {
 });
 
 test('beats and seconds convert through BPM changes in any order', () => {
-  const beatmap = loadBeatmap(v3Map([], { bpmEvents: [{ b: 8, m: 30 }, { m: 60 }, { b: 4, m: 240 }] }), SONG);
+  const beatmap = loadBeatmap(v3Map([], { bpmEvents: [{ b: 8, m: 30 }, { m: 60 }, { b: 4, m: 240 }] }), STRAIGHT);
   expect([-1, 4, 8, 9].map((beat) => beatmap.secondsAt(beat))).toEqual([-1, 4, 5, 7]);
   expect([-1, 4, 5, 7].map((seconds) => beatmap.beatAt(seconds))).toEqual([-1, 4, 8, 9]);
 });

@@ -10,7 +10,7 @@ import { Reader } from '../../bindings/beatmap/load/reader.js';
 import { readSong } from '../../bindings/beatmap/load/song.js';
 import { corpusPath, hasCorpus } from '../support/corpus.js';
 import { AUDIO_DATA, INFO_V4, zipOf } from './files/packages.js';
-import { onlyInstance, SONG } from './maps.js';
+import { onlyInstance, STRAIGHT } from './maps.js';
 import { toV4, V4_MAP } from './v4-maps.js';
 
 const NOTE = { version: '4.1.0', colorNotes: [{ b: 8 }], colorNotesData: [{ x: 1, d: 1 }] };
@@ -24,7 +24,7 @@ function gridObjects(map) {
 }
 
 test('a note stands where its row says', () => {
-  const beatmap = loadBeatmap(NOTE, SONG);
+  const beatmap = loadBeatmap(NOTE, STRAIGHT);
   expect(beatmap).toMatchObject({ version: 4, diagnostics: [] });
   expect(beatmap.objects).toMatchObject([{ type: 'note', beat: 8, path: 'colorNotes[0]' }]);
   expect(onlyInstance(beatmap, 8)).toMatchObject({ position: [-0.3, 0.8583, 0], up: [0, 1, 0] });
@@ -46,7 +46,7 @@ test('any plain v3 map gives the same objects and frames as v4', () => {
     fc.property(maps, beat, fc.constantFrom('straight', 'game'), (lists, at, placement) => {
       const [v3, v4] = [{ version: '3.3.0', ...lists }, toV4(lists)];
       expect(gridObjects(v4)).toEqual(gridObjects(v3));
-      const [expected, actual] = [v3, v4].map((map) => loadBeatmap(map, { ...SONG, placement }).frame(at));
+      const [expected, actual] = [v3, v4].map((map) => loadBeatmap(map, { ...STRAIGHT, placement }).frame(at));
       expect(actual).toEqual(expected);
     }),
     { numRuns: 60 },
@@ -189,10 +189,10 @@ test.skipIf(!hasCorpus)('a real v4 map loads from its folder', async () => {
   expect(difficulties.map(({ njs }) => njs)).toEqual([16, 10]);
   for (const difficulty of difficulties) {
     const bytes = await difficulty.read();
-    const { colorNotes = [], bombNotes = [], obstacles = [] } = JSON.parse(Buffer.from(bytes).toString());
+    const { colorNotes = [], bombNotes = [], obstacles = [], arcs = [] } = JSON.parse(Buffer.from(bytes).toString());
     const beatmap = loadBeatmap(bytes, difficulty);
     expect(beatmap.diagnostics).toEqual([]);
-    expect(beatmap.objects).toHaveLength(colorNotes.length + bombNotes.length + obstacles.length);
+    expect(beatmap.objects).toHaveLength(colorNotes.length + bombNotes.length + obstacles.length + arcs.length);
     expect(beatmap.secondsAt(100)).toBeCloseTo(100, 3);
   }
 });

@@ -7,6 +7,7 @@ import { floorOf } from './grid.js';
 import type { Jump, Jumps } from './jumps.js';
 import { FRONT_Z, type Launcher } from './launcher.js';
 import { timeAt } from './life.js';
+import type { SliderEnd } from './rows.js';
 import { moved, type Point, peaksOf, type Slider } from './slider.js';
 
 const CONTROL_METRES = 2.5;
@@ -31,7 +32,7 @@ export interface Arc {
 }
 
 export function addArc(launcher: Launcher, index: number, arc: Slider, isNoodle: boolean): Arc {
-  const { grid, bodies } = launcher;
+  const { grid, bodies, settings } = launcher;
   const { object, custom, head, tail } = arc;
   const body = launcher.add(index, object, custom, layout.FLAG_ARCS, launcher.saberColor(object));
   const duration = tail.clock - head.clock;
@@ -55,14 +56,16 @@ export function addArc(launcher: Launcher, index: number, arc: Slider, isNoodle:
     const handle = anchor.map((place, axis) => handleOf(place, first[axis], last[axis])) as Point;
     for (const step of [1, 0, -1]) middle.push([...moved(anchor, handle, step), 0.5 - step * HANDLE_ALONG, 0.5]);
   }
+  const dropOf = ({ startLayer }: SliderEnd, [, peak]: Point) =>
+    startLayer === undefined || !settings.isGame ? 0 : floorOf(startLayer) - peak;
   return {
     tracks: custom.list.tracks,
     hit: head.clock,
     duration,
     jump,
     points: [[...from, 0, 0], [...first, 0, 0], ...middle, [...last, 1, 1], [...to, 1, 1]],
-    headDrop: head.startLayer === undefined ? 0 : floorOf(head.startLayer) - headPeak[1],
-    tailDrop: tail.startLayer === undefined ? 0 : floorOf(tail.startLayer) - tailPeak[1],
+    headDrop: dropOf(head, headPeak),
+    tailDrop: dropOf(tail, tailPeak),
   };
 }
 

@@ -35,6 +35,7 @@ function grown<Column extends Float64Array | Int32Array>(column: Column, length:
 /** A body is a number: its row. It is live from its spawn up to, but not at, its end. */
 export class Bodies {
   count = 0;
+  readonly recordBytes = layout.JUMPING_RECORD_BYTES;
   readonly styles: Style[] = [];
   spawns: Float64Array;
   ends: Float64Array;
@@ -48,16 +49,13 @@ export class Bodies {
   ownCurves: Int32Array = new Int32Array(64);
   #ownCount = 0;
 
-  constructor(
-    capacity: number,
-    readonly recordBytes: number,
-  ) {
+  constructor(capacity: number) {
     this.#expectRoom(capacity);
     this.spawns = new Float64Array(capacity);
     this.ends = new Float64Array(capacity);
     this.#styleIndices = new Int32Array(capacity);
     this.ownStarts = new Int32Array(capacity);
-    this.words = new Int32Array((capacity * recordBytes) / 4);
+    this.words = new Int32Array((capacity * this.recordBytes) / 4);
     this.#floats = new Float32Array(this.words.buffer);
     this.#doubles = new Float64Array(this.words.buffer);
   }

@@ -1,7 +1,6 @@
 // A chain's links: notes of their own along a curve from its head, which is an ordinary note of the map.
 import * as layout from '../../../assembly/beatmap/layout.js';
 import { KinevoxError } from '../../core/errors.js';
-import { MAX_LIST_LENGTH } from '../files/jsonc.js';
 import { INSTANCE_KINDS } from '../frame/instance.js';
 import { type ObjectList, pathOf } from '../load/object-list.js';
 import { degreesOf, floorOf } from './grid.js';
@@ -9,19 +8,21 @@ import type { Launcher } from './launcher.js';
 import { leapFlags, setLeap } from './leap.js';
 import { moved, peaksOf, type Slider } from './slider.js';
 
+/** A few bytes of a file can ask for any number of links, and each costs as much as a note. */
+const MAX_LINKS = 200_000;
 /** A shorter tangent is rounding noise. */
 const MIN_TANGENT = 1e-9;
 
-/** @throws KinevoxError `too-many-items` if the chains have more links than a list may have objects. */
+/** @throws KinevoxError `too-many-items` if the chains have more than MAX_LINKS links. */
 export function expectFewLinks(sliders: readonly Slider[]): void {
   let links = 0;
   for (const { object, site } of sliders) {
     links += Math.max(object.slices - 1, 0);
-    if (links <= MAX_LIST_LENGTH) continue;
+    if (links <= MAX_LINKS) continue;
     const path = pathOf(site.list, site.index);
     throw new KinevoxError(
       'too-many-items',
-      `With ${path}, the chains have more than the limit of ${MAX_LIST_LENGTH} links`,
+      `With ${path}, the chains have more than the limit of ${MAX_LINKS} links`,
       { path },
     );
   }
@@ -37,7 +38,7 @@ export function addLinks(launcher: Launcher, objects: ObjectList, chain: Slider,
     const share = link / (object.slices - 1);
     const hit = head.clock + (tail.clock - head.clock) * share;
     const index = objects.add('chainLink', song.tempo.beatAt(hit), 0, object.isFake, custom.list, chain.site);
-    const body = launcher.add(index, object, custom, leapFlags(custom, false), launcher.saberColor(object));
+    const body = launcher.add(index, object, custom, leapFlags(launcher, custom, false), launcher.saberColor(object));
     launcher.launch(body, custom, hit, 0);
     launcher.scale(body, undefined);
     bodies.setFloat(body, layout.RECORD_KIND, INSTANCE_KINDS.chainLink);

@@ -49,11 +49,14 @@ export class Grid {
   readonly side: number;
   readonly lift: number;
   readonly isExtended: boolean;
+  /** An editor spaces its layers evenly, as Noodle does. */
+  readonly #isEven: boolean;
 
-  constructor({ leftHanded, playerHeight, usesMappingExtensions }: Settings) {
+  constructor({ leftHanded, playerHeight, usesMappingExtensions, isGame }: Settings) {
     this.side = leftHanded ? -1 : 1;
     this.lift = Math.min(Math.max((playerHeight - STANDARD_PLAYER_HEIGHT) / 2, MIN_LIFT), MAX_LIFT);
     this.isExtended = usesMappingExtensions;
+    this.#isEven = !isGame;
   }
 
   isPrecise(written: number): boolean {
@@ -80,7 +83,8 @@ export class Grid {
     if (y === undefined && this.isExtended && (written < 0 || written >= PEAKS.length)) {
       return EXTENDED_PEAK.base + EXTENDED_PEAK.perLayer * this.layer(written) + this.lift;
     }
-    if (y !== undefined || isNoodle) return NOODLE_PEAK.base + NOODLE_PEAK.perLayer * (y ?? written) + this.lift;
+    if (y !== undefined || isNoodle || this.#isEven)
+      return NOODLE_PEAK.base + NOODLE_PEAK.perLayer * (y ?? written) + this.lift;
     return (PEAKS[written] ?? PEAKS[PEAKS.length - 1]) + this.lift;
   }
 

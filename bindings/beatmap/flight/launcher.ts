@@ -26,7 +26,7 @@ export class Launcher {
   ) {
     this.grid = new Grid(settings);
     this.jumps = new Jumps(settings, song.njsEvents);
-    this.bodies = new Bodies(capacity, settings.isGame ? layout.JUMPING_RECORD_BYTES : layout.RECORD_BYTES);
+    this.bodies = new Bodies(capacity);
   }
 
   /** A body for the object at `index` in `Beatmap.objects`. `plainColor` counts if it has none of its own. */

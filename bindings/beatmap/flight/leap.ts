@@ -1,4 +1,4 @@
-// Writes the jump of one note, bomb or link in the game's placement.
+// Writes the jump of one note, bomb or link.
 import * as layout from '../../../assembly/beatmap/layout.js';
 import { CHORD_BLEND_DOT, dot, eulerToQuaternion } from '../../points/rotation.js';
 import type { CustomData } from '../load/custom-data.js';
@@ -36,8 +36,9 @@ export interface Leap {
   wobbles: boolean;
 }
 
-/** The flags of something that jumps. Noodle's `disableNoteLook` takes the turn away with the look. */
-export function leapFlags({ disablesLook }: CustomData, looks: boolean): number {
+/** The flags of something that jumps in the game. Noodle's `disableNoteLook` takes the turn away with the look. */
+export function leapFlags({ settings }: Launcher, { disablesLook }: CustomData, looks: boolean): number {
+  if (!settings.isGame) return 0;
   const turn = layout.FLAG_TURNS | (looks ? layout.FLAG_LOOKS : 0);
   return layout.FLAG_RUSHES | layout.FLAG_JUMPS | (disablesLook ? 0 : turn);
 }

@@ -1,9 +1,9 @@
-// Notes and bombs. In the game's placement their jumps depend on their rows, and so wait until all have been read.
+// Notes and bombs. Their kinds and jumps depend on their rows, and so wait until all have been read.
 import * as layout from '../../../assembly/beatmap/layout.js';
 import { INSTANCE_KINDS } from '../frame/instance.js';
 import type { CustomData } from '../load/custom-data.js';
 import type { GridObject } from '../load/grid-object.js';
-import { DOT, type Grid, xOf } from './grid.js';
+import { DOT, type Grid } from './grid.js';
 import type { Launcher } from './launcher.js';
 import { leapFlags } from './leap.js';
 
@@ -102,17 +102,17 @@ export class WaitingNotes {
   }
 }
 
-/** Without `waiting`, the note flies straight and is complete. */
+/** `placeRows` completes the note. */
 export function addNote(
   launcher: Launcher,
   index: number,
   note: GridObject,
   custom: CustomData,
-  waiting?: WaitingNotes,
+  waiting: WaitingNotes,
 ): void {
   const { grid, bodies, settings, song } = launcher;
   const isBomb = note.type === 'bomb';
-  const flags = waiting === undefined ? 0 : leapFlags(custom, !isBomb);
+  const flags = leapFlags(launcher, custom, !isBomb);
   const body = launcher.add(index, note, custom, flags, isBomb ? settings.colors.bomb : launcher.saberColor(note));
   launcher.launch(body, custom, song.tempo.clockAt(note.beat), 0);
   launcher.scale(body, custom.scale);
@@ -123,16 +123,5 @@ export function addNote(
     custom.cutDirection === undefined
       ? grid.angle(direction) + grid.side * note.angle
       : grid.side * custom.cutDirection;
-  if (waiting !== undefined) {
-    waiting.add(body, note, custom, degrees);
-    return;
-  }
-  const { coordinates } = custom;
-  launcher.place(
-    body,
-    xOf(grid.column(note.column, coordinates?.[0])),
-    grid.peak(note.layer, coordinates?.[1], true),
-    0,
-  );
-  launcher.turn(body, degrees);
+  waiting.add(body, note, custom, degrees);
 }

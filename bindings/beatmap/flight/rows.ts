@@ -21,7 +21,7 @@ export interface SliderEnd {
 
 /** Gives all waiting notes their jumps, and the `ends` that sit on a note its start layer. */
 export function placeRows(launcher: Launcher, waiting: WaitingNotes, ends: SliderEnd[], isNoodle: boolean): void {
-  const { bodies, grid, jumps } = launcher;
+  const { bodies, grid, jumps, settings } = launcher;
   // Without a BPM there are no seconds to tell rows apart, and no frames that need them.
   if (jumps.secondsPerTick === 0) return;
   const hits = new Float64Array(waiting.count).map((_, index) => bodies.hitOf(waiting.bodyAt(index)));
@@ -41,7 +41,7 @@ export function placeRows(launcher: Launcher, waiting: WaitingNotes, ends: Slide
     const notes = row.filter((note) => note.color !== undefined);
     if (endsOfRow.length > 0) attach(notes, endsOfRow);
     if (notes.length === 2 && (isNoodle || !notes.some((note) => note.hasSlider))) flip(notes[0], notes[1]);
-    for (let color = 0; color < 2 && notes.length > 1; color++) {
+    for (let color = 0; color < 2 && notes.length > 1 && settings.isGame; color++) {
       const pair = notes.filter((note) => note.color === color);
       if (pair.length === 2) snap(grid, pair[0], pair[1]);
     }

@@ -56,7 +56,7 @@ export function addWall(launcher: Launcher, index: number, wall: GridObject, cus
   const typed = typedExtent(grid, wall.wallType);
   const customLayer = custom.coordinates?.[1];
   const layer = customLayer ?? typed?.layer ?? grid.layer(wall.layer);
-  const maySink = !isGame || settings.requiresNoodle || customLayer !== undefined || (grid.isExtended && layer < 0);
+  const maySink = settings.requiresNoodle || customLayer !== undefined || (grid.isExtended && layer < 0);
   const y = Math.max(BASE_Y + layer * LANE + grid.lift, maySink ? -Infinity : BASE_Y);
 
   const isListed = grid.isExtended && settings.requirements !== undefined;
@@ -65,7 +65,7 @@ export function addWall(launcher: Launcher, index: number, wall: GridObject, cus
   const height = lanesHigh === undefined ? Math.min(wall.height * LANE, TOP_Y - y) : lanesHigh * LANE;
   const lanesWide = size?.[0] ?? grid.lanes(wall.width);
   const width = lanesWide * LANE * (isGame ? DRAWN_WIDTH : 1);
-  const length = size?.[2] === undefined ? (isGame ? Math.abs(speed) : speed) * duration : size[2] * LANE;
+  const length = size?.[2] === undefined ? Math.abs(speed) * duration : size[2] * LANE;
 
   launcher.place(body, xOf(leftColumn(grid, wall, custom) + (lanesWide - 1) / 2), y, FRONT_Z);
   bodies.setFloats(body, layout.RECORD_SHAPE, width * (scale?.[0] ?? 1), 0, 0, height * (scale?.[1] ?? 1));

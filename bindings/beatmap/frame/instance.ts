@@ -4,8 +4,8 @@ import { INSTANCE_BYTES } from '../../../assembly/beatmap/layout.js';
 export const INSTANCE_FLOATS: number = INSTANCE_BYTES / 4;
 
 /**
- * The values of an instance's `kind`. A dot note has no arrow. Those after it occur only with `placement: 'game'`, and
- * from `cube` on they are Chroma's geometry, which has the sizes of Unity's primitives.
+ * The values of an instance's `kind`. A dot note has no arrow. From `cube` on they are Chroma's geometry, which has
+ * the sizes of Unity's primitives.
  */
 export const INSTANCE_KINDS = {
   note: 0,

@@ -61,7 +61,7 @@ export function readModel(input: unknown, settings: Settings): Loaded {
   const songEnd = song.songLength && jumps.secondsPerTick ? song.songLength / jumps.secondsPerTick : undefined;
   if (settings.bpm !== undefined) followTime(bodies, jumps.floorTime, past);
   const lastClock = lastEnd(bodies, timeline.end, naturalEnd);
-  const movers = settings.isGame ? addAllGeometry(reader, read, pieces) : [];
+  const movers = addAllGeometry(reader, read, pieces);
   if (settings.bpm === undefined) bodies.count = 0;
   if (!holdLastValues(bodies, past)) {
     const message =

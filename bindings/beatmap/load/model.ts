@@ -5,7 +5,7 @@ import type { Past } from '../timing/past.js';
 import type { Tempo } from '../timing/tempo.js';
 import type { Report } from './report.js';
 
-/** Something that a frame can hold. Arcs, links and geometry occur only with `placement: 'game'`. */
+/** Something that a frame can hold. */
 export interface BeatmapObject {
   type: 'note' | 'bomb' | 'wall' | 'arc' | 'chainLink' | 'geometry';
   /** 0 for geometry, which is always there. */

@@ -1,4 +1,4 @@
-// Reads the notes, bombs, walls, arcs and chains. The straight placement checks arcs and chains, but leaves them out.
+// Reads the notes, bombs, walls, arcs and chains.
 import * as layout from '../../../assembly/beatmap/layout.js';
 import { MAX_LIST_LENGTH } from '../files/jsonc.js';
 import { type Arc, addArc } from '../flight/arcs.js';
@@ -36,17 +36,17 @@ function countEntries({ version, root, custom }: Difficulty, kinds: readonly str
 
 export function readObjects(reader: Reader, song: Song, settings: Settings): Objects {
   const noteCount = countEntries(reader.difficulty, ['notes', 'bombs']);
-  const capacity = noteCount + countEntries(reader.difficulty, settings.isGame ? ['walls', 'arcs'] : ['walls']);
+  const capacity = noteCount + countEntries(reader.difficulty, ['walls', 'arcs']);
   const launcher = new Launcher(settings, song, capacity);
   const objects = new ObjectList(capacity);
   const customData = new CustomDataReader(reader);
-  const waiting = settings.isGame ? new WaitingNotes(noteCount, launcher.grid) : undefined;
+  const waiting = new WaitingNotes(noteCount, launcher.grid);
   const sliders: Slider[] = [];
   eachGridObject(reader, reader.takeObjects(), (object, site) => {
     const { type } = object;
     const custom = customData.read(object, site);
     if (type === 'arc' || type === 'chain') {
-      if (settings.isGame) sliders.push(sliderOf(launcher, object, custom, site));
+      sliders.push(sliderOf(launcher, object, custom, site));
       return;
     }
     const index = objects.add(type, object.beat, object.duration, object.isFake, custom.list, site);
@@ -55,7 +55,6 @@ export function readObjects(reader: Reader, song: Song, settings: Settings): Obj
   });
 
   const arcs = new Map<number, Arc>();
-  if (waiting === undefined) return { objects, launcher, customData, arcs };
   const isNoodle = settings.requiresNoodle ?? customData.hasSeenNoodle;
   expectFewLinks(sliders);
   const ends = sliders.flatMap(({ object, head, tail }) => (object.type === 'arc' ? [head, tail] : [head]));
@@ -68,7 +67,7 @@ export function readObjects(reader: Reader, song: Song, settings: Settings): Obj
       arcs.set(index, addArc(launcher, index, slider, isNoodle));
     }
   }
-  if (isNoodle) skipLateComers(launcher);
+  if (isNoodle && settings.isGame) skipLateComers(launcher);
   return { objects, launcher, customData, arcs };
 }
 

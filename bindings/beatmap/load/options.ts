@@ -28,8 +28,8 @@ export interface BeatmapOptions extends MapOptions {
   /** Red notes, blue notes, grey bombs and red walls by default. */
   colors?: BeatmapColors;
   /**
-   * `'game'` moves objects as the game does, and adds arcs, chains and geometry. With `'straight'`, the default, notes,
-   * bombs and walls fly in a line through z = 0.
+   * `'game'`, the default, moves objects as the game does. `'straight'` is an editor's view of the same objects, in
+   * which they fly in a line through z = 0.
    *
    * In both:
    * - x is 0.6 (column - 1.5). `coordinates` (v2: `_position`) `[x, y]` stand for column x + 2 and layer y.
@@ -43,7 +43,7 @@ export interface BeatmapOptions extends MapOptions {
    *   assigned to any of its tracks.
    * - After an NJS event, a faster jump keeps its time, and a slower one its distance.
    */
-  placement?: 'straight' | 'game';
+  placement?: 'game' | 'straight';
   /** Mirrors the map, as the game's option does. */
   leftHanded?: boolean;
   /** In metres; 1.8 by default. It lifts notes and walls, and notes look at eyes 0.1 below it. */
@@ -83,12 +83,12 @@ const DEFAULT_COLORS: Record<'left' | 'right' | 'bomb' | 'wall', readonly number
 export function readOptions(options: BeatmapOptions): Settings {
   expectObject('options', options);
   const { bpm, njs = 0, offset = 0, colors = {}, arena } = options;
-  const { placement = 'straight', leftHanded = false, playerHeight = STANDARD_PLAYER_HEIGHT } = options;
+  const { placement = 'game', leftHanded = false, playerHeight = STANDARD_PLAYER_HEIGHT } = options;
   if (bpm !== undefined) expectFinite('bpm', bpm, MIN_BPM);
   expectFinite('njs', njs);
   expectFinite('offset', offset);
   expectObject('colors', colors);
-  expectChoice('placement', placement, ['straight', 'game']);
+  expectChoice('placement', placement, ['game', 'straight']);
   if (typeof leftHanded !== 'boolean') throw new TypeError(mustBe('leftHanded', 'true or false', leftHanded));
   expectPositive('playerHeight', playerHeight);
   if (arena !== undefined) regionOf(arena);

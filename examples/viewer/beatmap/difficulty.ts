@@ -22,7 +22,7 @@ export async function loadDifficulty(map: OpenedMap, choice: number): Promise<Di
   try {
     // The tempo of a v4 map's AudioData.dat would overrule a typed one.
     const audioData = map.typedBpm === undefined ? source.audioData : undefined;
-    const beatmap = loadBeatmap(await source.read(), { ...source, bpm, audioData, placement: 'game' });
+    const beatmap = loadBeatmap(await source.read(), { ...source, bpm, audioData });
     beatmap.setBase('baseHeadPosition', HEAD_POSITION);
     // A lightshow may have geometry, and still nothing to play.
     source.flaw = beatmap.objects.every(({ type }) => type === 'geometry') ? 'empty' : undefined;

@@ -50,7 +50,7 @@ export class ReferenceFrames {
   constructor(difficulty, options) {
     const map = asV3(difficulty, options.audioData);
     this.options = options;
-    this.isGame = options.placement === 'game';
+    this.isGame = options.placement !== 'straight';
     this.side = options.leftHanded ? -1 : 1;
     this.tracks = new ReferenceTracks(map, options.bpm, { baseNote0Color: COLORS.left, baseNote1Color: COLORS.right });
     this.transforms = new ReferenceTransforms(map, this.tracks, this.side);
@@ -196,7 +196,7 @@ export class ReferenceFrames {
   flightOf(object, { v, T, flown, behind = 0 }) {
     const { type, duration } = object;
     const z = v * (T - flown) + behind;
-    if (type === 'arc') return [0, 0, 0.65 + z];
+    if (type === 'arc') return [0, 0, this.isGame ? 0.65 + z : z];
     if (type === 'wall') {
       const passed = T + duration + 0.15;
       const exit = flown > passed && !behind ? 500 * ((flown - passed) / (2 * T + duration - passed)) ** 3 : 0;
@@ -265,7 +265,7 @@ export class ReferenceFrames {
     const scales = terms('scale');
     let mesh = IDENTITY;
     if (type === 'wall') {
-      const length = object.length ?? (this.isGame ? Math.abs(progress.v) : progress.v) * object.duration;
+      const length = object.length ?? Math.abs(progress.v) * object.duration;
       mesh = product(scaling([object.width, object.height, length]), translation([0, 0.5, 0.5]));
     } else if (type !== 'arc') mesh = rotation(this.meshOf(object, now, progress, parent, lane));
     return product(
@@ -304,7 +304,7 @@ export class ReferenceFrames {
       [arc.tail, flown - arc.duration],
     ].map(([{ note, peak }, age]) => {
       const p = clamp(age / (2 * T), 0, 0.5);
-      return note ? (floorOf(note.startLayer) - peak) * (1 - 4 * p * (1 - p)) : 0;
+      return note && this.isGame ? (floorOf(note.startLayer) - peak) * (1 - 4 * p * (1 - p)) : 0;
     });
     const riseOf = (along) => (along === 0 ? headRise : along === 1 ? tailRise : (headRise + tailRise) / 2);
     return arc.points.flatMap(([x, y, along]) => [x, y + riseOf(along), along * v * arc.duration]);

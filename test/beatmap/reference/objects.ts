@@ -36,7 +36,7 @@ export function listObjects(map, tracks, { placement, leftHanded, playerHeight =
     entries('chain', map.burstSliders),
     entries('chain', custom.fakeBurstSliders),
   ].flat();
-  const isGame = placement === 'game';
+  const isGame = placement !== 'straight';
   const side = leftHanded ? -1 : 1;
   const lift = clamp((playerHeight - 1.8) / 2, -0.2, 0.6);
   const isNoodle = [...grounded, ...sliders].some(({ data }) =>
@@ -86,7 +86,6 @@ export function listObjects(map, tracks, { placement, leftHanded, playerHeight =
       };
     }
   }
-  if (!isGame) return grounded;
 
   const notes = grounded.filter(({ type }) => type !== 'wall');
   const rows = [];
@@ -101,7 +100,7 @@ export function listObjects(map, tracks, { placement, leftHanded, playerHeight =
       if (end.note) end.note.sliders = [...(end.note.sliders ?? []), slider.type];
     }
   }
-  for (const row of rows) arrangeRow(row, isNoodle, mirror);
+  for (const row of rows) arrangeRow(row, isNoodle, mirror, isGame);
   const geometry = (custom.environment ?? []).flatMap(({ geometry: shape, active }, piece) => {
     const material = custom.materials?.[shape?.material] ?? shape?.material;
     return shape && active !== false ? [{ type: 'geometry', shape: shape.type, piece, data: material }] : [];
@@ -124,7 +123,7 @@ function wallOf({ fields: { x = 0, y = 0, w = 0, h = 0, wallType = 0 }, data }, 
   if (wallType > 4000)
     [layer, lanesHigh] = [0.334 + ((wallType - 4001) % 1000) / 150, (5 * Math.floor((wallType - 4001) / 1000)) / 1000];
   let bottom = 0.1 + 0.6 * (customY ?? layer) + lift;
-  if (isGame && customY == null && layer >= 0) bottom = Math.max(bottom, 0.1);
+  if (customY == null && layer >= 0) bottom = Math.max(bottom, 0.1);
   return {
     x: 0.6 * (left + width / 2),
     y: bottom,
@@ -134,7 +133,7 @@ function wallOf({ fields: { x = 0, y = 0, w = 0, h = 0, wallType = 0 }, data }, 
   };
 }
 
-function arrangeRow(row, isNoodle, mirror) {
+function arrangeRow(row, isNoodle, mirror, snaps) {
   const colored = row.filter(({ type }) => type === 'note');
   const [red, blue] = ['left', 'right'].map((color) => colored.filter((note) => note.color === color));
   const isPair = red.length === 1 && blue.length === 1;
@@ -148,7 +147,7 @@ function arrangeRow(row, isNoodle, mirror) {
     note.startX = X(flipX == null ? (partner ?? note).column : mirror(flipX + 2));
     note.flipSide = flipY ?? (partner ? (note === red[0] ? 1 : -1) * (red[0].layer < blue[0].layer ? -1 : 1) : 0);
   }
-  for (const pair of [red, blue].filter((list) => list.length === 2)) {
+  for (const pair of [red, blue].filter((list) => snaps && list.length === 2)) {
     const arrows = pair.filter(({ fields }) => fields.d !== 8);
     if (arrows.length === 2 && (pair[0].fields.d ?? 0) !== (pair[1].fields.d ?? 0)) continue;
     const line = plus(pair[1].written, scaled(pair[0].written, -1));
