@@ -1,5 +1,5 @@
 import { sizeError } from '../core/errors.js';
-import { boxesOf, type SceneBoxes } from '../voxel/march/boxes/scene-boxes.js';
+import { boxesOf, type SceneBoxes } from '../voxel/boxes/scene-boxes.js';
 import { materialTableOf, NO_MATERIALS } from '../voxel/materials/table.js';
 import { sceneTooLarge } from '../voxel/storage/scene-memory.js';
 import type { ChangeWatcher, SceneState } from '../voxel/storage/scene-state.js';

@@ -1,7 +1,7 @@
 // Lays a scene out in six storage buffers: four pages of occupancy, the colours, and all other tables in one.
 import { PATH_COUNT } from '../../assembly/voxel/march/layout.js';
 import { expectInteger, expectObject } from '../core/arguments.js';
-import { boxesOf } from '../voxel/march/boxes/scene-boxes.js';
+import { boxesOf } from '../voxel/boxes/scene-boxes.js';
 import { materialTableOf } from '../voxel/materials/table.js';
 import type { VoxelScene } from '../voxel/scene.js';
 import { type SceneState, stateOf } from '../voxel/storage/scene-state.js';

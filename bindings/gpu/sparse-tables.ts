@@ -1,7 +1,7 @@
 // What the shaders need for sparse grids, beside the scene's own buffers.
 import { PATH_COUNT } from '../../assembly/voxel/march/layout.js';
 import type { Heap } from '../core/heap.js';
-import { sparseMetaOf } from '../voxel/march/boxes/box-record.js';
+import { sparseMetaOf } from '../voxel/boxes/box-record.js';
 import { marchKernels } from '../voxel/march/kernel.js';
 import type { GridState } from '../voxel/storage/scene-state.js';
 
