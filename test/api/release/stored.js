@@ -31,7 +31,7 @@ export function storedBy({ VoxelScene, loadBeatmap, packChunk }) {
 
   const refreshed = new VoxelScene();
   restore(refreshed, chunks);
-  const { instances } = loadBeatmap(BEATMAP, { bpm: 120, njs: 12 }).frame(4);
+  const { instances } = loadBeatmap(BEATMAP, { bpm: 120, njs: 12, placement: 'straight' }).frame(4);
   return { chunks, voxels: voxelsOf(grid), buffers: listed(refreshed.buffers), instances: [...instances] };
 }
 
