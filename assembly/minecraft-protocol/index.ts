@@ -1,0 +1,3 @@
+export { applyKeyStream, layOutWindows } from './cipher';
+export { reframe } from './reframe';
+export { split } from './split';
