@@ -19,7 +19,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^kinevox$/, replacement: `${bindings}/index.ts` },
-      { find: /^kinevox\/(\w+)$/, replacement: `${bindings}/$1/index.ts` },
+      { find: /^kinevox\/([\w-]+)$/, replacement: `${bindings}/$1/index.ts` },
     ],
   },
   test: {

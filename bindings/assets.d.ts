@@ -1,7 +1,6 @@
 declare module '*.wasm' {
-  /** Base64 in most builds; a compiled module in the workerd build, where bytes cannot be compiled. */
-  const source: string | WebAssembly.Module;
-  export default source;
+  const base64: string;
+  export default base64;
 }
 
 declare module '*.wgsl' {

@@ -38,11 +38,11 @@ function decodeBase64(base64: string): Uint8Array<ArrayBuffer> {
  * instantiated once per heap. Mark the call as pure, so that bundlers drop the bytes where nothing uses them.
  * @internal
  */
-export function defineKernel<Exports>(name: ModuleName, source: string | WebAssembly.Module): (heap: Heap) => Exports {
+export function defineKernel<Exports>(name: ModuleName, base64: string): (heap: Heap) => Exports {
   const index = MODULE_NAMES.indexOf(name);
   const instantiate = (heap: Heap): Exports => {
     try {
-      compiledModules[index] ??= typeof source === 'string' ? new WebAssembly.Module(decodeBase64(source)) : source;
+      compiledModules[index] ??= new WebAssembly.Module(decodeBase64(base64));
       heap.instances[index] = new WebAssembly.Instance(compiledModules[index], {
         env: { memory: heap.memory },
       }).exports;

@@ -1,14 +1,11 @@
 import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
-import { basename } from 'node:path';
+import { resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { MODULE_NAMES } from '../../bindings/core/kernel.js';
 import { deferLibraries } from './deferred.js';
+import { ENTRY_POINTS } from './entry-points.js';
 import { FLOOR } from './floor.js';
-
-const ENTRY_POINTS = {
-  index: 'bindings/index.ts',
-  ...Object.fromEntries([...MODULE_NAMES, 'gpu'].map((name) => [name, `bindings/${name}/index.ts`])),
-};
+import { writeWorkerdEntries } from './workerd.js';
 
 export const ASSET_LOADERS = { '.wasm': 'base64', '.wgsl': 'text' } as const;
 
@@ -30,32 +27,30 @@ const COMMON = {
   loader: ASSET_LOADERS,
 } satisfies BuildOptions;
 
-/** workerd compiles WebAssembly only from imported files. */
-const importWasmFiles: Plugin = {
-  name: 'import-wasm-files',
+/** The commands import the built entry points. One build of both would cut the library into many more files. */
+const importLibrary: Plugin = {
+  name: 'import-library',
   setup(bundler) {
-    bundler.onResolve({ filter: /\.wasm$/ }, ({ path }) => ({ path: `../wasm/${basename(path)}`, external: true }));
+    const names = new Map(Object.entries(ENTRY_POINTS).map(([name, source]) => [resolve(source), name]));
+    bundler.onResolve({ filter: /^\..*\/index\.js$/ }, ({ path, resolveDir }) => {
+      const name = names.get(resolve(resolveDir, path).replace(/js$/, 'ts'));
+      return name === undefined ? undefined : { path: `kinevox/${name}`, external: true };
+    });
   },
 };
 
 /** Writes the JavaScript and the raw modules of the package into dist/. */
 export async function bundlePackage(): Promise<void> {
-  await build({ ...COMMON, entryPoints: ENTRY_POINTS, outdir: 'dist' });
-  // Built apart, since sharing with the commands would cut the library into many more files to import.
+  const { metafile } = await build({ ...COMMON, entryPoints: ENTRY_POINTS, outdir: 'dist', metafile: true });
   await build({
     ...COMMON,
     entryPoints: { cli: 'bindings/cli/main.ts' },
     outdir: 'dist',
     chunkNames: 'cli/[name]-[hash]',
+    plugins: [importLibrary],
   });
   chmodSync('dist/cli.js', 0o755);
-  await build({
-    ...COMMON,
-    entryPoints: ENTRY_POINTS,
-    outdir: 'dist/workerd',
-    chunkNames: '[name]-[hash]',
-    plugins: [deferLibraries, importWasmFiles],
-  });
   mkdirSync('dist/wasm', { recursive: true });
   for (const name of MODULE_NAMES) copyFileSync(`build/${name}.wasm`, `dist/wasm/${name}.wasm`);
+  writeWorkerdEntries(metafile);
 }
