@@ -3,7 +3,15 @@ import type { Heap } from './heap.js';
 import { explainRefusal } from './support.js';
 
 /** A module's place in this list picks its range of static memory. */
-export const MODULE_NAMES = ['lpvec3', 'packets', 'points', 'beatmap', 'voxel', 'animation'] as const;
+export const MODULE_NAMES = [
+  'lpvec3',
+  'packets',
+  'points',
+  'beatmap',
+  'voxel',
+  'animation',
+  'minecraft-protocol',
+] as const;
 export type ModuleName = (typeof MODULE_NAMES)[number];
 
 const compiledModules: (WebAssembly.Module | undefined)[] = [];

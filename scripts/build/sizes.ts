@@ -11,6 +11,7 @@ export const SIZE_BUDGETS: Record<string, number> = {
   beatmap: 80_000,
   voxel: 115_000,
   gpu: 110_000,
+  'minecraft-protocol': 55_000,
 };
 
 export async function gzippedSize(entryPoint: string): Promise<number> {
@@ -20,8 +21,8 @@ export async function gzippedSize(entryPoint: string): Promise<number> {
     minify: true,
     format: 'esm',
     write: false,
-    // Loaded only for a zip.
-    external: ['@zip.js/*'],
+    // The first is loaded only for a zip.
+    external: ['@zip.js/*', 'node:*'],
     // Chunks import each other for order alone, which `sideEffects: false` rightly drops.
     logOverride: { 'ignored-bare-import': 'silent' },
   });

@@ -72,6 +72,13 @@ test('the command line imports only entry points and core', () => {
   expect(imported.filter((file) => !/^bindings\/(cli|core)\//.test(file) && !entryPoints.includes(file))).toEqual([]);
 });
 
+test('kinevox/minecraft-protocol imports only the entry point of packets, and core', () => {
+  const folder = 'bindings/minecraft-protocol/';
+  const imported = [...graph].flatMap(([file, imports]) => (file.startsWith(folder) ? imports : []));
+  const others = imported.filter((file) => !/^\w+\/(minecraft-protocol|core)\//.test(file));
+  expect(others.filter((file) => file !== 'bindings/packets/index.ts')).toEqual([]);
+});
+
 test('no file imports itself through others, not even for a type', () => {
   expect(cyclesOf(new Map(Object.entries({ a: ['b'], b: ['a'] })))).toEqual(['a > b > a']);
   expect(cyclesOf(graph)).toEqual([]);

@@ -26,7 +26,7 @@ test('importing an entry point loads no library, and the zip library comes only 
     logLevel: 'error',
   });
   const imports = Object.values(metafile.inputs).flatMap((input) => input.imports);
-  const libraries = imports.filter(({ path, external }) => external && !path.startsWith('.'));
+  const libraries = imports.filter(({ path, external }) => external && !/^(\.|node:)/.test(path));
   expect([...new Set(libraries.map(({ kind, path }) => `${kind} ${path}`))]).toEqual([
     'dynamic-import @zip.js/zip.js/lib/zip-core-native.js',
   ]);

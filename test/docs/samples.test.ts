@@ -74,6 +74,8 @@ for (const { name, blocks } of [...pages, released]) {
       expect(blocks.filter(({ language }) => !known.includes(language)).map(({ line }) => line)).toEqual([]);
     });
     for (const { language, code, line } of blocks) {
+      // These need the peers and a server, so test/interop/manual.test.ts runs them.
+      if (/from '(minecraft-protocol|mineflayer)'/.test(code)) continue;
       if (language === 'js') test(`line ${line} runs`, (context) => runScript(code, context));
       if (language === 'ts') test(`line ${line} compiles`, () => checkTypes(code));
       if (language === 'sh' && commandsOf(code).length > 0) test(`line ${line} runs`, () => runCommands(code));
