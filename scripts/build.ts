@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { bundlePackage } from './build/bundle.js';
 import { writeDeclarations } from './build/declarations.js';
+import { writeNotices } from './build/notices.js';
 import { enforceSizeBudgets } from './build/sizes.js';
 import { isFresh, writeStamp } from './build/stamps.js';
 import { bundleViewer } from './build/viewer.js';
@@ -29,6 +30,7 @@ const sources = [...SOURCE_FILES, ...SOURCE_FOLDERS.flatMap(filesIn)];
 if (!isFresh('dist', sources) || !existsSync('dist/types')) {
   for (const path of ['build/dist.json', 'dist']) rmSync(path, { recursive: true, force: true });
   await bundlePackage();
+  await writeNotices();
   await bundleViewer();
   writeDeclarations();
   await enforceSizeBudgets();

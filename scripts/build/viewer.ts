@@ -19,5 +19,6 @@ export async function bundleViewer(): Promise<void> {
   await mkdir('dist/viewer/benchmark', { recursive: true });
   await writeFile('dist/viewer/benchmark/worker.js', benchmark.code);
   const others = await licensesOf([...Object.keys(metafile.inputs), ...benchmark.inputs]);
-  await writeFile('dist/viewer/licenses.txt', `kinevox\n\n${await readFile('LICENSE', 'utf8')}${others}`);
+  const [license, notices] = await Promise.all(['LICENSE', 'dist/NOTICES.txt'].map((path) => readFile(path, 'utf8')));
+  await writeFile('dist/viewer/licenses.txt', `kinevox\n\n${license}\n${notices}${others}`);
 }

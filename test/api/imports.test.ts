@@ -79,6 +79,12 @@ test('kinevox/minecraft-protocol imports only the entry point of packets, and co
   expect(others.filter((file) => file !== 'bindings/packets/index.ts')).toEqual([]);
 });
 
+test('the benchmark may import the scripts, and they never import it', () => {
+  const imported = [...graph].flatMap(([file, imports]) => (file.startsWith('scripts/') ? imports : []));
+  expect(imported).toContain('scripts/build/bundle.ts');
+  expect(imported.filter((file) => file.startsWith('bench/'))).toEqual([]);
+});
+
 test('no file imports itself through others, not even for a type', () => {
   expect(cyclesOf(new Map(Object.entries({ a: ['b'], b: ['a'] })))).toEqual(['a > b > a']);
   expect(cyclesOf(graph)).toEqual([]);

@@ -1,13 +1,13 @@
 // `npm start`: runs all three parts on generated data, beside pure JavaScript, and draws a picture.
 import { encode } from 'fast-png';
-import { QUICK_EFFORT } from '../bench/harness/measure.js';
-import { BARE_ENVIRONMENT, type CaseResult, runCase } from '../bench/harness/run.js';
-import { summaryRows } from '../bench/report/figures.js';
-import { HEADLINES } from '../bench/report/headlines.js';
-import { caseNamed } from '../bench/suites/index.js';
 import { writeOutput } from '../bindings/cli/io/output.js';
 import { table } from '../bindings/cli/io/text.js';
 import { terrainStage } from '../examples/viewer/world/terrain/stage.js';
+import { QUICK_EFFORT } from './harness/measure.js';
+import { BARE_ENVIRONMENT, type CaseResult, runCase } from './harness/run.js';
+import { summaryRows } from './report/figures.js';
+import { HEADLINES } from './report/headlines.js';
+import { caseNamed } from './suites/index.js';
 
 const PICTURE_PATH = 'out/demo.png';
 
