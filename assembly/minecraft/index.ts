@@ -1,0 +1,3 @@
+export { findPalette, packLongs } from './pack';
+export { lookUpStates } from './palette';
+export { unpackIndices, unpackStates } from './unpack';
