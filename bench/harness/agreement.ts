@@ -6,6 +6,7 @@ const CHECKED_ITEMS = 4096;
 export function labelOf({ role, name }: Pick<Contender, 'role' | 'name'>): string {
   const labels = {
     kinevox: 'kinevox',
+    optIn: 'kinevox in an arena',
     ordinary: 'kinevox, ordinary arrays',
     single: 'kinevox, one at a time',
     js: 'tuned JS',

@@ -1,9 +1,10 @@
 // What a suite declares. Suites also run in a browser, so they import nothing from `node:`.
 
 export type Role =
-  /** kinevox as its ratios are stated: on arena arrays, where it takes arrays. Exactly one per workload. */
+  /** kinevox as its ratios are stated: with default settings, on ordinary arrays. Exactly one per workload. */
   | 'kinevox'
-  /** kinevox on ordinary arrays. */
+  /** kinevox with what a user may opt into: an arena, or `reuse` where its name says so. */
+  | 'optIn'
   | 'ordinary'
   /** A loop over kinevox's one-value path. */
   | 'single'
@@ -60,7 +61,10 @@ export interface Case {
   breakEven?: number;
   /** The least throughput of kinevox, as a multiple of each role's. */
   targets?: Partial<Record<Role, number>>;
-  /** The least share of that throughput which ordinary arrays are meant to keep. */
+  /** The same for the `optIn` contender. */
+  optInTargets?: Partial<Record<Role, number>>;
+  /** What a reader of the ratios must know, such as that the peer does more, and which protocol it is. */
+  caveat?: string;
   ordinaryShare?: number;
   /** Undefined skips the case, where it needs a corpus, a peer or an adapter that is absent. */
   prepare(size: number, environment: Environment): Workload | undefined | Promise<Workload | undefined>;

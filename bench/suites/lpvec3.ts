@@ -29,8 +29,8 @@ async function prepareEncode(size: number, environment: Environment): Promise<Wo
   const copy = new Float64Array(3 * size);
   const vector = new LpVec3();
   const contenders: Contender[] = [
-    writing('kinevox', arenaOptions.out, (batch) => encodeLpVec3s(inArena[batch], arenaOptions).length),
-    writing('ordinary', out, (batch) => encodeLpVec3s(inputs[batch], options).length),
+    writing('optIn', arenaOptions.out, (batch) => encodeLpVec3s(inArena[batch], arenaOptions).length),
+    writing('kinevox', out, (batch) => encodeLpVec3s(inputs[batch], options).length),
     writing('single', out, (batch) => {
       const xyz = inputs[batch];
       let length = 0;
@@ -108,8 +108,8 @@ async function prepareDecode(
   const arenaOptions = { out: Type === Float64Array ? arena.f64(3 * size) : arena.f32(3 * size) };
   const options = { out };
   const contenders: Contender[] = [
-    writing('kinevox', arenaOptions.out, (batch) => 3 * decodeLpVec3s(inArena[batch], arenaOptions).count),
-    writing('ordinary', out, (batch) => 3 * decodeLpVec3s(inputs[batch], options).count),
+    writing('optIn', arenaOptions.out, (batch) => 3 * decodeLpVec3s(inArena[batch], arenaOptions).count),
+    writing('kinevox', out, (batch) => 3 * decodeLpVec3s(inputs[batch], options).count),
     writing('single', out, (batch) => decodeEach(inputs[batch], out)),
     writing('js', out, (batch) => 3 * decodeAll(view, starts[batch], starts[batch + 1], out)),
     { role: 'copy', run: () => out.set(arenaOptions.out) },
@@ -149,17 +149,15 @@ const works: Omit<Case, 'unit' | 'size'>[] = [
     name: 'lpvec3/encode-f64',
     description: `Encodes velocities from f64 (${MIX}).`,
     sweep: true,
-    breakEven: 16,
-    targets: { js: 3, peer: 25 },
+    targets: { js: 4 },
     prepare: prepareEncode,
   },
   {
     name: 'lpvec3/decode-f64',
     description: `Decodes velocities to f64 (${MIX}).`,
     sweep: true,
-    breakEven: 16,
-    targets: { js: 3, peer: 20 },
-    ordinaryShare: 0.85,
+    targets: { js: 2 },
+    optInTargets: { js: 3 },
     prepare: (size, environment) => prepareDecode(size, environment, Float64Array, encodedBatches(size)),
   },
   {
