@@ -8,7 +8,7 @@ import { finiteTriple } from './geometry/arguments.js';
 import { copyMaterials, type Material, storeMaterial } from './materials/material.js';
 import { checkedLayers } from './placement/layers.js';
 import { changePose, copyPose, gridToWorld, type PoseChange, worldToGrid } from './placement/poses.js';
-import { Pool, UNEDITED } from './storage/pool.js';
+import { Pool } from './storage/pool.js';
 import { readVoxels, visitChunk } from './storage/read-voxels.js';
 import type { SceneStore } from './storage/scene-store.js';
 import type { Chunk, GridPose, OwnedChunk, Storage, Triple } from './types.js';
@@ -37,6 +37,9 @@ export function poolOf(name: string, grid: Grid): Pool {
  * An unbounded lattice of voxels, of which a pool of chunks is resident. `scene.addGrid` makes one.
  * Colours are 0xRRGGBB. Every change keeps the mips, the pyramid and the box right, and one that throws changes
  * nothing. Once the grid is removed from its scene, its methods throw a KinevoxError `grid-removed`.
+ *
+ * In a streamed grid, an edit of a chunk that has not arrived waits for it, and one beyond the streamer's bounds throws
+ * a KinevoxError `out-of-bounds`.
  */
 export class Grid {
   /** Counts from 0 in each scene, and is never reused. */
@@ -113,12 +116,10 @@ export class Grid {
 
   /**
    * Makes voxels solid and colours them, creating chunks as needed. Of two entries for a voxel, the later wins.
-   * Other voxels keep their colours, except buried ones that borrow from a voxel that is recoloured, which keeps
-   * recolouring cheap. Buried means no air beside them in a resident chunk and no cave under them, so it includes the
-   * outer walls and the underside of a map.
+   * All other voxels keep their colours.
    *
-   * @throws KinevoxError `slot-collision` if a chunk's slot holds another. Its `poolDims` would hold them all, and its
-   * `index` is the voxel.
+   * @throws KinevoxError `slot-collision` if the grid is not streamed and a chunk's slot holds another. Its `poolDims`
+   * would hold them all, and its `index` is the voxel.
    * @example
    * grid.setVoxels(Int32Array.of(1, 2, 37), Uint32Array.of(0xff8000));
    */
@@ -184,17 +185,24 @@ export class Grid {
   }
 
   /**
-   * Copies a chunk into its slot, and builds its mips or its tree. `displaced` names the other chunk that was in the slot.
+   * Copies a chunk into its slot, in place of all that it was. `displaced` names the other chunk that was in the slot.
+   * If that one has edits, a streamed grid keeps it, and any other grid hands it back as `displacedChunk`.
    *
    * @throws KinevoxError `bad-chunk` if a textured voxel is not solid, or the colours are not one for each.
    */
-  refreshChunk(index: Readonly<Triple>, chunk: Chunk): { displaced?: Triple } {
+  refreshChunk(index: Readonly<Triple>, chunk: Chunk): { displaced?: Triple; displacedChunk?: OwnedChunk } {
     const pool = live(this.#pool);
-    const displaced = pool.write(pool.chunkIndex('index', index), pool.prepare(chunk));
-    return displaced === undefined ? {} : { displaced };
+    const own = pool.chunkIndex('index', index);
+    const prepared = pool.prepare(chunk);
+    const slot = pool.slotOf(...own);
+    const displaced = pool.find(...own) < 0 ? pool.indexIn(slot) : undefined;
+    const isHandedBack = displaced !== undefined && pool.arrivals === undefined && pool.edits.get(displaced);
+    const displacedChunk = isHandedBack ? pool.chunks.copy(slot) : undefined;
+    pool.write(own, prepared);
+    return displacedChunk ? { displaced, displacedChunk } : displaced ? { displaced } : {};
   }
 
-  /** Empties a chunk's slot. Returns false, and does nothing, if the chunk is not resident. */
+  /** Empties a chunk's slot. A streamed grid keeps its edits. Returns false, and does nothing, if the chunk is not resident. */
   evictChunk(index: Readonly<Triple>): boolean {
     const pool = live(this.#pool);
     return pool.evict(pool.chunkIndex('index', index));
@@ -211,10 +219,10 @@ export class Grid {
     return this.#slotHolding(index) >= 0;
   }
 
-  /** Whether a resident chunk was made or touched by an edit since it was last refreshed, or saved by a streamer. */
+  /** Whether an edit has touched a chunk since it was last refreshed, or stored by a streamer's `save`. */
   isEdited(index: Readonly<Triple>): boolean {
-    const slot = this.#slotHolding(index);
-    return slot >= 0 && this.#pool.editStates[slot] !== UNEDITED;
+    const pool = live(this.#pool);
+    return pool.edits.get(pool.chunkIndex('index', index)) !== undefined;
   }
 
   /** The resident chunks, in the order of their slots. */

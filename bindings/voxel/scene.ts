@@ -23,6 +23,7 @@ import {
   restingPose,
 } from './placement/poses.js';
 import { findWorldBounds, type WorldBounds } from './placement/world-bounds.js';
+import type { LoadOptions } from './saving/allowance.js';
 import { loadScene, saveScene } from './saving/scene-file.js';
 import type { Pool } from './storage/pool.js';
 import { registerScene } from './storage/scene-state.js';
@@ -53,11 +54,12 @@ export class VoxelScene {
   /**
    * The scene that `save` wrote, in this release or an earlier one.
    *
-   * @throws KinevoxError `unknown-format`, `truncated`, `damaged` or `newer-version`, with the `offset` of the fault.
+   * @throws KinevoxError `unknown-format`, `truncated`, `damaged`, `newer-version` or `limit-exceeded`, with the `offset`
+   * of the fault.
    */
-  static load(bytes: Uint8Array): VoxelScene {
+  static load(bytes: Uint8Array, options: LoadOptions = {}): VoxelScene {
     const scene = new VoxelScene();
-    loadScene(scene, bytes);
+    loadScene(scene, bytes, options);
     return scene;
   }
 
@@ -240,7 +242,10 @@ export class VoxelScene {
     return findWorldBounds([...this.#grids.values(), ...this.#instances.values()], readLayers(options));
   }
 
-  /** The resident chunks, and all ids, poses, layers, instances and materials, as compressed bytes for `load`. */
+  /**
+   * The resident chunks, every edit that no streamer has stored, and all ids, poses, layers, instances and materials, as
+   * compressed bytes for `load`.
+   */
   save(): Uint8Array<ArrayBuffer> {
     return saveScene(this);
   }

@@ -4,6 +4,8 @@ import { airCells, BARE, expectWords } from './reference.js';
 
 export { seededRandom } from '../../bench/harness/random.js';
 
+export const STORAGES = ['dense', 'sparse'];
+
 export const integerIn = (random, min, max) => min + Math.floor(random() * (max - min + 1));
 export const pick = (random, choices) => choices[integerIn(random, 0, choices.length - 1)];
 

@@ -1,6 +1,7 @@
 // A plain model of a grid, voxel by voxel, and the buffer words that follow from it.
 import { readGridStaticMeta } from 'kinevox/voxel';
 import { expect } from 'vitest';
+import { stateOf } from '../../bindings/voxel/storage/scene-state.js';
 
 export const AIR = -2;
 /** Solid without a colour. Any other cell holds a colour word. */
@@ -186,7 +187,7 @@ export class ReferenceGrid {
       if ((owners.get(slot) ?? String(index)) !== String(index)) return false;
       owners.set(slot, String(index));
     }
-    this.storeShown(voxels.flatMap((voxel) => this.borrowersOf(voxel, this.lendsOnlyToBuried(voxel))));
+    this.storeShown(voxels.flatMap((voxel) => this.borrowersOf(voxel)));
     for (const [item, voxel] of voxels.entries()) {
       const { index, cells, at } = this.locate(voxel);
       if (cells === undefined) this.refresh(index, airCells(this.vsid));
@@ -198,7 +199,7 @@ export class ReferenceGrid {
   clear(voxels) {
     const solid = voxels.filter((voxel) => this.wordAt(voxel) !== undefined);
     const around = solid.flatMap((voxel) => NEIGHBOURS.map((step) => voxel.map((value, axis) => value + step[axis])));
-    this.storeShown([...around, ...solid.flatMap((voxel) => this.borrowersOf(voxel, false))]);
+    this.storeShown([...around, ...solid.flatMap((voxel) => this.borrowersOf(voxel))]);
     for (const { cells, at } of solid.map((voxel) => this.locate(voxel))) cells[at] = AIR;
   }
 
@@ -215,30 +216,21 @@ export class ReferenceGrid {
   }
 
   /** The first solid voxel of the column if it lies before this one, and the first after it. */
-  borrowersOf([x, y, z], skipsNext) {
+  borrowersOf([x, y, z]) {
     const [column, own] = [this.columnOf([x, y, z]), z & 255];
     let [first, next] = [0, own + 1];
     while (first < own && column[first] === AIR) first++;
     while (column[next] === AIR) next++;
-    const found = skipsNext ? [first] : [first, next];
-    return found.filter((at) => at !== own && column[at] === BARE).map((at) => [x, y, z - own + at]);
-  }
-
-  lendsOnlyToBuried([x, y, z]) {
-    const [column, own] = [this.columnOf([x, y, z]), z & 255];
-    if (!(column[own] >= 0) || column[own + 1] >= 0) return false;
-    let end = own + 1;
-    while (column[end] === BARE) end++;
-    if (column[end] === AIR && column.subarray(end).some((cell) => cell !== AIR)) return false;
-    const sides = NEIGHBOURS.slice(0, 4).map(([dx, dy]) => this.columnOf([x + dx, y + dy, z]));
-    return sides.every((side) => !side.slice(own + 1, end).includes(AIR));
+    return [first, next].filter((at) => at !== own && column[at] === BARE).map((at) => [x, y, z - own + at]);
   }
 }
 
-/** Compares all live words of a grid with the model's. */
+/** Compares all live words of a grid with the model's. A sparse chunk, whose layout is private, is read back. */
 export function expectGrid(scene, grid, model) {
   const { slotChunkIdx, chunkOccupancy, staticMeta } = scene.buffers;
-  const meta = readGridStaticMeta(staticMeta, scene.grids.indexOf(grid));
+  const isDense = grid.storage === 'dense';
+  const place = scene.grids.indexOf(grid);
+  const meta = isDense ? readGridStaticMeta(staticMeta, place) : stateOf(scene).grids[place].meta;
   const chunks = [...model.slots.values()];
   const identities = Int32Array.from({ length: 4 * meta.totalSlots }, (_, word) => (word % 4 === 3 ? 0 : I32_MIN));
   for (const [slot, { index }] of model.slots) identities.set(index, 4 * slot);
@@ -257,6 +249,8 @@ export function expectGrid(scene, grid, model) {
   expect(meta.aabbMax).toEqual([0, 1, 2].map((axis) => Math.max(I32_MIN, ...along(axis))));
   expect(grid.chunkCount).toBe(chunks.length);
   for (const { index, cells } of chunks) {
-    expectSameSlot(residentWords(scene, grid, index), slotWords(cells, model.vsid), `chunk ${index}`);
+    if (isDense) expectSameSlot(residentWords(scene, grid, index), slotWords(cells, model.vsid), `chunk ${index}`);
+    const chunk = grid.getChunk(index);
+    for (const [part, words] of Object.entries(chunkOf(cells))) expectWords(chunk[part], words, `${part} of ${index}`);
   }
 }

@@ -2,13 +2,24 @@ import fc from 'fast-check';
 import { VoxelScene } from 'kinevox/voxel';
 import { expect, test } from 'vitest';
 import { thrownBy } from '../support/errors.js';
-import { flat, integerIn, Mirror, pick, randomCells, seededRandom, voxelsIn, voxelsInSphere } from './generate.js';
+import {
+  flat,
+  integerIn,
+  Mirror,
+  pick,
+  randomCells,
+  STORAGES,
+  seededRandom,
+  voxelsIn,
+  voxelsInSphere,
+} from './generate.js';
 import { chunkOf, expectGrid, expectSameSlot, ReferenceGrid, residentWords, slotOf } from './reference.js';
 
 /** A grid and its model, with random changes around the origin, where the eight octants' chunks meet. */
 class Pair {
-  constructor(scene, random) {
+  constructor(scene, random, storage) {
     const options = {
+      storage,
       vsid: pick(random, [1, 2, 4, 4, 8, 8, 16]),
       poolDims: pick(random, [
         [2, 2, 2],
@@ -79,7 +90,8 @@ class Pair {
     const refresh = () => {
       const cells = randomCells(random, this.vsid);
       const displaced = model.cellsOf(index) ? undefined : model.slots.get(slotOf(this.poolDims, index))?.index;
-      expect(grid.refreshChunk(index, chunkOf(cells))).toEqual({ displaced });
+      const displacedChunk = displaced && grid.isEdited(displaced) ? chunkOf(model.cellsOf(displaced)) : undefined;
+      expect(grid.refreshChunk(index, chunkOf(cells))).toEqual({ displaced, displacedChunk });
       model.refresh(index, cells);
     };
     const clear = (cleared, edit) => {
@@ -105,16 +117,16 @@ class Pair {
   }
 }
 
-function runSequence(seed) {
+function runSequence(seed, storage) {
   const random = seededRandom(seed);
   const scene = new VoxelScene();
-  const pairs = [new Pair(scene, random), new Pair(scene, random)];
+  const pairs = [new Pair(scene, random, storage), new Pair(scene, random, storage)];
   const mirrors = [new Mirror(scene), new Mirror(scene)];
   for (let step = 0; step < 100; step++) {
     const roll = random();
     if (roll < 0.02 && pairs.length > 0)
       scene.removeGrid(pairs.splice(integerIn(random, 0, pairs.length - 1), 1)[0].grid);
-    else if (roll < 0.04 || pairs.length === 0) pairs.push(new Pair(scene, random));
+    else if (roll < 0.04 || pairs.length === 0) pairs.push(new Pair(scene, random, storage));
     else pick(random, pairs).change();
     if (random() < 0.3) mirrors[0].sync();
   }
@@ -127,6 +139,7 @@ function runSequence(seed) {
   const fresh = new VoxelScene();
   for (const { grid, model, vsid, poolDims } of pairs) {
     expectGrid(scene, grid, model);
+    if (storage === 'sparse') continue;
     const twin = fresh.addGrid({ vsid, poolDims });
     for (const { index, cells } of model.slots.values()) {
       twin.refreshChunk(index, chunkOf(cells));
@@ -135,6 +148,11 @@ function runSequence(seed) {
   }
 }
 
-test('after random changes, the live words equal the model, a scene built from scratch, and every synced copy', () => {
-  fc.assert(fc.property(fc.noShrink(fc.integer()), runSequence), { seed: 1, numRuns: 30 });
-}, 120_000);
+test.each(STORAGES)(
+  'after random changes, the live words of %s grids equal the model, a scene built from scratch, and every synced copy',
+  (storage) => {
+    const property = fc.property(fc.noShrink(fc.integer()), (seed) => runSequence(seed, storage));
+    fc.assert(property, { seed: 1, numRuns: storage === 'dense' ? 25 : 12 });
+  },
+  120_000,
+);

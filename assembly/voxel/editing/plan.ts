@@ -53,7 +53,7 @@ export function planVoxels(task: i32, xyz: usize, colors: usize, count: u32): vo
     const y = load<i32>(xyz + 12 * index, 4);
     const z = load<i32>(xyz + 12 * index, 8);
     if (task === PLAN_KEEP_COLORS) {
-      keepColorsAround(x, y, z, z, RUN_SET);
+      keepColorsAround(x, y, z, z);
     } else if (task === PLAN_SET) {
       addRun(slotOf(x, y, z), x, y, z, z, RUN_SET, NEUTRAL | load<u32>(colors + 4 * index));
     } else {
@@ -90,7 +90,7 @@ export function planShape(left: i32, front: i32, top: i32, color: i32, resume: i
       clearRun(x, y, max(firstZ, top), min(lastZ, bottom));
       clearRun(x, y, max(firstZ, bottom + 1), min(lastZ, bottom + 1));
     } else if (max(firstZ, top) <= min(lastZ, bottom)) {
-      keepColorsAround(x, y, max(firstZ, top), min(lastZ, bottom), RUN_SET);
+      keepColorsAround(x, y, max(firstZ, top), min(lastZ, bottom));
       addRun(slot, x, y, max(firstZ, top), min(lastZ, bottom), RUN_SET, NEUTRAL | color);
     }
   }

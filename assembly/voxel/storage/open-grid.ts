@@ -15,7 +15,7 @@ import {
   SLOT_INDEX_WORDS,
   UNTEXTURED_COLOR,
 } from '../layout';
-import { BRICK_SIDE } from '../sparse/layout';
+import { BRICK_SHIFT, BRICK_SIDE } from '../sparse/layout';
 import { brickColumn, isSparseSolid, sparseColor } from '../sparse/lookup';
 import { brickAt } from '../sparse/nodes';
 import { lenderRank } from './borrowing';
@@ -36,7 +36,7 @@ let bases: usize = 0;
 let slotBits: usize = 0;
 let slotIndices: usize = 0;
 
-export let isSparse = false;
+let isSparse = false;
 export let vsid: i32 = 0;
 export let vsidShift: i32 = 0;
 /** The bytes from a column's textured bitmap to its solid one. */
@@ -52,7 +52,6 @@ function metaWord(index: i32): u32 {
 /** Takes the addresses of the grid's true meta and of the scene's buffers. It holds until the grid changes. */
 export function openGrid(
   metaAt: usize,
-  sparse: bool,
   occupancyAt: usize,
   colorOffsetsAt: usize,
   colorsAt: usize,
@@ -61,7 +60,8 @@ export function openGrid(
   slotChunkIdxAt: usize,
 ): void {
   meta = metaAt;
-  isSparse = sparse;
+  // Only a dense slot has a place of its own.
+  isSparse = metaWord(META_OCC_WORDS_PER_SLOT) === 0;
   occupancy = occupancyAt;
   colorOffsets = colorOffsetsAt + 4 * metaWord(META_COLOR_OFFSETS_OFFSET);
   colors = colorsAt;
@@ -70,7 +70,7 @@ export function openGrid(
   slotIndices = slotChunkIdxAt + 4 * metaWord(META_SLOT_CHUNK_IDX_OFFSET);
   vsid = metaWord(META_VSID);
   vsidShift = ctz(vsid);
-  solidOffset = sparse ? COLUMN_BYTES : vsid * vsid * COLUMN_BYTES;
+  solidOffset = isSparse ? COLUMN_BYTES : vsid * vsid * COLUMN_BYTES;
   opening++;
 }
 
@@ -106,8 +106,18 @@ function tableOf(slot: i32): usize {
 }
 
 // @inline
-export function denseColumnOf(x: i32, y: i32): i32 {
+function denseColumnOf(x: i32, y: i32): i32 {
   return (x & (vsid - 1)) + ((y & (vsid - 1)) << vsidShift);
+}
+
+/** The place of a column in the order in which the store applies runs: by rows, or by the stacks of its bricks. */
+// @inline
+export function columnNumber(x: i32, y: i32): i32 {
+  if (!isSparse) return denseColumnOf(x, y);
+  const left = x & (vsid - 1);
+  const front = y & (vsid - 1);
+  const stack = (left >> BRICK_SHIFT) + ((front >> BRICK_SHIFT) << max(vsidShift - BRICK_SHIFT, 0));
+  return (left & (BRICK_SIDE - 1)) + ((front & (BRICK_SIDE - 1)) + stack * BRICK_SIDE) * BRICK_SIDE;
 }
 
 function sparseColumn(slot: i32, x: i32, y: i32): usize {

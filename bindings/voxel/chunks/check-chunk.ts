@@ -41,9 +41,8 @@ export function badChunk({ solid, textured, colors }: Required<Chunk>, vsid: num
   return new KinevoxError('bad-chunk', `Voxel ${voxel} of the chunk is textured but not solid`, { index });
 }
 
-/** @throws KinevoxError `bad-chunk` unless every textured voxel is solid and has one colour. */
-export function checkContent(heap: Heap, chunk: Required<Chunk>, vsid: number): void {
-  const { solid, textured, colors } = chunk;
+/** The number of textured voxels, or -1 if one of them is not solid. */
+export function countTexturedVoxels(heap: Heap, solid: Uint32Array, textured: Uint32Array): number {
   const { countTextured } = storageKernels(heap);
   let count = 0;
   for (let start = 0; start < solid.length; start += PIECE_WORDS) {
@@ -52,10 +51,15 @@ export function checkContent(heap: Heap, chunk: Required<Chunk>, vsid: number): 
     const texturedAt =
       textured === solid ? solidAt : stageInput(heap, textured, start, words, WINDOW_START + 4 * words);
     const inPiece = countTextured(texturedAt, solidAt, words / COLUMN_WORDS);
-    if (inPiece < 0) throw badChunk(chunk, vsid);
+    if (inPiece < 0) return -1;
     count += inPiece;
   }
-  if (colors.length !== count) throw badChunk(chunk, vsid);
+  return count;
+}
+
+/** @throws KinevoxError `bad-chunk` unless every textured voxel is solid and has one colour. */
+export function checkContent(heap: Heap, chunk: Required<Chunk>, vsid: number): void {
+  if (countTexturedVoxels(heap, chunk.solid, chunk.textured) !== chunk.colors.length) throw badChunk(chunk, vsid);
 }
 
 /** Checks a user's chunk in full, and returns it with both bitmaps. */

@@ -7,6 +7,7 @@ import { type StorageKernels, storageKernels } from '../storage/kernel.js';
 import type { Pool } from '../storage/pool.js';
 import { editTooLarge, sceneTooLarge } from '../storage/scene-memory.js';
 import type { Triple } from '../types.js';
+import { Deferral } from './deferral.js';
 
 const RUN_BYTES = 4 * RUN_WORDS;
 
@@ -23,6 +24,8 @@ function sortingHeap(bytes: number): Heap {
 /** Takes the runs that the kernels plan to the grid's store, sorted and by chunk. Nothing changes before `commit`. */
 export class EditPlan {
   readonly kernels: StorageKernels;
+  /** Present in a streamed grid. */
+  readonly deferral: Deferral | undefined;
   readonly #pending: PendingEdit;
   readonly #slots: number[] = [];
   /** By slot: the chunks that the edit would create. */
@@ -30,7 +33,11 @@ export class EditPlan {
   #pieces: Uint32Array[] = [];
   #count = 0;
 
-  constructor(readonly pool: Pool) {
+  constructor(
+    readonly pool: Pool,
+    isClearing: boolean,
+  ) {
+    this.deferral = pool.arrivals && new Deferral(pool, pool.arrivals, isClearing);
     this.kernels = pool.open();
     this.#pending = pool.chunks.beginEdit();
   }
@@ -58,7 +65,7 @@ export class EditPlan {
     const { heap, at } = this.#gather();
     const kernels = storageKernels(heap);
     const sorted = kernels.sortRuns(at, this.#count);
-    // All are copied out first, since a sparse store works in the same scratch.
+    // All are copied out first, since a store may work in the same scratch.
     const chunks = [];
     for (let first = 0; first < this.#count; ) {
       const start = sorted + first * RUN_BYTES;
@@ -89,6 +96,7 @@ export class EditPlan {
     this.flush();
     this.#pending.commit();
     this.pool.noteEdit(this.#slots, this.#created);
+    this.deferral?.commit();
   }
 
   /** Joins the pieces where there is room to sort them. Many get a heap of their own, which is freed like any object. */

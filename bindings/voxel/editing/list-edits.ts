@@ -14,8 +14,10 @@ import { expectArray, expectInteger, mustBe } from '../../core/arguments.js';
 import { stageInput } from '../../core/staging.js';
 import { expectColor } from '../geometry/arguments.js';
 import type { Bounds } from '../geometry/bounds.js';
+import type { ListEdit } from '../storage/edit-store.js';
 import type { Pool } from '../storage/pool.js';
 import { expectCoordinateList } from '../storage/read-voxels.js';
+import type { Triple } from '../types.js';
 import { EditPlan } from './edit-plan.js';
 import { chunkOf, slotCollision } from './slot-collision.js';
 
@@ -33,7 +35,7 @@ function forEachPiece({ memory }: Pool, xyz: Int32Array, colors: Uint32Array | u
 const isOutside = (value: number) => value < -COORDINATE_LIMIT || value >= COORDINATE_LIMIT;
 
 /** Checks every coordinate and colour, and returns the box around the voxels. */
-function survey(pool: Pool, xyz: Int32Array, colors?: Uint32Array): Bounds {
+export function surveyList(pool: Pool, xyz: Int32Array, colors?: Uint32Array): Bounds {
   const { heap, kernels } = pool.memory;
   const { i32, u32 } = heap;
   const at = SURVEY / 4;
@@ -51,7 +53,19 @@ function survey(pool: Pool, xyz: Int32Array, colors?: Uint32Array): Bounds {
   return bounds;
 }
 
-function planAll(plan: EditPlan, task: number, xyz: Int32Array, colors?: Uint32Array): void {
+/** Visits every chunk of a list at least once, with the number of a voxel in it. */
+function forEachChunk(plan: EditPlan, xyz: Int32Array, visit: (chunk: Triple, index: number) => void): void {
+  const { pool } = plan;
+  forEachPiece(pool, xyz, undefined, (xyzAt, _, count, first) => {
+    const listed = plan.kernels.listChunks(xyzAt, count);
+    for (let entry = 0; entry < listed; entry++) {
+      const index = first + pool.memory.heap.u32[PLANNED / 4 + entry];
+      visit(chunkOf(pool, xyz, 3 * index), index);
+    }
+  });
+}
+
+function planAll(plan: EditPlan, task: number, { xyz, colors }: ListEdit): void {
   forEachPiece(plan.pool, xyz, colors, (xyzAt, colorsAt, count) => {
     plan.kernels.planVoxels(task, xyzAt, colorsAt, count);
     plan.collect();
@@ -64,26 +78,26 @@ export function setVoxels(pool: Pool, xyz: Int32Array, colors: Uint32Array): voi
   if (3 * colors.length !== xyz.length) {
     throw new RangeError(mustBe('colors.length', `${xyz.length / 3}, one for each voxel`, colors.length));
   }
-  const bounds = survey(pool, xyz, colors);
-  const plan = new EditPlan(pool);
-  forEachPiece(pool, xyz, undefined, (xyzAt, _, count, first) => {
-    const listed = plan.kernels.listChunks(xyzAt, count);
-    for (let entry = 0; entry < listed; entry++) {
-      const index = first + pool.memory.heap.u32[PLANNED / 4 + entry];
-      const chunk = chunkOf(pool, xyz, 3 * index);
-      const other = plan.claim(chunk);
-      if (other !== undefined) throw slotCollision(pool, chunk, other, bounds, { index });
-    }
+  const bounds = surveyList(pool, xyz, colors);
+  const plan = new EditPlan(pool, false);
+  const { deferral } = plan;
+  forEachChunk(plan, xyz, (chunk, index) => {
+    deferral?.add(chunk, { index });
+    const other = deferral?.hides(chunk) ? undefined : plan.claim(chunk);
+    if (other !== undefined) throw slotCollision(pool, chunk, other, bounds, { index });
   });
-  planAll(plan, PLAN_KEEP_COLORS, xyz);
-  planAll(plan, PLAN_SET, xyz, colors);
+  const now = deferral?.splitList({ xyz, colors }) ?? { xyz, colors };
+  planAll(plan, PLAN_KEEP_COLORS, { xyz: now.xyz });
+  planAll(plan, PLAN_SET, now);
   plan.commit();
 }
 
 export function clearVoxels(pool: Pool, xyz: Int32Array): void {
   expectCoordinateList(xyz);
-  survey(pool, xyz);
-  const plan = new EditPlan(pool);
-  planAll(plan, PLAN_CLEAR, xyz);
+  surveyList(pool, xyz);
+  const plan = new EditPlan(pool, true);
+  const { deferral } = plan;
+  if (deferral !== undefined) forEachChunk(plan, xyz, (chunk, index) => deferral.add(chunk, { index }));
+  planAll(plan, PLAN_CLEAR, deferral?.splitList({ xyz }) ?? { xyz });
   plan.commit();
 }

@@ -1,8 +1,9 @@
-// Fills and clears shapes, a chunk at a time, so that a large one never has all its runs in a sparse grid at once.
+// Fills and clears shapes, a chunk at a time, so that a store need not hold all runs of a large one at once.
 import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
 import { expectColor } from '../geometry/arguments.js';
 import { type Bounds, contains, forEachCell, isEmpty } from '../geometry/bounds.js';
 import type { ChunkRuns } from '../storage/chunk-store.js';
+import type { ShapeEdit } from '../storage/edit-store.js';
 import type { Pool } from '../storage/pool.js';
 import type { Triple } from '../types.js';
 import { EditPlan } from './edit-plan.js';
@@ -12,8 +13,10 @@ import { chunkOf, slotCollision } from './slot-collision.js';
 /** In place of a colour. */
 const CLEAR = -1;
 
-function beginPlan(pool: Pool, { min, max, sphere }: Shape): EditPlan {
-  const plan = new EditPlan(pool);
+function beginPlan(pool: Pool, edit: ShapeEdit): EditPlan {
+  const { min, max, sphere } = edit.shape;
+  const plan = new EditPlan(pool, edit.color === undefined);
+  plan.deferral?.addShape(edit);
   plan.kernels.useBox(...min, ...max);
   if (sphere !== undefined) plan.kernels.useSphere(...sphere.center, sphere.radius);
   return plan;
@@ -50,21 +53,23 @@ function wayOf({ meta: { vsid } }: Pool, { sphere }: Shape, { min, max }: Bounds
   return Math.hypot(...furthest) + 1 < sphere.radius ? 'all' : undefined;
 }
 
-export function fillShape(pool: Pool, shape: Shape, color: number): void {
+/** `only` confines the edit to one chunk. */
+export function fillShape(pool: Pool, shape: Shape, color: number, only?: Triple): void {
   expectColor('color', color);
   if (isEmpty(shape)) return;
-  const chunks = chunksAround(pool, shape, 0);
+  const chunks = only === undefined ? chunksAround(pool, shape, 0) : { min: only, max: only, longAxis: -1 };
   const { min, max, longAxis } = chunks;
-  if (longAxis >= 0) {
+  if (longAxis >= 0 && pool.arrivals === undefined) {
     // Refused here, so that a huge shape takes no time. Its middle row shows the collision.
     const first = min.map((low, axis) => (axis === longAxis ? low : (low + max[axis]) >> 1)) as Triple;
     const second = first.map((value, axis) => value + (axis === longAxis ? pool.meta.poolDims[axis] : 0)) as Triple;
     throw slotCollision(pool, second, first, shape);
   }
-  const plan = beginPlan(pool, shape);
+  const plan = beginPlan(pool, { shape, color });
   // A large shape is planned once for the empty slots that it meets alike.
   const planned = new Map<string | undefined, ChunkRuns>();
   forEachCell(chunks, (index) => {
+    if (plan.deferral?.hides(index)) return;
     const slot = pool.slotOf(...index);
     const way = pool.indexIn(slot) === undefined ? wayOf(pool, shape, chunks, index) : undefined;
     const known = planned.get(way);
@@ -80,7 +85,7 @@ export function fillShape(pool: Pool, shape: Shape, color: number): void {
 
 export function clearShape(pool: Pool, shape: Shape): void {
   if (isEmpty(shape)) return;
-  const plan = beginPlan(pool, shape);
+  const plan = beginPlan(pool, { shape });
   // Voxels beside the shape are laid bare.
   const chunks = chunksAround(pool, shape, 1);
   const clearIn = (index: Triple) => {

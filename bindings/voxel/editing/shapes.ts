@@ -38,3 +38,15 @@ export function checkedSphere(point: unknown, radius: unknown): Shape {
     sphere: { center, radius },
   };
 }
+
+/** Whether a shape has a voxel in a box. It rounds as the kernel that plans the shape does. */
+export function meetsBox(shape: Shape, { min, max }: Bounds): boolean {
+  if (min.some((low, axis) => low > shape.max[axis] || max[axis] < shape.min[axis])) return false;
+  if (shape.sphere === undefined) return true;
+  const { center, radius } = shape.sphere;
+  const [u, v] = [0, 1].map(
+    (axis) => Math.min(Math.max(Math.round(center[axis]), min[axis]), max[axis]) - center[axis],
+  );
+  const reach = halfChord(radius, u, v);
+  return Math.max(Math.ceil(center[2] - reach), min[2]) <= Math.min(Math.floor(center[2] + reach), max[2]);
+}

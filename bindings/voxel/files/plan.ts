@@ -1,8 +1,8 @@
 import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
 import { expectSize } from '../../core/arguments.js';
 import { expectPowerOfTwo } from '../geometry/arguments.js';
-import { expectStorage } from '../storage/pool-shape.js';
 import { poolSize } from '../storage/pool-size.js';
+import { DEFAULT_STORAGE, storeKindOf } from '../storage/stores.js';
 import type { Storage, Triple } from '../types.js';
 import type { Content, VoxelBounds } from './content.js';
 
@@ -30,9 +30,6 @@ export interface ModelPlan {
   poolBytes: number;
 }
 
-const VSID_CHOICES = [128, 64, 32, 16];
-/** From 32 up, a chunk has all levels of detail. */
-const SPARSE_VSID_CHOICES = [32, 64];
 /** Larger chunks have more mips and fewer borders to cross, which is worth this much more memory than the least. */
 const SIZE_TOLERANCE = 1.25;
 /** A voxel's place in its chunk must fit 24 bits while chunks are built. */
@@ -50,22 +47,17 @@ function poolAround(
     const chunks = Math.floor((max[axis] + margin) / side) - Math.floor((min[axis] - margin) / side) + 1;
     return 2 ** (32 - Math.clz32(chunks - 1));
   }) as Triple;
-  const pool = storage === 'sparse' ? { vsid, poolDims, storage } : { vsid, poolDims };
+  const pool = storage === DEFAULT_STORAGE ? { vsid, poolDims } : { vsid, poolDims, storage };
   return { ...pool, poolBytes: poolSize(pool).bytes };
 }
 
-/** Empty space costs a sparse grid nothing but the time to build it, so its chunks are no wider than the model needs. */
-function sparseVsid({ min, max }: VoxelBounds, margin: number): number {
-  const width = Math.max(max[0] - min[0], max[1] - min[1]) + 1 + 2 * margin;
-  return SPARSE_VSID_CHOICES.find((side) => side >= width) ?? VSID_CHOICES[0];
-}
-
-export function choosePool({ bounds = ORIGIN }: Content, { margin = 0, vsid, storage = 'dense' }: ModelOptions) {
+export function choosePool({ bounds = ORIGIN }: Content, options: ModelOptions) {
+  const { margin = 0, vsid, storage = DEFAULT_STORAGE } = options;
   expectSize('margin', margin, 0, MAX_MARGIN);
   if (vsid !== undefined) expectPowerOfTwo('vsid', vsid, MAX_MODEL_VSID);
-  expectStorage(storage);
-  if (storage === 'sparse') return poolAround(bounds, margin, vsid ?? sparseVsid(bounds, margin), storage);
-  const pools = (vsid === undefined ? VSID_CHOICES : [vsid]).map((side) => poolAround(bounds, margin, side, storage));
+  const width = Math.max(bounds.max[0] - bounds.min[0], bounds.max[1] - bounds.min[1]) + 1 + 2 * margin;
+  const sides = vsid === undefined ? storeKindOf(storage).vsidsFor(width) : [vsid];
+  const pools = sides.map((side) => poolAround(bounds, margin, side, storage));
   const least = Math.min(...pools.map(({ poolBytes }) => poolBytes));
   return pools.filter(({ poolBytes }) => poolBytes <= least * SIZE_TOLERANCE)[0];
 }

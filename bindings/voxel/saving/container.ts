@@ -10,6 +10,8 @@ export interface Format {
   magic: string;
   /** Such as "a saved scene". */
   name: string;
+  /** The one to write, or the newest to read. */
+  version: number;
 }
 
 /** A block of a file, and where it starts there. */
@@ -20,7 +22,6 @@ export interface Block {
   inflate(): Uint8Array;
 }
 
-const VERSION = 1;
 const [VERSION_AT, LENGTH_AT, CHECKSUM_AT, HEADER_BYTES] = [4, 8, 12, 16];
 const BLOCK_HEADER_BYTES = 8;
 const MAX_FILE_BYTES = 2 ** 31 - 1;
@@ -40,7 +41,21 @@ export const wordAt = (bytes: Uint8Array, at: number) =>
 
 export const damaged = (cause: string, offset: number) => fault('damaged', `the data is damaged: ${cause}`, offset);
 
-export function writeContainer({ magic, name }: Format, blocks: Iterable<Uint8Array>): Uint8Array<ArrayBuffer> {
+/** Runs a step that hands the file's values to the scene, whose own checks then find what is wrong with them. */
+export function restoring<Result>({ offset }: Block, step: () => Result): Result {
+  try {
+    return step();
+  } catch (error) {
+    const { code, message } = error as Error & { code?: string };
+    // An error with another code has a cause of its own, such as an engine that is out of memory or blocks WebAssembly.
+    throw code === undefined || code === 'too-large' || code === 'bad-chunk' ? damaged(message, offset) : error;
+  }
+}
+
+export function writeContainer(
+  { magic, name, version }: Format,
+  blocks: Iterable<Uint8Array>,
+): Uint8Array<ArrayBuffer> {
   const { crc32, deflateSync } = load();
   const pieces: Uint8Array[] = [new Uint8Array(HEADER_BYTES)];
   for (const block of blocks) {
@@ -52,17 +67,17 @@ export function writeContainer({ magic, name }: Format, blocks: Iterable<Uint8Ar
     throw sizeError('too-large', `As ${name} this takes ${length} bytes; the limit is 2 GiB`);
   const file = joinBytes(pieces);
   file.set([...magic].map((character) => character.charCodeAt(0)));
-  file.set(wordBytes(VERSION, length, crc32(file.subarray(HEADER_BYTES))), VERSION_AT);
+  file.set(wordBytes(version, length, crc32(file.subarray(HEADER_BYTES))), VERSION_AT);
   return file;
 }
 
-function checkHeader(bytes: Uint8Array, { magic, name }: Format): void {
+function checkHeader(bytes: Uint8Array, { magic, name, version: newest }: Format): void {
   expectArray('bytes', bytes, 'Uint8Array');
   if (bytes.length === 0 || !startsWith(bytes, magic.slice(0, bytes.length))) throw wrongFormat(bytes, name);
   if (bytes.length < HEADER_BYTES) throw fault('truncated', 'the data ends inside its header', bytes.length);
   const [version, length] = [wordAt(bytes, VERSION_AT), wordAt(bytes, LENGTH_AT)];
-  if (version > VERSION) {
-    const cause = `this is version ${version} of the format, and this kinevox reads up to ${VERSION}: upgrade it`;
+  if (version > newest) {
+    const cause = `this is version ${version} of the format, and this kinevox reads up to ${newest}: upgrade it`;
     throw fault('newer-version', cause, VERSION_AT);
   }
   if (version === 0) throw damaged('there is no version 0', VERSION_AT);

@@ -1,6 +1,7 @@
 // The first block of a saved scene: all but the voxels, as JSON.
 import { sizeError } from '../../core/errors.js';
 import { fault } from '../files/faults.js';
+import type { Bounds } from '../geometry/bounds.js';
 import type { Material } from '../materials/material.js';
 import type { GridPose, PoolOptions, Triple } from '../types.js';
 import type { Block } from './container.js';
@@ -12,9 +13,16 @@ export interface Placed extends GridPose {
 
 export interface SavedGrid extends Placed, Required<PoolOptions> {
   materials: ({ color: number } & Material)[];
-  /** With the edit state, without which a streamer would drop an edited chunk unsaved. */
+  /** The resident ones. Without the edit state, a streamer would drop an edited chunk unsaved. */
   chunks: [...index: Triple, editState: number][];
+  /** From version 2 on, in a streamed grid: the chunks that its source has. */
+  bounds?: Bounds;
+  /** With `bounds`: what is unsaved and not in the pool, as steps that make each chunk, in their order. */
+  steps?: Step[];
 }
+
+/** The chunk, what is done to it, and the numbers that this takes. */
+export type Step = [...index: Triple, name: string, ...numbers: number[]];
 
 export interface Description {
   up?: Triple;

@@ -1,18 +1,22 @@
-// A saved scene: a description in JSON, and then a block for each chunk that it lists.
+// A saved scene: a description in JSON, and then a block for each chunk and each step with voxels that it lists.
+import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
 import { expectArray, expectInteger, mustBe } from '../../core/arguments.js';
 import { MAX_HEAP_BYTES } from '../../core/heap.js';
 import { SCENE_MAGIC, startsWith } from '../files/sniff.js';
 import { expectLength } from '../geometry/arguments.js';
 import { type Grid, poolOf } from '../grid.js';
 import type { GridInstance } from '../placement/instance.js';
-import { CREATED, UNEDITED } from '../storage/pool.js';
+import type { Pool } from '../storage/pool.js';
 import { poolSize } from '../storage/pool-size.js';
 import { sceneTooLarge } from '../storage/scene-memory.js';
 import { stateOf } from '../storage/scene-state.js';
-import type { OwnedChunk, PoolOptions, Triple } from '../types.js';
+import { worldBounds } from '../streaming/stream-range.js';
+import type { PoolOptions, Triple } from '../types.js';
+import { Allowance, type LoadOptions } from './allowance.js';
 import { readChunkBlock, writeChunkBlock } from './chunk-codec.js';
-import { type Block, damaged, readContainer, writeContainer } from './container.js';
+import { type Block, readContainer, restoring, writeContainer } from './container.js';
 import { type Description, type Placed, readDescription, type SavedGrid, writeDescription } from './description.js';
+import { hasBlock, restoreStep, writeSteps } from './steps.js';
 
 /** What saving and loading need of a scene. */
 interface Scene {
@@ -24,44 +28,53 @@ interface Scene {
   getGrid(id: number): Grid | undefined;
 }
 
-const FORMAT = { magic: SCENE_MAGIC, name: 'a saved scene' };
+/** Version 2 adds streamed grids. A scene without any is still written as version 1, which earlier releases read. */
+const FORMAT = { magic: SCENE_MAGIC, name: 'a saved scene', version: 2 };
 /** Hits hold ids in an Int32Array. */
 const MAX_ID = 2 ** 31 - 1;
 
+// The edit states of a resident chunk.
+const UNEDITED = 0;
+const EDITED = 1;
+/** It holds nothing but edits, so a source may have more to put under them. */
+const ONLY_EDITS = 2;
+
+/** What an empty slot takes at most, in the scene's tables and in its store. */
+const SLOT_BYTES = 48;
+
 const placed = ({ id, layers, pose }: Grid | GridInstance): Placed => ({ id, layers, ...pose });
 
-function describeGrid(grid: Grid): SavedGrid {
+function editStateOf(pool: Pool, index: Triple): number {
+  const unsaved = pool.edits.get(index);
+  if (!pool.hasArrived(index) || unsaved?.lacksBase) return ONLY_EDITS;
+  return unsaved === undefined ? UNEDITED : EDITED;
+}
+
+/** A grid's part of the description, and what makes each of its blocks. */
+function describeGrid(grid: Grid): { saved: SavedGrid; blocks: (() => Uint8Array)[] } {
   const { vsid, poolDims, storage } = grid;
   const materials = Array.from(grid.materials, ([color, material]) => ({ color, ...material }));
   const pool = poolOf('grid', grid);
-  const chunks: SavedGrid['chunks'] = grid
-    .chunkIndices()
-    .map((index) => [...index, pool.editStates[pool.slotOf(...index)]]);
-  return { ...placed(grid), vsid, poolDims, storage, materials, chunks };
+  const indices = grid.chunkIndices();
+  const chunks: SavedGrid['chunks'] = indices.map((index) => [...index, editStateOf(pool, index)]);
+  const steps = writeSteps(pool);
+  const streamed = pool.arrivals && { bounds: pool.arrivals.world, steps: steps.map(({ step }) => step) };
+  const blocks = indices.map((index) => () => writeChunkBlock(pool.chunks.copyRuns(pool.slotOf(...index))));
+  return {
+    saved: { ...placed(grid), vsid, poolDims, storage, materials, chunks, ...streamed },
+    blocks: [...blocks, ...steps.flatMap(({ block }) => block ?? [])],
+  };
 }
 
 export function saveScene(scene: Scene): Uint8Array<ArrayBuffer> {
-  const { up, grids } = scene;
+  const described = scene.grids.map(describeGrid);
+  const grids = described.map(({ saved }) => saved);
   const instances = scene.instances.map((instance) => ({ ...placed(instance), grid: instance.grid.id }));
-  const description: Description = { up, nextId: stateOf(scene).nextId, grids: grids.map(describeGrid), instances };
   function* blocks() {
-    yield writeDescription(description);
-    for (const grid of grids) {
-      for (const index of grid.chunkIndices()) yield writeChunkBlock(grid.getChunk(index) as OwnedChunk);
-    }
+    yield writeDescription({ up: scene.up, nextId: stateOf(scene).nextId, grids, instances });
+    for (const grid of described) for (const block of grid.blocks) yield block();
   }
-  return writeContainer(FORMAT, blocks());
-}
-
-/** Runs a step that hands the file's values to the scene, whose own checks then find what is wrong with them. */
-function restoring<Result>({ offset }: Block, step: () => Result): Result {
-  try {
-    return step();
-  } catch (error) {
-    const { code, message } = error as Error & { code?: string };
-    // An error with a code has a cause of its own, such as an engine that is out of memory or blocks WebAssembly.
-    throw code === undefined || code === 'too-large' ? damaged(message, offset) : error;
-  }
+  return writeContainer(grids.some(({ bounds }) => bounds) ? FORMAT : { ...FORMAT, version: 1 }, blocks());
 }
 
 /** The scene would take a missing value for its default. */
@@ -77,6 +90,9 @@ function addGrid(scene: Scene, saved: SavedGrid): Grid {
     expectFields(material, 'emission opacity');
     grid.setMaterial(material.color, material);
   }
+  if (saved.bounds !== undefined) {
+    poolOf('grid', grid).stream(worldBounds(saved.bounds, [grid.vsid, grid.vsid, CHUNK_HEIGHT]));
+  }
   return grid;
 }
 
@@ -91,15 +107,23 @@ function expectRoomForPools(grids: SavedGrid[]): void {
     throw sceneTooLarge(`The saved pools take ${bytes} bytes, and a scene holds ${MAX_HEAP_BYTES}`);
 }
 
-function addChunk(grid: Grid, entry: SavedGrid['chunks'][number], chunk: OwnedChunk): void {
+function addChunk(pool: Pool, entry: SavedGrid['chunks'][number], block: Block, allowance: Allowance): void {
   expectLength('the entry of a chunk', entry, 4);
   const [x, y, z, editState] = entry;
-  expectInteger('the edit state of a chunk', editState, UNEDITED, CREATED);
-  const before = grid.chunkCount;
-  grid.refreshChunk([x, y, z], chunk);
-  if (grid.chunkCount === before) throw new Error(`two chunks of grid ${grid.id} lie in one slot`);
-  const pool = poolOf('grid', grid);
-  pool.editStates[pool.slotOf(x, y, z)] = editState;
+  expectInteger('the edit state of a chunk', editState, UNEDITED, ONLY_EDITS);
+  const index = pool.chunkIndex('the index of a chunk', [x, y, z]);
+  const slot = pool.slotOf(...index);
+  if (pool.indexIn(slot) !== undefined) throw new Error(`two chunks of grid ${pool.id} lie in one slot`);
+  const runs = readChunkBlock(block, allowance, pool.meta.vsid);
+  pool.write(
+    index,
+    pool.chunks.prepareRuns(runs, (bytes) => allowance.expect(bytes, block.offset)),
+  );
+  allowance.spend(pool.chunks.bytesOf(slot), block.offset);
+  if (editState === UNEDITED) return;
+  if (pool.arrivals?.isInWorld(index) === false) throw new Error(`an edited chunk lies outside the bounds`);
+  if (editState === ONLY_EDITS && pool.arrivals !== undefined) pool.arrivals.clear(slot);
+  else pool.edits.touch(index, editState === ONLY_EDITS);
 }
 
 function addAll(scene: Scene, { up, nextId, grids, instances }: Description): void {
@@ -115,7 +139,7 @@ function addAll(scene: Scene, { up, nextId, grids, instances }: Description): vo
     added.setPose(saved);
     added.layers = saved.layers;
   }
-  expectInteger('nextId', nextId, state.nextId, MAX_ID);
+  expectInteger('nextId', nextId, state.nextId, MAX_ID + 1);
   state.nextId = nextId;
 }
 
@@ -126,23 +150,32 @@ export function isSavedScene(bytes: Uint8Array): boolean {
 }
 
 /** Fills a new scene. If this throws, that scene is of no use. */
-export function loadScene(scene: Scene, bytes: Uint8Array): void {
+export function loadScene(scene: Scene, bytes: Uint8Array, options: LoadOptions): void {
+  const allowance = new Allowance(options);
   const { count, next } = readContainer(bytes, FORMAT);
   const first = next();
   const grids = restoring(first, () => {
     const description = readDescription(first, count - 1);
-    const listed = description.grids.reduce((sum, { chunks }) => sum + chunks.length, 0);
+    const { grids } = description;
+    const listed = grids.reduce(
+      (sum, { chunks, steps = [] }) => sum + chunks.length + steps.filter(hasBlock).length,
+      0,
+    );
     if (listed !== count - 1) throw new Error(mustBe('the count of chunks', `${listed}`, count - 1));
-    expectRoomForPools(description.grids);
+    expectRoomForPools(grids);
+    for (const saved of grids) allowance.spend(SLOT_BYTES * poolSize(saved).slots, first.offset);
     addAll(scene, description);
-    return description.grids;
+    return grids;
   });
-  for (const { id, chunks } of grids) {
-    const grid = scene.getGrid(id) as Grid;
+  for (const { id, chunks, steps = [] } of grids) {
+    const pool = poolOf('grid', scene.getGrid(id) as Grid);
     for (const entry of chunks) {
       const block = next();
-      const chunk = readChunkBlock(block, grid.vsid);
-      restoring(block, () => addChunk(grid, entry, chunk));
+      restoring(block, () => addChunk(pool, entry, block, allowance));
+    }
+    for (const step of steps) {
+      const block = hasBlock(step) ? next() : undefined;
+      restoring(block ?? first, () => restoreStep(pool, step, block, allowance));
     }
   }
 }

@@ -34,7 +34,7 @@ export interface StorageKernels {
     out: number,
   ): number;
 
-  openGrid(meta: number, isSparse: boolean, ...buffers: [number, number, number, number, number, number]): void;
+  openGrid(meta: number, ...buffers: [number, number, number, number, number, number]): void;
   readVoxel(x: number, y: number, z: number): number;
   readVoxels(xyz: number, count: number, out: number): void;
   findSurface(left: number, front: number, top: number, first: number, count: number, out: number): void;

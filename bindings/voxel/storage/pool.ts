@@ -1,39 +1,38 @@
 import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
 import { expectChunk } from '../chunks/check-chunk.js';
-import { type Bounds, isEmpty } from '../geometry/bounds.js';
+import type { RunChunk } from '../chunks/run-chunk.js';
+import { formatTriple } from '../geometry/arguments.js';
+import { type Bounds, contains, isEmpty } from '../geometry/bounds.js';
 import type { Material } from '../materials/material.js';
 import { FIRST_LAYER } from '../placement/layers.js';
 import type { Chunk, GridPose, Triple } from '../types.js';
+import { Arrivals } from './arrivals.js';
 import type { Block } from './block-allocator.js';
 import type { ChunkStore, PreparedChunk } from './chunk-store.js';
-import { DenseStore } from './dense/dense-store.js';
+import { EditStore, type UnsavedChunk } from './edit-store.js';
 import type { StorageKernels } from './kernel.js';
 import type { PoolShape } from './pool-shape.js';
 import type { SceneMemory } from './scene-memory.js';
 import type { GridState, PoolBufferName } from './scene-state.js';
 import { SlotTable } from './slot-table.js';
 import { SolidBounds } from './solid-bounds.js';
-import { SparseStore } from './sparse/sparse-store.js';
-
-/** A slot's chunk is as it was given. */
-export const UNEDITED = 0;
-export const EDITED = 1;
-/** An edit made the chunk out of nothing, so a streamed world may have more to put under it. */
-export const CREATED = 2;
 
 /** From this many chunks on, plus one for every `SLOTS_PER_BIT_UPDATE` slots, the pyramid is built in one pass. */
 const MIN_CHUNKS_FOR_WHOLE_PYRAMID = 8;
 const SLOTS_PER_BIT_UPDATE = 4096;
 
-/** A grid behind its public face: a table of slots, kept in step with the store of their voxels. */
+/** A grid behind its public face: a table of slots, kept in step with the stores of its voxels and its edits. */
 export class Pool extends SlotTable implements GridState {
   isRemoved = false;
   layers = FIRST_LAYER;
   readonly materials = new Map<number, Material>();
   readonly pose: GridPose = { position: [0, 0, 0], rotation: [0, 0, 0, 1], voxelSize: 1 };
   readonly chunks: ChunkStore;
-  /** By slot: UNEDITED, EDITED or CREATED. */
-  readonly editStates: Uint8Array;
+  readonly edits = new EditStore();
+  /** Present in a streamed grid. */
+  arrivals: Arrivals | undefined;
+  /** False in a streamed grid that was loaded from a file, where no chunk is on its way yet. */
+  hadStreamer = false;
   readonly #changedGrids: Set<GridState>;
   /** Absent where the store knows only whole chunks. */
   readonly #solidBounds: SolidBounds | undefined;
@@ -46,10 +45,13 @@ export class Pool extends SlotTable implements GridState {
     changedGrids: Set<GridState>,
   ) {
     super(memory, ranges, shape);
-    this.chunks = shape.storage === 'sparse' ? new SparseStore(memory, this.meta) : new DenseStore(memory, this.meta);
-    this.editStates = new Uint8Array(shape.totalSlots);
+    this.chunks = shape.kind.create(memory, this.meta);
     this.#changedGrids = changedGrids;
     if (this.chunks.boxOf !== undefined) this.#solidBounds = new SolidBounds((slot) => this.#boxOf(slot));
+  }
+
+  get arrivalsAt(): number {
+    return this.hadStreamer && this.arrivals !== undefined ? this.arrivals.address : 0;
   }
 
   /** The kernels, set to read this grid until it or its scene changes. */
@@ -57,7 +59,7 @@ export class Pool extends SlotTable implements GridState {
     const { kernels, occupancy, colorOffsets, colors, chunkColorsBase, chunkOccupancy, slotChunkIdx } = this.memory;
     // biome-ignore format: the grid, then the buffers
     kernels.openGrid(
-      4 * this.metaAt(), this.storage === 'sparse',
+      4 * this.metaAt(),
       4 * occupancy.base, 4 * colorOffsets.base, 4 * colors.base,
       4 * chunkColorsBase.base, 4 * chunkOccupancy.base, 4 * slotChunkIdx.base,
     );
@@ -69,33 +71,86 @@ export class Pool extends SlotTable implements GridState {
     return this.chunks.prepare(expectChunk(chunk, this.meta.vsid));
   }
 
-  /** Puts a chunk into its slot, and returns the other chunk that was there. */
-  write(index: Triple, chunk: PreparedChunk): Triple | undefined {
+  /** Whether what the grid shows of a chunk is all there is. Only a streamed grid waits for any. */
+  hasArrived(index: Triple): boolean {
+    const { arrivals } = this;
+    return arrivals === undefined || arrivals.has(this.slotOf(...index), index) || !arrivals.isInWorld(index);
+  }
+
+  /**
+   * Makes the grid a streamed one for good, whose source has the chunks of `world`.
+   *
+   * @throws RangeError, before anything changes, if an edited chunk lies outside it, and so would never come back.
+   */
+  stream(world: Bounds): void {
+    const stray = this.edits.list().find(({ index }) => !contains(world, index));
+    if (stray !== undefined) {
+      throw new RangeError(
+        `bounds must hold every edited chunk of the grid, and leave out ${formatTriple(stray.index)}`,
+      );
+    }
+    if (this.arrivals === undefined) {
+      this.arrivals = new Arrivals(this.memory, this.meta.totalSlots);
+      for (const index of this.chunkIndices()) {
+        const slot = this.slotOf(...index);
+        if (this.edits.get(index)?.lacksBase) this.edits.defer(index, { overlay: this.chunks.copyRuns(slot) });
+        else this.arrivals.set(slot, index);
+      }
+    }
+    this.arrivals.world = world;
+    this.#changedGrids.add(this);
+  }
+
+  /** Puts a chunk into its slot in place of all that it was. */
+  write(index: Triple, chunk: PreparedChunk): void {
+    this.restore(index, chunk);
+    this.edits.drop(index);
+  }
+
+  /** `write` for a chunk that holds its unsaved edits. */
+  restore(index: Triple, chunk: PreparedChunk): void {
     const slot = this.slotOf(index[0], index[1], index[2]);
+    const other = this.find(index[0], index[1], index[2]) < 0 ? this.indexIn(slot) : undefined;
+    const leaving = other && this.#voxelsToHold(slot, other);
     chunk.write(slot);
-    this.editStates[slot] = UNEDITED;
+    if (other !== undefined) this.#noteLeft(other, leaving);
+    const unsaved = this.edits.get(index);
+    if (unsaved !== undefined) unsaved.held = undefined;
+    this.arrivals?.set(slot, index);
     this.setSlotBit(slot, this.chunks.hasSolidVoxel(slot));
     this.#changed(slot);
-    return this.occupy(slot, index);
+    this.occupy(slot, index);
   }
 
   /** Returns false if the chunk is not resident. */
   evict(index: Triple): boolean {
     const slot = this.find(index[0], index[1], index[2]);
     if (slot < 0) return false;
+    this.#noteLeft(index, this.#voxelsToHold(slot, index));
+    this.arrivals?.clear(slot);
     this.vacate(slot, index);
     this.chunks.release(slot);
-    this.editStates[slot] = UNEDITED;
     this.#changed(slot);
     return true;
   }
 
+  /** Frees the chunks. A streamer can still save the edited ones. */
+  remove(): void {
+    for (const { index } of this.edits.list()) this.#noteLeft(index, this.#voxelsToHold(this.slotOf(...index), index));
+    this.chunks.releaseAll();
+    this.arrivals?.release();
+    this.isRemoved = true;
+  }
+
   /** Follows a committed edit of `slots`. `created` names, by slot, the chunks that were not resident. */
   noteEdit(slots: readonly number[], created: ReadonlyMap<number, Triple>): void {
+    const { arrivals } = this;
     for (const slot of slots) {
-      const index = created.get(slot);
-      if (index !== undefined) this.occupy(slot, index);
-      this.editStates[slot] = Math.max(this.editStates[slot], index === undefined ? EDITED : CREATED);
+      const index = created.get(slot) ?? (this.indexIn(slot) as Triple);
+      if (created.has(slot)) this.occupy(slot, index);
+      if (arrivals === undefined) this.edits.touch(index, created.has(slot));
+      // Outside the world, an edit only has voxels store the colour that they showed before.
+      else if (arrivals.has(slot, index) && arrivals.isInWorld(index)) this.edits.touch(index, false);
       this.#changed(slot);
     }
     if (slots.length >= MIN_CHUNKS_FOR_WHOLE_PYRAMID + this.meta.totalSlots / SLOTS_PER_BIT_UPDATE) {
@@ -113,6 +168,16 @@ export class Pool extends SlotTable implements GridState {
       min: this.#inGrid(aabbMin, [0, 0, 0]),
       max: this.#inGrid(aabbMax, [vsid - 1, vsid - 1, CHUNK_HEIGHT - 1]),
     };
+  }
+
+  /** What must be kept of a chunk that leaves its slot. */
+  #voxelsToHold(slot: number, index: Triple): RunChunk | undefined {
+    return this.arrivals?.has(slot, index) && this.edits.get(index) ? this.chunks.copyRuns(slot) : undefined;
+  }
+
+  #noteLeft(index: Triple, voxels: RunChunk | undefined): void {
+    if (this.arrivals === undefined) this.edits.drop(index);
+    else if (voxels !== undefined) this.edits.hold(this.edits.get(index) as UnsavedChunk, voxels);
   }
 
   #boxOf(slot: number): Bounds | undefined {

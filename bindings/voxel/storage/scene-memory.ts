@@ -7,7 +7,7 @@ import { RangeSet } from './range-set.js';
 import { SceneBuffer } from './scene-buffer.js';
 import type { ChangeWatcher } from './scene-state.js';
 
-type RegionName = BufferName | 'scratch';
+type RegionName = BufferName | 'arrivals' | 'scratch';
 export type WordCounts = Partial<Record<RegionName, number>>;
 
 /** The least spare words of each buffer in a new heap. Small scenes never outgrow them. */
@@ -19,10 +19,11 @@ const MIN_SPARE: Record<RegionName, number> = {
   chunkOccupancy: 1024,
   slotChunkIdx: 16384,
   staticMeta: 4096,
+  arrivals: 16384,
   scratch: 1048576,
 };
 const REGIONS = /* @__PURE__ */ Object.keys(MIN_SPARE) as RegionName[];
-const NAMES = /* @__PURE__ */ REGIONS.filter((name) => name !== 'scratch');
+const NAMES = /* @__PURE__ */ REGIONS.filter((name) => name !== 'arrivals' && name !== 'scratch');
 /** Buffers start on a cache line. */
 const LINE_WORDS = 16;
 /** Typical dense terrain takes one or two words of colour for each of the colour offsets. */
@@ -71,6 +72,8 @@ export class SceneMemory {
   readonly chunkOccupancy = new SceneBuffer();
   readonly slotChunkIdx = new SceneBuffer();
   readonly staticMeta = new SceneBuffer();
+  /** The tables of streamed grids, which only kernels read. */
+  readonly arrivals = new SceneBuffer();
   /** Room for the work of kernels. Nothing in it outlasts a move, and no copy of the scene has it. */
   readonly scratch = new SceneBuffer();
   /** Counts changes of the heap and of lengths. */

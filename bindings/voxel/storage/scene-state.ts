@@ -19,11 +19,12 @@ export interface GridState {
   /** The grid's place in `SceneState.grids` and in `staticMeta`. Removing an earlier grid lowers it. */
   readonly metaIndex: number;
   readonly storage: Storage;
-  /**
-   * Only the AABB ever changes, and it does so in place. A dense grid's equals its entry of `staticMeta`. A sparse
-   * grid's has strides of 0, and lies at the start of its range of `chunkColorsBase`.
-   */
+  /** Only the AABB ever changes, and it does so in place. */
   readonly meta: Readonly<GridStaticMeta>;
+  /** The word of `chunkColorsBase` at which `meta` lies, with strides of 0. -1 if it lies in `staticMeta`. */
+  readonly privateMeta: number;
+  /** The address of the table that assembly/voxel/streaming reads, until `layoutVersion` changes. 0 without a streamer. */
+  readonly arrivalsAt: number;
   /** Fixed for the life of the grid. */
   readonly ranges: Readonly<Record<PoolBufferName, WordRange>>;
   /** In f64, with a unit quaternion. World point = position + rotation * (voxelSize * grid point). */

@@ -1,16 +1,15 @@
 import { I32_MAX, I32_MIN, MAX_POOL_SLOTS, META_WORDS, SLOT_INDEX_WORDS } from '../../../assembly/voxel/layout.js';
+import { sizeError } from '../../core/errors.js';
 import type { Heap } from '../../core/heap.js';
 import { formatTriple } from '../geometry/arguments.js';
 import type { GridStaticMeta, PoolOptions, SceneBuffers, Triple } from '../types.js';
 import { Block } from './block-allocator.js';
-import { fitColorBuffer } from './dense/color-blocks.js';
 import { readGridStaticMeta, writeGridStaticMeta } from './meta.js';
 import { Pool } from './pool.js';
 import { poolShape } from './pool-shape.js';
 import { poolSize } from './pool-size.js';
 import { SceneMemory, sceneTooLarge, type WordCounts } from './scene-memory.js';
 import type { ChangeWatcher, GridState, PoolBufferName, SceneState } from './scene-state.js';
-import { scratchWords } from './sparse/strips.js';
 
 const POOL_BUFFERS: PoolBufferName[] = [
   'occupancy',
@@ -20,9 +19,9 @@ const POOL_BUFFERS: PoolBufferName[] = [
   'slotChunkIdx',
 ];
 
-/** What `staticMeta` shows of a grid. A sparse one has no slot and no chunk there, so other shaders pass it by. */
-function documentedMeta({ storage, meta }: Pool): GridStaticMeta {
-  if (storage === 'dense') return meta;
+/** What `staticMeta` shows of a grid. One with a private layout has no slot there, so other shaders pass it by. */
+function documentedMeta({ privateMeta, meta }: Pool): GridStaticMeta {
+  if (privateMeta < 0) return meta;
   const aabbMin: Triple = [I32_MAX, I32_MAX, I32_MAX];
   const zeros = readGridStaticMeta(new Uint32Array(META_WORDS));
   return { ...zeros, vsid: meta.vsid, aabbMin, aabbMax: [I32_MIN, I32_MIN, I32_MIN] };
@@ -72,6 +71,8 @@ export class SceneStore implements SceneState {
   }
 
   takeId(): number {
+    // Hits hold ids in an Int32Array.
+    if (this.nextId > I32_MAX) throw sizeError('too-large', `The scene has used all its ids, which end at ${I32_MAX}`);
     return this.nextId++;
   }
 
@@ -88,11 +89,12 @@ export class SceneStore implements SceneState {
       );
     }
     const memory = this.#memory;
-    const scratch = Math.max(memory.scratch.length, shape.storage === 'sparse' ? scratchWords(shape.vsid) : 0);
+    const scratch = Math.max(memory.scratch.length, shape.kind.scratchWords(shape.vsid));
     const lengths: WordCounts = { staticMeta: (this.#pools.length + 1) * META_WORDS, scratch };
     const used = POOL_BUFFERS.filter((name) => shape.words[name] > 0);
     for (const name of used) lengths[name] = memory[name].blocks.topAfter(shape.words[name]);
     memory.reserve(lengths);
+    const id = this.takeId();
     memory.setLength(memory.scratch, scratch);
 
     const ranges = { occupancy: new Block(0, 0), colorOffsets: new Block(0, 0) } as Record<PoolBufferName, Block>;
@@ -100,7 +102,7 @@ export class SceneStore implements SceneState {
       ranges[name] = memory[name].blocks.allocate(shape.words[name]);
       memory.clear(memory[name], ranges[name].start, ranges[name].start + shape.words[name]);
     }
-    const pool = new Pool(this.takeId(), memory, ranges, shape, this.changedGrids);
+    const pool = new Pool(id, memory, ranges, shape, this.changedGrids);
     pool.metaIndex = this.#pools.push(pool) - 1;
     const at = memory.staticMeta.base + pool.metaIndex * META_WORDS;
     writeGridStaticMeta(documentedMeta(pool), memory.heap.u32.subarray(at));
@@ -111,13 +113,11 @@ export class SceneStore implements SceneState {
 
   removePool(pool: Pool): void {
     const memory = this.#memory;
-    for (let slot = 0; slot < pool.meta.totalSlots; slot++) pool.chunks.release(slot);
+    pool.remove();
     for (const name of POOL_BUFFERS) if (pool.ranges[name].size > 0) memory[name].blocks.release(pool.ranges[name]);
-    pool.isRemoved = true;
     this.changedGrids.delete(pool);
     if (2 * ++this.#removedCount > this.#pools.length) this.#closeGaps();
     this.#gridsChanged();
-    if (4 * memory.colors.blocks.top < memory.colors.length) fitColorBuffer(memory);
     if (this.#pools.length > 0) return;
     for (const name of [...POOL_BUFFERS, 'colors', 'staticMeta'] as const) {
       memory.clear(memory[name], 0, memory[name].length);

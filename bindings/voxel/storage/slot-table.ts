@@ -12,8 +12,9 @@ import { integerTriple } from '../geometry/arguments.js';
 import type { GridStaticMeta, Storage, Triple } from '../types.js';
 import type { Block } from './block-allocator.js';
 import { ChunkBounds } from './chunk-bounds.js';
+import { log2 } from './chunk-shape.js';
 import { writeGridStaticMeta } from './meta.js';
-import { log2, type PoolShape, placedMeta } from './pool-shape.js';
+import { type PoolShape, placedMeta } from './pool-shape.js';
 import type { SceneMemory } from './scene-memory.js';
 import type { PoolBufferName } from './scene-state.js';
 
@@ -24,6 +25,7 @@ export class SlotTable {
   residencyVersion = 0;
   readonly storage: Storage;
   readonly meta: GridStaticMeta;
+  readonly privateMeta: number;
   readonly vsidShift: number;
   readonly #bounds: ChunkBounds;
 
@@ -34,10 +36,11 @@ export class SlotTable {
   ) {
     this.storage = shape.storage;
     this.meta = placedMeta(shape, ranges);
+    this.privateMeta = shape.kind.hasPrivateLayout ? ranges.chunkColorsBase.start : -1;
     this.vsidShift = log2(shape.vsid);
     this.#bounds = new ChunkBounds(this.meta.aabbMin, this.meta.aabbMax);
     for (let slot = 0; slot < shape.totalSlots; slot++) this.#writeIndex(slot, I32_MIN, I32_MIN, I32_MIN);
-    if (this.storage === 'sparse') {
+    if (this.privateMeta >= 0) {
       writeGridStaticMeta(this.meta, memory.heap.u32.subarray(this.metaAt()));
       memory.chunkColorsBase.markWritten(this.metaAt(), META_WORDS);
     }
@@ -81,20 +84,19 @@ export class SlotTable {
   /** Where the words of `meta` lie in the heap. */
   protected metaAt(): number {
     const { staticMeta, chunkColorsBase } = this.memory;
-    if (this.storage === 'sparse') return chunkColorsBase.base + this.ranges.chunkColorsBase.start;
+    if (this.privateMeta >= 0) return chunkColorsBase.base + this.privateMeta;
     return staticMeta.base + this.metaIndex * META_WORDS;
   }
 
-  /** Records that a slot now holds chunk `index`, and returns the other chunk that it held. */
-  protected occupy(slot: number, index: Triple): Triple | undefined {
-    if (this.find(index[0], index[1], index[2]) >= 0) return undefined;
+  /** Records that a slot now holds chunk `index`. */
+  protected occupy(slot: number, index: Triple): void {
+    if (this.find(index[0], index[1], index[2]) >= 0) return;
     const displaced = this.indexIn(slot);
     const grew = this.#bounds.add(index);
     const shrank = displaced !== undefined && this.#bounds.remove(displaced);
     if (grew || shrank) this.#writeBounds();
     if (displaced === undefined) this.chunkCount++;
     this.#writeIndex(slot, index[0], index[1], index[2]);
-    return displaced;
   }
 
   /** Records that the slot of chunk `index` is empty. */
@@ -148,7 +150,7 @@ export class SlotTable {
       heap.i32[at + META_AABB_MIN + axis] = this.meta.aabbMin[axis];
       heap.i32[at + META_AABB_MAX + axis] = this.meta.aabbMax[axis];
     }
-    const buffer = this.storage === 'sparse' ? chunkColorsBase : staticMeta;
+    const buffer = this.privateMeta >= 0 ? chunkColorsBase : staticMeta;
     buffer.markWritten(at + META_AABB_MIN, META_AABB_MAX + 3 - META_AABB_MIN);
   }
 }

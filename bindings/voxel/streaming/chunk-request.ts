@@ -1,8 +1,11 @@
 import type { Chunk, Triple } from '../types.js';
 import type { ChunkSource } from './types.js';
-import { isPromise } from './unsaved-chunks.js';
 
 const MAX_RETRY_DELAY = 256;
+
+export function isPromise(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
+}
 
 /** One chunk on its way from a source. An answer only ever lands here, so a late one can do no harm. */
 export class ChunkRequest {
@@ -11,6 +14,7 @@ export class ChunkRequest {
   chunk: Chunk | undefined;
   /** Once failed. */
   error: unknown;
+  #isCopied = false;
   #failures = 0;
   #retryAt = 0;
   #controller: AbortController | undefined;
@@ -22,8 +26,9 @@ export class ChunkRequest {
     return this.state === 'pending' || this.chunk !== undefined;
   }
 
+  /** Whether the wait after the last failure is over. */
   isDue(update: number): boolean {
-    return this.state === 'idle' && update >= this.#retryAt;
+    return update >= this.#retryAt;
   }
 
   /** Returns whether the source answered with a promise. */
@@ -46,6 +51,14 @@ export class ChunkRequest {
     return false;
   }
 
+  /** For an answer that must wait, since a source may reuse its arrays on the next call. */
+  keepCopy(): void {
+    if (this.chunk === undefined || this.#isCopied) return;
+    const { solid, textured, colors } = this.chunk;
+    this.chunk = { solid: solid.slice(), textured: textured?.slice(), colors: colors.slice() };
+    this.#isCopied = true;
+  }
+
   fail(error: unknown): void {
     this.state = 'failed';
     this.error = error;
@@ -65,6 +78,7 @@ export class ChunkRequest {
   #answer(chunk: Chunk | undefined): void {
     this.state = 'answered';
     this.chunk = chunk ?? undefined;
+    this.#isCopied = false;
     this.#controller = undefined;
   }
 }

@@ -1,17 +1,27 @@
 import { CHUNK_HEIGHT, COORDINATE_LIMIT } from '../../../assembly/voxel/layout.js';
 import { expectInteger, expectObject } from '../../core/arguments.js';
 import { expectLength, formatTriple } from '../geometry/arguments.js';
-import { type Bounds, contains, expectOrdered, forEachCell } from '../geometry/bounds.js';
-import type { GridStaticMeta, Triple } from '../types.js';
+import { type Bounds, expectOrdered, forEachCell, isSameCell } from '../geometry/bounds.js';
+import { keyOf } from '../storage/edit-store.js';
+import type { SlotTable } from '../storage/slot-table.js';
+import type { Triple } from '../types.js';
 import type { StreamOptions } from './types.js';
 
 /** Chunks stay this far beyond the radius, so that a point that wavers on a border does not reload them. */
 const SLACK_CHUNKS = 1;
 
+/** In place of a distance: the chunk that a point is in comes before all others. */
+const OWN_CHUNK = -1;
+
+interface RankedChunk {
+  index: Triple;
+  distance: number;
+}
+
 const clamp = (value: number, min: number, max: number) => Math.min(Math.max(value, min), max) + 0;
 
 /** The bounds of the options, cut to the chunks that have valid coordinates. */
-function worldBounds(bounds: StreamOptions['bounds'], chunkSize: Triple): Bounds {
+export function worldBounds(bounds: StreamOptions['bounds'], chunkSize: Triple): Bounds {
   if (bounds !== undefined) expectObject('bounds', bounds);
   const corner = (side: 'min' | 'max', unbounded: number) => {
     const values = bounds === undefined ? [unbounded, unbounded, unbounded] : bounds[side];
@@ -46,54 +56,90 @@ function checkedRadius(radius: StreamOptions['radius'], { min, max }: Bounds, po
   return [radii[0], radii[1], radii[2]];
 }
 
-/** The box of chunks around a moving point. No two of them share a slot. */
+/** A chunk in range whose slot goes to another, which lies nearer to a point. */
+export interface CrowdedOut {
+  index: Triple;
+  other: Triple;
+}
+
+/** The boxes of chunks around moving points. */
 export class StreamRange {
-  /** Nearest first, by the distance of their centres from the point when it entered its chunk. */
+  readonly world: Bounds;
+  /** No two share a slot. Nearest first, by the distance of their centres when a point last entered a chunk. */
   wanted: Triple[] = [];
-  readonly #world: Bounds;
+  crowdedOut: CrowdedOut[] = [];
   readonly #chunkSize: Triple;
   readonly #radius: Triple;
-  #center: Triple = [NaN, NaN, NaN];
+  /** Without a radius, the points share what the pool holds, and each has a claim only to the chunk that it is in. */
+  readonly #sharesPool: boolean;
+  #centers: Triple[] = [];
+  #wantedBySlot = new Map<number, Triple>();
 
-  constructor({ vsid, poolDims }: GridStaticMeta, { bounds, radius }: StreamOptions) {
+  constructor(
+    private readonly slots: SlotTable,
+    { bounds, radius }: StreamOptions,
+  ) {
+    const { vsid, poolDims } = slots.meta;
     this.#chunkSize = [vsid, vsid, CHUNK_HEIGHT];
-    this.#world = worldBounds(bounds, this.#chunkSize);
-    this.#radius = checkedRadius(radius, this.#world, poolDims);
+    this.world = worldBounds(bounds, this.#chunkSize);
+    this.#radius = checkedRadius(radius, this.world, poolDims);
+    this.#sharesPool = radius === undefined;
   }
 
-  /** Takes a point in the grid's frame, and returns whether its chunk changed. Outside the world, the nearest counts. */
-  moveTo(point: Triple): boolean {
-    const { min, max } = this.#world;
-    const inChunks = point.map((value, axis) => clamp(value / this.#chunkSize[axis] || 0, min[axis], max[axis] + 1));
-    const center = inChunks.map((value, axis) => Math.min(Math.floor(value), max[axis]) | 0) as Triple;
-    if (center.every((value, axis) => value === this.#center[axis])) return false;
-    this.#center = center;
+  /** Takes points in the grid's frame, and returns whether their chunks changed. Outside the world, the nearest counts. */
+  moveTo(points: Triple[]): boolean {
+    const { min, max } = this.world;
+    const inChunks = points.map((point) =>
+      point.map((value, axis) => clamp(value / this.#chunkSize[axis] || 0, min[axis], max[axis] + 1)),
+    );
+    const centers = inChunks.map((point) => point.map((at, axis) => Math.min(Math.floor(at), max[axis]) | 0) as Triple);
+    const before = this.#centers;
+    if (centers.length === before.length && centers.every((center, at) => isSameCell(center, before[at]))) return false;
+    this.#centers = centers;
+    const chunks = centers.flatMap((center, at) => this.#around(center, inChunks[at]));
+    this.#shareSlots(chunks.sort((a, b) => a.distance - b.distance));
+    return true;
+  }
 
-    const along = (index: Triple, axis: number) => ((index[axis] + 0.5 - inChunks[axis]) * this.#chunkSize[axis]) ** 2;
-    const chunks: { index: Triple; distance: number }[] = [];
+  isWanted(index: Triple): boolean {
+    const wanted = this.#wantedBySlot.get(this.slots.slotOf(...index));
+    return wanted !== undefined && isSameCell(wanted, index);
+  }
+
+  /** For a chunk of the world. */
+  isTooFar(index: Triple): boolean {
+    const isNear = (center: Triple) =>
+      index.every((value, axis) => Math.abs(value - center[axis]) <= this.#radius[axis] + SLACK_CHUNKS);
+    return !this.isWanted(index) && !this.#centers.some(isNear);
+  }
+
+  #around(center: Triple, point: number[]): RankedChunk[] {
+    const { min, max } = this.world;
+    const along = (index: Triple, axis: number) => ((index[axis] + 0.5 - point[axis]) * this.#chunkSize[axis]) ** 2;
+    const chunks: RankedChunk[] = [];
     const box = {
       min: center.map((value, axis) => Math.max(value - this.#radius[axis], min[axis])) as Triple,
       max: center.map((value, axis) => Math.min(value + this.#radius[axis], max[axis])) as Triple,
     };
-    forEachCell(box, (index) => chunks.push({ index, distance: along(index, 0) + along(index, 1) + along(index, 2) }));
-    this.wanted = chunks.sort((a, b) => a.distance - b.distance).map(({ index }) => index);
-    return true;
+    forEachCell(box, (index) => {
+      const distance = isSameCell(index, center) ? OWN_CHUNK : along(index, 0) + along(index, 1) + along(index, 2);
+      chunks.push({ index, distance });
+    });
+    return chunks;
   }
 
-  isInWorld(index: Triple): boolean {
-    return contains(this.#world, index);
-  }
-
-  /** For a chunk of the world. So is `isTooFar`. */
-  isWanted(index: Triple): boolean {
-    return this.#isWithin(index, 0);
-  }
-
-  isTooFar(index: Triple): boolean {
-    return !this.#isWithin(index, SLACK_CHUNKS);
-  }
-
-  #isWithin(index: Triple, slack: number): boolean {
-    return index.every((value, axis) => Math.abs(value - this.#center[axis]) <= this.#radius[axis] + slack);
+  #shareSlots(nearestFirst: RankedChunk[]): void {
+    const crowdedOut = new Map<string, CrowdedOut>();
+    this.#wantedBySlot = new Map();
+    for (const { index, distance } of nearestFirst) {
+      const slot = this.slots.slotOf(...index);
+      const other = this.#wantedBySlot.get(slot);
+      if (other === undefined) this.#wantedBySlot.set(slot, index);
+      else if (!isSameCell(other, index) && (!this.#sharesPool || distance === OWN_CHUNK)) {
+        crowdedOut.set(keyOf(index), { index, other });
+      }
+    }
+    this.wanted = [...this.#wantedBySlot.values()];
+    this.crowdedOut = [...crowdedOut.values()];
   }
 }

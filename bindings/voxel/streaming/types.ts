@@ -6,13 +6,13 @@ export type ChunkSource = (index: Triple, signal: AbortSignal) => Chunk | undefi
 export interface StreamOptions {
   source: ChunkSource;
   /**
-   * Receives an edited chunk before it leaves the pool. The streamer keeps the chunk, and loads it instead of asking
-   * `source`, until this returns or its promise resolves. Without `save` it keeps edited chunks for good.
+   * Receives an edited chunk before it leaves the pool. The grid keeps the chunk, in place of what `source` has, until
+   * this returns or its promise resolves. Without `save` it keeps edited chunks for good, and `scene.save` holds them.
    */
   save?: (index: Triple, chunk: OwnedChunk) => unknown;
-  /** Chunks to keep on each side of the point's chunk, for all axes or for each. Default: all that the pool holds. */
+  /** Chunks to keep on each side of a point's chunk, for all axes or for each. Default: all that the pool holds. */
   radius?: number | Readonly<Triple>;
-  /** The inclusive box of chunk indices that the world has. A side may be infinite. Default: no bounds. */
+  /** The inclusive box of chunk indices that the world has. A side may be infinite. Edits beyond it are refused. */
   bounds?: { min: Readonly<Triple>; max: Readonly<Triple> };
   /** The most buffer bytes that one update writes, unless a single chunk takes more. Default: 4 MiB. */
   bytesPerUpdate?: number;
@@ -36,6 +36,6 @@ export interface StreamUpdate {
   failed: StreamFailure[];
   /** The bytes of the scene's buffers that loading wrote. */
   bytes: number;
-  /** The chunks in range that are still to come. At 0, the world around the point is complete. */
+  /** The chunks still to come: those in range, and those for which edits wait. At 0, the world is complete. */
   missing: number;
 }

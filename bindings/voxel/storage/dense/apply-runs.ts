@@ -8,8 +8,8 @@ import {
   PATCH_WORDS,
 } from '../../../../assembly/voxel/storage/layout.js';
 import { stageInput } from '../../../core/staging.js';
+import { bitmapWords, columnWords, mostColors } from '../chunk-shape.js';
 import type { ChunkRuns } from '../chunk-store.js';
-import { bitmapWords, columnWords, mostColors } from '../pool-shape.js';
 import { blockWords } from './color-blocks.js';
 import type { DenseSlots } from './dense-slots.js';
 

@@ -1,10 +1,12 @@
+import { MAX_MIPS } from '../../../../assembly/voxel/layout.js';
 import { checkContent } from '../../chunks/check-chunk.js';
+import { type RunChunk, toRunChunk, wholeChunk } from '../../chunks/run-chunk.js';
 import type { Chunk, GridStaticMeta, OwnedChunk } from '../../types.js';
-import type { ChunkRuns, ChunkStore, PendingEdit, PreparedChunk } from '../chunk-store.js';
-import { bitmapWords, mostColors } from '../pool-shape.js';
+import { bitmapWords, mipCountOf, mostColors } from '../chunk-shape.js';
+import type { ChunkRuns, ChunkStore, PendingEdit, PreparedChunk, SlotLayout, StoreKind } from '../chunk-store.js';
 import type { SceneMemory } from '../scene-memory.js';
 import { applyRuns } from './apply-runs.js';
-import { blockWords } from './color-blocks.js';
+import { blockWords, fitColorBuffer } from './color-blocks.js';
 import { DenseSlots } from './dense-slots.js';
 
 /** Keeps chunks in the documented buffers: bitmaps and colour offsets for every slot and mip, and a block of colours. */
@@ -22,8 +24,12 @@ export class DenseStore extends DenseSlots implements ChunkStore {
     // Views of the scene's own buffers could be overwritten before they are read.
     const own = (array: Uint32Array) => (heap.holds(array) ? array.slice() : array);
     const safe = { solid: own(chunk.solid), textured: own(chunk.textured), colors: own(chunk.colors) };
-    const bytes = this.leastBytes + 4 * mostColors(this.meta, chunk.colors.length);
-    return { bytes, write: (slot) => this.#write(slot, safe) };
+    return { bytes: this.#mostBytes(chunk.colors.length), write: (slot) => this.#write(slot, safe) };
+  }
+
+  prepareRuns(chunk: RunChunk, checkSize?: (bytes: number) => void): PreparedChunk {
+    checkSize?.(this.#mostBytes(chunk.colorCount));
+    return this.prepare(wholeChunk(chunk));
   }
 
   beginEdit(): PendingEdit {
@@ -31,17 +37,19 @@ export class DenseStore extends DenseSlots implements ChunkStore {
     return { add: (chunk) => chunks.push(chunk), commit: () => applyRuns(this, chunks) };
   }
 
+  releaseAll(): void {
+    const { memory, meta } = this;
+    for (let slot = 0; slot < meta.totalSlots; slot++) this.release(slot);
+    if (4 * memory.colors.blocks.top < memory.colors.length) fitColorBuffer(memory);
+  }
+
   copy(slot: number): OwnedChunk {
-    const { vsid } = this.meta;
-    const { u32 } = this.memory.heap;
-    const words = bitmapWords(vsid, 0);
-    const textured = this.occupancyAt(slot);
-    const colors = this.colorsAt(slot);
-    return {
-      solid: u32.slice(textured + words, textured + 2 * words),
-      textured: u32.slice(textured, textured + words),
-      colors: u32.slice(colors, colors + u32[this.offsetsAt(slot) + vsid * vsid]),
-    };
+    const { solid, textured, colors } = this.#view(slot);
+    return { solid: solid.slice(), textured: textured.slice(), colors: colors.slice() };
+  }
+
+  copyRuns(slot: number): RunChunk {
+    return toRunChunk(this.meta.vsid, [this.#view(slot)]);
   }
 
   hasSolidVoxel(slot: number): number {
@@ -50,6 +58,24 @@ export class DenseStore extends DenseSlots implements ChunkStore {
 
   bytesOf(slot: number): number {
     return this.leastBytes + 4 * this.colorCount(slot);
+  }
+
+  #mostBytes(colorCount: number): number {
+    return this.leastBytes + 4 * mostColors(this.meta, colorCount);
+  }
+
+  /** The chunk of a slot, as views of the heap. */
+  #view(slot: number): OwnedChunk {
+    const { vsid } = this.meta;
+    const { u32 } = this.memory.heap;
+    const words = bitmapWords(vsid, 0);
+    const textured = this.occupancyAt(slot);
+    const colors = this.colorsAt(slot);
+    return {
+      solid: u32.subarray(textured + words, textured + 2 * words),
+      textured: u32.subarray(textured, textured + words),
+      colors: u32.subarray(colors, colors + u32[this.offsetsAt(slot) + vsid * vsid]),
+    };
   }
 
   /** Builds all mips of a chunk in its slot. */
@@ -76,3 +102,25 @@ export class DenseStore extends DenseSlots implements ChunkStore {
     memory.colors.markWritten(colors, colorCount);
   }
 }
+
+function slotLayout(vsid: number): SlotLayout {
+  const mipOccRel = new Array<number>(MAX_MIPS).fill(0);
+  const mipCoffRel = new Array<number>(MAX_MIPS).fill(0);
+  let occWordsPerSlot = 0;
+  let offsetsWordsPerSlot = 0;
+  for (let mip = 0; mip < mipCountOf(vsid); mip++) {
+    mipOccRel[mip] = occWordsPerSlot;
+    mipCoffRel[mip] = offsetsWordsPerSlot;
+    occWordsPerSlot += 2 * bitmapWords(vsid, mip);
+    offsetsWordsPerSlot += (vsid >> mip) * (vsid >> mip) + 1;
+  }
+  return { occWordsPerSlot, offsetsWordsPerSlot, mipOccRel, mipCoffRel };
+}
+
+export const DENSE: StoreKind = {
+  hasPrivateLayout: false,
+  slotLayout,
+  scratchWords: () => 0,
+  vsidsFor: () => [128, 64, 32, 16],
+  create: (memory, meta) => new DenseStore(memory, meta),
+};

@@ -1,15 +1,18 @@
+import { MAX_MIPS } from '../../../../assembly/voxel/layout.js';
+import { BRICK_SIDE } from '../../../../assembly/voxel/sparse/layout.js';
 import { MAX_HEAP_BYTES } from '../../../core/heap.js';
 import { badChunk } from '../../chunks/check-chunk.js';
+import { partsOf, type RunChunk, toRunChunk } from '../../chunks/run-chunk.js';
 import type { Bounds } from '../../geometry/bounds.js';
 import type { Chunk, GridStaticMeta, OwnedChunk } from '../../types.js';
-import type { ChunkRuns, ChunkStore, PendingEdit, PreparedChunk } from '../chunk-store.js';
+import type { ChunkRuns, ChunkStore, PendingEdit, PreparedChunk, StoreKind } from '../chunk-store.js';
 import { editTooLarge, type SceneMemory } from '../scene-memory.js';
-import { type Records, recordEdit } from './records.js';
+import { Records, recordEdit } from './records.js';
 import { mostFreshWords, mostTreeWords, SparseChunk } from './sparse-chunk.js';
-import { readChunk, recordChunk } from './strips.js';
+import { readChunk, readStrips, recordStrips, scratchWords } from './strips.js';
 
 /** Keeps each chunk that has a solid voxel as a tree, in the layout of assembly/voxel/sparse/layout.ts. */
-export class SparseStore implements ChunkStore {
+class SparseStore implements ChunkStore {
   readonly leastBytes = 0;
   /** By slot. */
   readonly #trees = new Map<number, SparseChunk>();
@@ -20,18 +23,22 @@ export class SparseStore implements ChunkStore {
   ) {}
 
   prepare(chunk: Required<Chunk>): PreparedChunk {
-    const { memory } = this;
     const { vsid } = this.meta;
-    const records = recordChunk(memory, vsid, chunk);
-    if (records === undefined) throw badChunk(chunk, vsid);
-    const words = mostTreeWords(vsid, records);
-    const write = (slot: number) => {
-      memory.reserveAbove(memory.occupancy, words);
-      // First, so that the new tree can take the place of the old.
-      this.#trees.get(slot)?.release();
-      this.#keep(slot, new SparseChunk(memory, vsid, records));
-    };
-    return { bytes: 4 * words, write };
+    const records = new Records();
+    if (!recordStrips(this.memory, vsid, chunk, 0, records)) throw badChunk(chunk, vsid);
+    return this.#prepared(records);
+  }
+
+  prepareRuns(chunk: RunChunk, checkSize?: (bytes: number) => void): PreparedChunk {
+    const { vsid } = this.meta;
+    const records = new Records();
+    let front = 0;
+    for (const strip of partsOf(chunk, BRICK_SIDE)) {
+      recordStrips(this.memory, vsid, strip, front, records);
+      checkSize?.(4 * mostTreeWords(vsid, records));
+      front += BRICK_SIDE;
+    }
+    return this.#prepared(records);
   }
 
   beginEdit(): PendingEdit {
@@ -58,8 +65,16 @@ export class SparseStore implements ChunkStore {
     this.#point(slot, 0);
   }
 
+  releaseAll(): void {
+    for (const slot of this.#trees.keys()) this.release(slot);
+  }
+
   copy(slot: number): OwnedChunk {
     return readChunk(this.memory, this.meta.vsid, this.#tableAt(slot));
+  }
+
+  copyRuns(slot: number): RunChunk {
+    return toRunChunk(this.meta.vsid, readStrips(this.memory, this.meta.vsid, this.#tableAt(slot)));
   }
 
   hasSolidVoxel(slot: number): number {
@@ -72,6 +87,19 @@ export class SparseStore implements ChunkStore {
 
   boxOf(slot: number): Bounds | undefined {
     return this.#trees.get(slot)?.measure();
+  }
+
+  #prepared(records: Records): PreparedChunk {
+    const { memory } = this;
+    const { vsid } = this.meta;
+    const words = mostTreeWords(vsid, records);
+    const write = (slot: number) => {
+      memory.reserveAbove(memory.occupancy, words);
+      // First, so that the new tree can take the place of the old.
+      this.#trees.get(slot)?.release();
+      this.#keep(slot, new SparseChunk(memory, vsid, records));
+    };
+    return { bytes: 4 * words, write };
   }
 
   #commit(changes: Map<number, Records>, words: number): void {
@@ -111,3 +139,14 @@ export class SparseStore implements ChunkStore {
     return tree === undefined ? 0 : 4 * (this.memory.occupancy.base + tree.table);
   }
 }
+
+const noMips = () => new Array<number>(MAX_MIPS).fill(0);
+
+export const SPARSE: StoreKind = {
+  hasPrivateLayout: true,
+  slotLayout: () => ({ occWordsPerSlot: 0, offsetsWordsPerSlot: 0, mipOccRel: noMips(), mipCoffRel: noMips() }),
+  scratchWords,
+  // Empty space costs only the time to build it, so chunks are no wider than the model. From 32 up they have all mips.
+  vsidsFor: (width) => [[32, 64].find((side) => side >= width) ?? 128],
+  create: (memory, meta) => new SparseStore(memory, meta),
+};

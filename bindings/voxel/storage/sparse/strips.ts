@@ -4,9 +4,8 @@ import { BRICK_SIDE } from '../../../../assembly/voxel/sparse/layout.js';
 import { RECORDS_BYTES } from '../../../../assembly/voxel/sparse/scratch.js';
 import { joinWords } from '../../../core/join.js';
 import type { Chunk, OwnedChunk } from '../../types.js';
-import { bitmapWords } from '../pool-shape.js';
 import type { SceneMemory } from '../scene-memory.js';
-import { Records } from './records.js';
+import type { Records } from './records.js';
 
 const stripColumns = (vsid: number) => BRICK_SIDE * Math.max(vsid, BRICK_SIDE);
 
@@ -29,61 +28,69 @@ function copyRows(from: Uint32Array, fromStride: number, to: Uint32Array, toStri
     to.set(from.subarray(row * fromStride, row * fromStride + words), row * toStride);
 }
 
-/** Puts the strip from row `front` on at word `at`. A chunk narrower than a brick is padded with air. */
-function stageBitmap(u32: Uint32Array, bitmap: Uint32Array, vsid: number, front: number, at: number): void {
-  const rowWords = vsid * COLUMN_WORDS;
+/** Puts the rows of a strip at word `at`. A chunk narrower than a brick is padded with air. */
+function stageBitmap(u32: Uint32Array, rows: Uint32Array, vsid: number, at: number): void {
   if (vsid >= BRICK_SIDE) {
-    u32.set(bitmap.subarray(front * rowWords, (front + BRICK_SIDE) * rowWords), at);
+    u32.set(rows, at);
   } else {
     const strip = u32.subarray(at, at + stripColumns(vsid) * COLUMN_WORDS).fill(0);
-    copyRows(bitmap, rowWords, strip, BRICK_SIDE * COLUMN_WORDS, vsid);
+    copyRows(rows, vsid * COLUMN_WORDS, strip, BRICK_SIDE * COLUMN_WORDS, vsid);
   }
 }
 
-/** The bricks of a chunk, or undefined if its bitmaps and colours do not agree. */
-export function recordChunk(memory: SceneMemory, vsid: number, chunk: Required<Chunk>): Records | undefined {
+/**
+ * Adds to `records` the bricks of `part`, which holds whole strips of a chunk from row `firstRow` on. Returns false if
+ * its bitmaps and colours do not agree.
+ */
+export function recordStrips(
+  memory: SceneMemory,
+  vsid: number,
+  part: Required<Chunk>,
+  firstRow: number,
+  records: Records,
+): boolean {
   const { heap, kernels, scratch } = memory;
   const places = stripPlaces(memory, vsid);
   const solid = 4 * places.solid;
-  const textured = chunk.textured === chunk.solid ? solid : 4 * places.textured;
-  const records = new Records();
+  const textured = part.textured === part.solid ? solid : 4 * places.textured;
+  const stripWords = BRICK_SIDE * vsid * COLUMN_WORDS;
   let colors = 0;
-  for (let front = 0; front < vsid; front += BRICK_SIDE) {
-    stageBitmap(heap.u32, chunk.solid, vsid, front, places.solid);
-    if (textured !== solid) stageBitmap(heap.u32, chunk.textured, vsid, front, places.textured);
+  for (let start = 0, front = firstRow; start < part.solid.length; start += stripWords, front += BRICK_SIDE) {
+    const end = start + stripWords;
+    stageBitmap(heap.u32, part.solid.subarray(start, end), vsid, places.solid);
+    if (textured !== solid) stageBitmap(heap.u32, part.textured.subarray(start, end), vsid, places.textured);
     const count = kernels.countStrip(solid, textured, 4 * places.colors, vsid);
-    if (count < 0 || colors + count > chunk.colors.length) return undefined;
-    heap.u32.set(chunk.colors.subarray(colors, colors + count), places.colors);
+    if (count < 0 || colors + count > part.colors.length) return false;
+    heap.u32.set(part.colors.subarray(colors, colors + count), places.colors);
     colors += count;
     for (let left = 0; left < vsid; records.collect(memory)) {
       left = kernels.buildStrip(solid, textured, vsid, front, left, 4 * scratch.base);
     }
   }
-  return colors === chunk.colors.length ? records : undefined;
+  return colors === part.colors.length;
 }
 
-/** Reads back the chunk at address `table`, which is 0 for air. */
-export function readChunk(memory: SceneMemory, vsid: number, table: number): OwnedChunk {
+/** Reads back the chunk at address `table`, which is 0 for air. The colours of a strip last until the next is read. */
+export function* readStrips(memory: SceneMemory, vsid: number, table: number): Generator<OwnedChunk> {
   const { heap, kernels, occupancy } = memory;
   const at = stripPlaces(memory, vsid);
-  const bitmaps = { solid: new Uint32Array(bitmapWords(vsid, 0)), textured: new Uint32Array(bitmapWords(vsid, 0)) };
-  const colors = [];
-  const rowWords = vsid * COLUMN_WORDS;
+  const [rows, rowWords] = [Math.min(vsid, BRICK_SIDE), vsid * COLUMN_WORDS];
+  const bitmapAt = (word: number) => {
+    const bitmap = new Uint32Array(rows * rowWords);
+    copyRows(heap.u32.subarray(word), at.words / BRICK_SIDE, bitmap, rowWords, rows);
+    return bitmap;
+  };
+  const words = 4 * occupancy.base;
   for (let front = 0; front < vsid; front += BRICK_SIDE) {
-    const count = kernels.readStrip(
-      4 * occupancy.base,
-      table,
-      vsid,
-      front,
-      4 * at.solid,
-      4 * at.textured,
-      4 * at.colors,
-    );
-    for (const name of ['solid', 'textured'] as const) {
-      const rows = bitmaps[name].subarray(front * rowWords);
-      copyRows(heap.u32.subarray(at[name]), at.words / BRICK_SIDE, rows, rowWords, Math.min(vsid, BRICK_SIDE));
-    }
-    colors.push(heap.u32.slice(at.colors, at.colors + count));
+    const count = kernels.readStrip(words, table, vsid, front, 4 * at.solid, 4 * at.textured, 4 * at.colors);
+    const colors = heap.u32.subarray(at.colors, at.colors + count);
+    yield { solid: bitmapAt(at.solid), textured: bitmapAt(at.textured), colors };
   }
-  return { ...bitmaps, colors: joinWords(colors) };
+}
+
+/** All strips of a chunk in one piece. */
+export function readChunk(memory: SceneMemory, vsid: number, table: number): OwnedChunk {
+  const strips = Array.from(readStrips(memory, vsid, table), (strip) => ({ ...strip, colors: strip.colors.slice() }));
+  const join = (name: keyof Chunk) => joinWords(strips.map((strip) => strip[name]));
+  return { solid: join('solid'), textured: join('textured'), colors: join('colors') };
 }

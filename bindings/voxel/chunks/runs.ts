@@ -50,8 +50,8 @@ export function findRuns(bitmap: Uint32Array): Runs {
   return { counts, ends: joinBytes(ends) };
 }
 
-/** Undefined if the runs contradict themselves. */
-export function fillRuns({ counts, ends }: Runs): Uint32Array<ArrayBuffer> | undefined {
+/** The bitmap of runs, and the bytes of `ends` that it took. Undefined if the runs contradict themselves. */
+export function fillRuns({ counts, ends }: Runs): { bitmap: Uint32Array<ArrayBuffer>; used: number } | undefined {
   const heap = stagingHeap();
   const bitmap = new Uint32Array(counts.length * COLUMN_WORDS);
   let used = 0;
@@ -65,7 +65,7 @@ export function fillRuns({ counts, ends }: Runs): Uint32Array<ArrayBuffer> | und
     collectOutput(heap, bitmap, first * COLUMN_WORDS, columns * COLUMN_WORDS, WINDOW_START);
     used += length;
   }
-  return used === ends.length ? bitmap : undefined;
+  return { bitmap, used };
 }
 
 export function findColorRuns(colors: Uint32Array): ColorRuns {
@@ -81,21 +81,39 @@ export function findColorRuns(colors: Uint32Array): ColorRuns {
   return { words: joinBytes(words), lengths: joinBytes(lengths) };
 }
 
-/** Undefined unless the runs come to `count` colours. */
-export function fillColorRuns({ words, lengths }: ColorRuns, count: number): Uint32Array<ArrayBuffer> | undefined {
-  if (count > lengths.length * LONGEST_COLOR_RUN) return undefined;
-  const heap = stagingHeap();
-  const colors = new Uint32Array(count);
-  const pieceRuns = PIECE_COLORS / LONGEST_COLOR_RUN;
-  let filled = 0;
-  for (let first = 0; first < lengths.length; first += pieceRuns) {
-    const runs = Math.min(pieceRuns, lengths.length - first);
-    const wordsAt = stageInput(heap, words, 4 * first, 4 * runs, RUNS_AT);
-    const lengthsAt = stageInput(heap, lengths, first, runs, BYTES_AT);
-    const length = runKernels(heap).fillColorRuns(wordsAt, lengthsAt, runs, WINDOW_START);
-    if (filled + length > count) return undefined;
-    collectOutput(heap, colors, filled, length, WINDOW_START);
-    filled += length;
+/** Hands out the colours of runs in order, in portions that need not end where a run does. */
+export class ColorReader {
+  #nextRun = 0;
+  /** Filled, and not yet taken. */
+  #rest = new Uint32Array(0);
+
+  constructor(private readonly runs: ColorRuns) {}
+
+  get isAtEnd(): boolean {
+    return this.#rest.length === 0 && this.#nextRun === this.runs.lengths.length;
   }
-  return filled === count ? colors : undefined;
+
+  /** Undefined if fewer are left. */
+  take(count: number): Uint32Array<ArrayBuffer> | undefined {
+    const { words, lengths } = this.runs;
+    if (count > this.#rest.length + (lengths.length - this.#nextRun) * LONGEST_COLOR_RUN) return undefined;
+    const heap = stagingHeap();
+    const colors = new Uint32Array(count);
+    let filled = Math.min(count, this.#rest.length);
+    colors.set(this.#rest.subarray(0, filled));
+    this.#rest = this.#rest.subarray(filled);
+    while (filled < count) {
+      const runs = Math.min(PIECE_COLORS / LONGEST_COLOR_RUN, lengths.length - this.#nextRun);
+      if (runs === 0) return undefined;
+      const wordsAt = stageInput(heap, words, 4 * this.#nextRun, 4 * runs, RUNS_AT);
+      const lengthsAt = stageInput(heap, lengths, this.#nextRun, runs, BYTES_AT);
+      const length = runKernels(heap).fillColorRuns(wordsAt, lengthsAt, runs, WINDOW_START);
+      const taken = Math.min(length, count - filled);
+      collectOutput(heap, colors, filled, taken, WINDOW_START);
+      if (taken < length) this.#rest = heap.u32.slice(WINDOW_START / 4 + taken, WINDOW_START / 4 + length);
+      this.#nextRun += runs;
+      filled += taken;
+    }
+    return colors;
+  }
 }
