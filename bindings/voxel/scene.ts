@@ -1,11 +1,11 @@
 import { mustBe } from '../core/arguments.js';
+import { boxesOf } from './boxes/scene-boxes.js';
 import { type OwnedSweepHits, overlapBoxes, type SweepHits, sweepBoxes } from './collision/queries.js';
 import { addModel } from './files/add-model.js';
 import type { VoxelModel } from './files/model.js';
 import type { ModelOptions } from './files/plan.js';
 import { finiteTriple } from './geometry/arguments.js';
 import { Grid, poolOf } from './grid.js';
-import { boxesOf } from './march/boxes/scene-boxes.js';
 import type { PictureSize } from './march/camera.js';
 import type { Hits, OwnedHits } from './march/hits.js';
 import type { AnyPictureOptions, Picture } from './march/picture.js';
@@ -151,9 +151,9 @@ export class VoxelScene {
     const checked = restingPose();
     changePose(checked, pose);
     const state = new InstanceState(this.#store.takeId(), checked, FIRST_LAYER, this.#touch);
+    this.#boxes.add(pool, state);
     const instance = new GridInstance(grid, state);
     this.#instances.set(state.id, instance);
-    this.#boxes.add(pool, state);
     return instance;
   }
 

@@ -5,7 +5,7 @@ import {
   MATERIAL_STARTS,
   MATERIAL_WORDS,
 } from '../../../assembly/voxel/march/layout.js';
-import { boxesOf } from '../march/boxes/scene-boxes.js';
+import { boxesOf } from '../boxes/scene-boxes.js';
 import type { GridState, SceneState } from '../storage/scene-state.js';
 
 type MaterialTable = Uint32Array<ArrayBuffer>;

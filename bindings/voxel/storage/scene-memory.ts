@@ -7,7 +7,7 @@ import { RangeSet } from './range-set.js';
 import { SceneBuffer } from './scene-buffer.js';
 import type { ChangeWatcher } from './scene-state.js';
 
-type RegionName = BufferName | 'arrivals' | 'scratch';
+type RegionName = BufferName | 'arrivals' | 'scratch' | 'boxes';
 export type WordCounts = Partial<Record<RegionName, number>>;
 
 /** The least spare words of each buffer in a new heap. Small scenes never outgrow them. */
@@ -21,9 +21,10 @@ const MIN_SPARE: Record<RegionName, number> = {
   staticMeta: 4096,
   arrivals: 16384,
   scratch: 1048576,
+  boxes: 262144,
 };
 const REGIONS = /* @__PURE__ */ Object.keys(MIN_SPARE) as RegionName[];
-const NAMES = /* @__PURE__ */ REGIONS.filter((name) => name !== 'arrivals' && name !== 'scratch');
+const NAMES = /* @__PURE__ */ REGIONS.filter((name) => name !== 'arrivals' && name !== 'scratch' && name !== 'boxes');
 /** Buffers start on a cache line. */
 const LINE_WORDS = 16;
 /** Typical dense terrain takes one or two words of colour for each of the colour offsets. */
@@ -76,6 +77,8 @@ export class SceneMemory {
   readonly arrivals = new SceneBuffer();
   /** Room for the work of kernels. Nothing in it outlasts a move, and no copy of the scene has it. */
   readonly scratch = new SceneBuffer();
+  /** The tree of the grids and instances. */
+  readonly boxes = new SceneBuffer();
   /** Counts changes of the heap and of lengths. */
   version = 0;
   #heap: Heap | undefined;

@@ -73,6 +73,10 @@ export interface SceneState {
   readonly changedGrids: Set<GridState>;
   /** The address of room for so many words, which last until a chunk is next changed or read. It may replace `heap`. */
   borrowScratch(words: number): number;
+  /** The address of the words that are kept for the tree of boxes. It changes with `heap`. */
+  readonly boxesAt: number;
+  /** Keeps at least so many words there. It may replace `heap`. */
+  reserveBoxes(words: number): void;
   watch(): ChangeWatcher;
 }
 

@@ -70,6 +70,18 @@ export class SceneStore implements SceneState {
     return 4 * this.#memory.scratch.base;
   }
 
+  get boxesAt(): number {
+    return 4 * this.#memory.boxes.base;
+  }
+
+  reserveBoxes(words: number): void {
+    const { boxes } = this.#memory;
+    if (words <= boxes.length) return;
+    this.#memory.reserve({ boxes: words });
+    boxes.markChanged(boxes.length, words);
+    boxes.setLength(words);
+  }
+
   takeId(): number {
     // Hits hold ids in an Int32Array.
     if (this.nextId > I32_MAX) throw sizeError('too-large', `The scene has used all its ids, which end at ${I32_MAX}`);
