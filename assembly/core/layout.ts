@@ -7,7 +7,7 @@ export const PAGE_BYTES = 65536;
 
 /** Modules share a memory, so each keeps its tables and scratch (`memory.data`) in a range of its own. */
 export const MODULE_STATIC_BYTES = 262144;
-export const MODULE_COUNT = 7;
+export const MODULE_COUNT = 8;
 
 /** Ordinary arrays pass through here. Nothing in it lasts beyond one call of a binding. */
 export const WINDOW_START = MODULE_COUNT * MODULE_STATIC_BYTES;

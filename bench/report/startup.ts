@@ -19,6 +19,8 @@ const FIRST_CALLS: Record<string, string | undefined> = {
   beatmap: "entry.loadBeatmap({ version: '3.3.0', colorNotes: [{ b: 1 }] }, { bpm: 120, njs: 16, offset: 0 }).frame(1)",
   voxel:
     'new entry.VoxelScene().addGrid({ vsid: 8, poolDims: [1, 1, 1] }).setVoxels(new Int32Array(3), new Uint32Array(1))',
+  minecraft:
+    'entry.readBlocks(Uint8Array.from({ length: 2067 }, (_, i) => [0x27, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x87, 0x10, 0, 0, 4, 1][i] ?? 0), { protocol: 770, height: 16 })',
   gpu: undefined,
 };
 

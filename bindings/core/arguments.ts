@@ -6,6 +6,7 @@ interface ArrayTypes {
   Uint8ClampedArray: Uint8ClampedArray;
   Int8Array: Int8Array;
   Int16Array: Int16Array;
+  Uint16Array: Uint16Array;
   Uint32Array: Uint32Array;
   Int32Array: Int32Array;
   Float32Array: Float32Array;

@@ -11,6 +11,7 @@ export const MODULE_NAMES = [
   'voxel',
   'animation',
   'minecraft-protocol',
+  'minecraft',
 ] as const;
 export type ModuleName = (typeof MODULE_NAMES)[number];
 

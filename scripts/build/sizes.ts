@@ -10,6 +10,7 @@ export const SIZE_BUDGETS: Record<string, number> = {
   animation: 30_000,
   beatmap: 80_000,
   voxel: 115_000,
+  minecraft: 190_000,
   gpu: 110_000,
   'minecraft-protocol': 55_000,
 };

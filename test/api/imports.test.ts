@@ -79,6 +79,12 @@ test('kinevox/minecraft-protocol imports only the entry point of packets, and co
   expect(others.filter((file) => file !== 'bindings/packets/index.ts')).toEqual([]);
 });
 
+test('kinevox/minecraft imports only the entry points of packets and voxel, and core', () => {
+  const imported = [...graph].flatMap(([file, imports]) => (file.startsWith('bindings/minecraft/') ? imports : []));
+  const others = imported.filter((file) => !/^\w+\/(minecraft|core)\//.test(file));
+  expect(others.filter((file) => !/^bindings\/(packets|voxel)\/index\.ts$/.test(file))).toEqual([]);
+});
+
 test('the benchmark may import the scripts, and they never import it', () => {
   const imported = [...graph].flatMap(([file, imports]) => (file.startsWith('scripts/') ? imports : []));
   expect(imported).toContain('scripts/build/bundle.ts');
