@@ -5,7 +5,7 @@ import { FULL_EFFORT } from './harness/measure.js';
 import type { CaseResult } from './harness/run.js';
 import { openBrowserHost } from './hosts/browser.js';
 import { checkingHost, nodeHost } from './hosts/node.js';
-import { shortfallRows } from './report/shortfalls.js';
+import { lossRows, missRows } from './report/losses.js';
 import { startupRows } from './report/startup.js';
 import { caseText } from './report/terminal.js';
 import { cases } from './suites/index.js';
@@ -48,8 +48,9 @@ if (flags.json) {
   console.log(JSON.stringify({ runtime: host.runtime, processor: cpus()[0].model, results, startup }, null, 2));
 } else {
   if (startup) console.log(table(startup, ['left', 'right', 'right', 'right', 'right']));
-  const shortfalls = shortfallRows(results);
-  if (shortfalls.length > 1) console.log(`Losses and missed targets\n${table(shortfalls)}`);
+  for (const [title, rows] of Object.entries({ Losses: lossRows(results), 'Missed targets': missRows(results) })) {
+    if (rows.length > 1) console.log(`${title}\n${table(rows)}`);
+  }
 }
 // A GPU device would keep the process alive.
 process.stdout.write('', () => process.exit());

@@ -10,8 +10,8 @@ import { nodeHost } from './hosts/node.js';
 import { chartOf } from './report/chart.js';
 import { summaryRows } from './report/figures.js';
 import { HEADLINES } from './report/headlines.js';
+import { lossRows } from './report/losses.js';
 import { caseSection, markdownTable } from './report/markdown.js';
-import { shortfallRows } from './report/shortfalls.js';
 import { startupRows } from './report/startup.js';
 import { cases } from './suites/index.js';
 
@@ -69,15 +69,20 @@ const measured: Awaited<ReturnType<typeof measureAll>> = JSON.parse(readFileSync
 const { versions, computer, node, browser, startup } = measured;
 const headlines = Object.keys(HEADLINES).flatMap((name) => node.results.filter((result) => result.name === name));
 
+function lossTable(results: CaseResult[]): string {
+  const rows = lossRows(results);
+  return rows.length > 1 ? markdownTable(rows) : 'No rival was faster in any case.';
+}
+
 const fields: Record<string, string> = {
   machine: `${computer}, ${node.runtime}`,
   versions: versions.join(', '),
   rounds: String(FULL_EFFORT.rounds),
-  shortfalls: markdownTable(shortfallRows(node.results)),
+  losses: lossTable(node.results),
   startup: markdownTable(startup),
   browser: browser.runtime,
   browserSummary: markdownTable(summaryRows(browser.results)),
-  browserShortfalls: markdownTable(shortfallRows(browser.results)),
+  browserLosses: lossTable(browser.results),
   cases: node.results.map(caseSection).join('\n\n'),
 };
 for (const page of ['performance', 'benchmarks']) {

@@ -79,8 +79,8 @@ export async function runCase(
 ): Promise<CaseResult | undefined> {
   const headline = await runSize(benchCase, benchCase.size, environment, options);
   if (headline === undefined) return undefined;
-  const { name, description, unit, targets, breakEven, ordinaryShare } = benchCase;
-  const result: CaseResult = { name, description, unit, targets, breakEven, ordinaryShare, ...headline };
+  const { name, description, caveat, unit, targets, optInTargets } = benchCase;
+  const result: CaseResult = { name, description, caveat, unit, targets, optInTargets, ...headline };
   if (options.sweep && benchCase.sweep) {
     result.sweep = [];
     for (const size of SWEEP_SIZES) {

@@ -1,5 +1,6 @@
 // Turns results into the rows that the terminal and the manual both show.
 import { formatCount } from '../../bindings/cli/io/text.js';
+import type { Role } from '../harness/case.js';
 import type { Timing } from '../harness/measure.js';
 import { type CaseResult, type Measurement, speedup } from '../harness/run.js';
 
@@ -18,17 +19,29 @@ export function batchText({ items, unit }: CaseResult): string {
   return `per ${unit}, ${formatCount(items)} a batch`;
 }
 
+export const isRival = ({ role }: Timing) => role === 'js' || role === 'peer';
+
+const having = ({ timings }: Measurement, role: Role) => timings.filter((timing) => timing.role === role);
+
+/** Each target of a case, with the ratio that was reached. */
+export function targetsOf(result: CaseResult) {
+  const targets: Partial<Record<Role, CaseResult['targets']>> = { kinevox: result.targets, optIn: result.optInTargets };
+  return result.timings.flatMap((ours) =>
+    result.timings.flatMap((rival) => {
+      const target = targets[ours.role]?.[rival.role];
+      return target === undefined ? [] : [{ ours, rival, target, ratio: rival.nanoseconds / ours.nanoseconds }];
+    }),
+  );
+}
+
 export function timingRows(result: CaseResult): string[][] {
-  const rows = result.timings.map((timing) => {
-    const cells = [timing.label, formatTime(timing.nanoseconds), `±${(timing.spread * 100).toFixed(1)}%`];
-    if (timing.role === 'kinevox') return [...cells, '', ''];
-    const ratio = speedup(result, timing);
-    if (timing.role === 'ordinary') return [...cells, `(${Math.floor(100 / ratio)}% of arena speed)`, ''];
-    const target = result.targets?.[timing.role];
-    const verdict = target === undefined ? '' : `${formatRatio(target)} ${ratio >= target ? 'met' : 'missed'}`;
-    return [...cells, formatRatio(ratio), verdict];
-  });
-  return [['Contender', 'Median', 'Spread', 'kinevox is', 'Target'], ...rows];
+  const rows = result.timings.map((timing) => [
+    timing.label,
+    formatTime(timing.nanoseconds),
+    `±${(timing.spread * 100).toFixed(1)}%`,
+    timing.role === 'kinevox' ? '' : formatRatio(speedup(result, timing)),
+  ]);
+  return [['Contender', 'Median', 'Spread', 'kinevox is'], ...rows];
 }
 
 export function sweepRows(sweep: Measurement[]): string[][] {
@@ -61,31 +74,32 @@ export function sweepSummary(sweep: Measurement[]): string {
   );
 }
 
-export function remarks({ note, allocatedBytesPerItem, unit }: CaseResult): string {
+export function remarks({ caveat, note, allocatedBytesPerItem, unit }: CaseResult): string {
   const allocation =
     allocatedBytesPerItem === undefined
       ? ''
       : `kinevox allocates ${allocatedBytesPerItem.toFixed(2)} heap bytes per ${unit}.`;
-  return [note?.replace(/\.?$/, '.'), allocation].filter(Boolean).join(' ');
+  return [caveat, note?.replace(/\.?$/, '.'), allocation].filter(Boolean).join(' ');
 }
 
-/** One row a case: the time of kinevox, its ratios to tuned JS and to the peers, and the batch from which it leads. */
+/** One row a case: the time of kinevox by default and with what a user may opt into, and the default's ratios. */
 export function summaryRows(results: CaseResult[], titles: Record<string, string> = {}): string[][] {
   const rows = results.map((result) => {
-    const having = (role: string) => result.timings.filter((timing) => timing.role === role);
     const ratio = (rival: Timing) => formatRatio(speedup(result, rival));
-    const [{ nanoseconds, spread }] = having('kinevox');
-    const leadsFrom = result.sweep && !isBehind(result) ? breakEvenSize(result.sweep) : undefined;
+    const [{ nanoseconds }] = having(result, 'kinevox');
     return [
       titles[result.name] ?? result.name,
-      `${formatTime(nanoseconds)} per ${result.unit}, ±${Math.round(100 * spread)}%`,
-      having('js').map(ratio).join(', '),
-      having('peer')
+      `${formatTime(nanoseconds)} per ${result.unit}`,
+      having(result, 'optIn')
+        .map((timing) => formatTime(timing.nanoseconds))
+        .join(', '),
+      having(result, 'js').map(ratio).join(', '),
+      having(result, 'peer')
         .map((rival) => `${ratio(rival)} ${rival.label}`)
         .join(', '),
-      result.sweep ? String(leadsFrom ?? 'no clear lead') : '',
+      result.caveat ?? '',
     ];
   });
-  const all = [['Work', 'kinevox', 'Against tuned JS', 'Against a peer', 'Ahead of JS from a batch of'], ...rows];
+  const all = [['Job', 'kinevox', 'With an arena or `reuse`', 'Against tuned JS', 'Against a peer', 'Note'], ...rows];
   return all.map((row) => row.filter((_, column) => rows.some((other) => other[column] !== '')));
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { checkAgreement } from '../../bench/harness/agreement.js';
 import { quantile } from '../../bench/harness/measure.js';
 import { breakEvenSize, formatRatio } from '../../bench/report/figures.js';
+import { lossRows, missRows } from '../../bench/report/losses.js';
 
 function workload(ours, theirs, tolerance = undefined) {
   const contender = (role, values) => ({ role, run() {}, output: () => values });
@@ -29,4 +30,19 @@ test('figures do not flatter', () => {
   });
   expect(breakEvenSize([step(1, 5), step(10, 20), step(100, 5)])).toBe(100);
   expect(breakEvenSize([step(1, 5), step(10, 20)])).toBeUndefined();
+});
+
+test('the manual gets every loss and no target, and the terminal every missed target', () => {
+  const timings = Object.entries({ kinevox: 10, optIn: 5, js: 9.9, peer: 100, copy: 1 });
+  const result = {
+    name: 'part/work',
+    targets: { peer: 11 },
+    optInTargets: { js: 1.5, peer: 21 },
+    timings: timings.map(([role, nanoseconds]) => ({ role, label: role, nanoseconds })),
+  };
+  expect(lossRows([result]).slice(1)).toEqual([['part/work', '0.99x js', 'Not measured']]);
+  expect(missRows([result]).slice(1)).toEqual([
+    ['part/work', 'kinevox is 10.0x peer', '11.0x'],
+    ['part/work', 'optIn is 20.0x peer', '21.0x'],
+  ]);
 });
