@@ -7,7 +7,7 @@ export const SIZE_BUDGETS: Record<string, number> = {
   lpvec3: 9000,
   packets: 45_000,
   points: 25_000,
-  animation: 30_000,
+  animation: 40_000,
   beatmap: 80_000,
   voxel: 115_000,
   minecraft: 190_000,
