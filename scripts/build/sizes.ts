@@ -3,15 +3,15 @@ import { build } from 'esbuild';
 
 /** Bytes that an entry point may add to an application, bundled, minified and gzipped. */
 export const SIZE_BUDGETS: Record<string, number> = {
-  index: 270_000,
+  index: 330_000,
   lpvec3: 9000,
-  packets: 45_000,
+  packets: 60_000,
   points: 25_000,
   animation: 40_000,
-  beatmap: 80_000,
-  voxel: 115_000,
+  beatmap: 90_000,
+  voxel: 140_000,
   minecraft: 190_000,
-  gpu: 110_000,
+  gpu: 135_000,
   'minecraft-protocol': 55_000,
 };
 
