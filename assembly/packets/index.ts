@@ -1,5 +1,6 @@
+export { extendAdler32 } from './adler';
 export { packColumns } from './reading/pack';
-export { resume, resumeInflated, scan } from './reading/scan';
+export { resume, resumeInflated, resumeSelected, scan } from './reading/scan';
 export { offerEdits, splice } from './rewriting/splice';
 export { listEntities } from './tracking/moves';
 export { adoptSelf, createWorld, reindex } from './tracking/world';

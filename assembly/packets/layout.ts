@@ -6,6 +6,10 @@ export const MAX_PACKET_BYTES = 8388608;
 export const MAX_LENGTH_BYTES = 3;
 export const MAX_FRAME_BYTES = 2097151;
 export const RECORD_HEADER_BYTES = 8;
+/** zlib's checksum of no bytes, as it lies in memory. */
+export const ADLER_OF_NOTHING = 0x01000000;
+/** 00 00 ff ff ends a zlib stream that was flushed but not finished, which the game accepts. No checksum reads so. */
+export const FLUSH_MARKER = -65536;
 
 /**
  * A frame is judged by this much of its content at most, and the rest is skipped as it arrives. So no cut of the stream
@@ -65,6 +69,8 @@ export const STATUS_DEFLATED = 15;
 export const STATUS_CIPHER = 16;
 /** The frame that was read is a handshake for CELL_HANDSHAKE_PROTOCOL. */
 export const STATUS_HANDSHAKE = 17;
+/** The frame that was read has the selected id CELL_SELECTED_ID. `resumeSelected` goes on. */
+export const STATUS_SELECTED = 18;
 
 // While reading, the staging window holds:  | context | results | inflated head | rows | details | staged input |
 
@@ -79,29 +85,36 @@ export const CELL_KNOWS_SELF = CONTEXT + 12;
 export const CELL_STRAYS = CONTEXT + 16;
 /** For each role from ROLE_LOOKALIKE on: how many of its packets had the form of a velocity, unless one did not. */
 export const CELL_LOOKALIKES = CONTEXT + 20;
-export const CHANGING_CELLS = 6;
+/** The times of the last two records that were read. The last one may not have arrived to its end. */
+export const CELL_LAST_TIME = CONTEXT + 24;
+export const CELL_TIME_BEFORE = CONTEXT + 28;
+export const CHANGING_CELLS = 8;
 // These are settings.
-export const CELL_SERVERBOUND = CONTEXT + 24;
-export const CELL_FRAMING = CONTEXT + 28;
-export const CELL_BARE_BYTES = CONTEXT + 32;
-export const CELL_JOB = CONTEXT + 36;
+export const CELL_SERVERBOUND = CONTEXT + 32;
+export const CELL_FRAMING = CONTEXT + 36;
+export const CELL_BARE_BYTES = CONTEXT + 40;
+export const CELL_JOB = CONTEXT + 44;
 /** Whether this direction's packets are as they were before LpVec3. */
-export const CELL_OLD_LAYOUT = CONTEXT + 40;
+export const CELL_OLD_LAYOUT = CONTEXT + 48;
 /** The protocol whose movement packets these are. */
-export const CELL_MOVEMENT_LAYOUT = CONTEXT + 44;
+export const CELL_MOVEMENT_LAYOUT = CONTEXT + 52;
 /** The address of a tracking reader's entities. */
-export const CELL_WORLD = CONTEXT + 48;
+export const CELL_WORLD = CONTEXT + 56;
 /** By the first byte of a packet id of the play state. */
-export const ROLES = CONTEXT + 52;
+export const ROLES = CONTEXT + 60;
 /** id * 256 + role for each id from 128 on, then a 0. */
 export const LONG_IDS = ROLES + 256;
-export const CONTEXT_END = LONG_IDS + 140;
+/** A bit for each id that is selected: those of the configuration state, then those of play. */
+export const SELECTED_IDS = LONG_IDS + 132;
+export const SELECTABLE_IDS = 256;
+export const CONTEXT_END = SELECTED_IDS + (2 * SELECTABLE_IDS) / 8;
 
-export const LOOKALIKE_BITS = 2;
-export const LOOKALIKE_TELLING = 2;
-export const LOOKALIKE_REFUTED = 3;
+export const LOOKALIKE_BITS = 4;
+export const LOOKALIKE_REFUTED = 15;
 /** The first few are of protocols before LpVec3. */
 export const OLD_LOOKALIKES = 3;
+/** The one whose id Set Equipment took over. */
+export const EQUIPMENT_LOOKALIKE = 1;
 
 // The kernel sets these.
 export const CELL_ROWS = CONTEXT_END;
@@ -121,43 +134,52 @@ export const CELL_HAS_CHECKSUM = CONTEXT_END + 36;
 export const CELL_INFLATED_START = CONTEXT_END + 40;
 export const CELL_INFLATED_END = CONTEXT_END + 44;
 export const CELL_HANDSHAKE_PROTOCOL = CONTEXT_END + 48;
+export const CELL_HITS = CONTEXT_END + 52;
+export const CELL_PROFILES = CONTEXT_END + 56;
+/** The rows before the frame at CELL_FRAME_START. */
+export const CELL_EARLIER_ROWS = CONTEXT_END + 60;
+/** Where that frame has its packet or its zlib stream, and the size that it declares, which is 0 for a packet. */
+export const CELL_CONTENT_START = CONTEXT_END + 64;
+export const CELL_DECLARED_BYTES = CONTEXT_END + 68;
+/** Its id if that is selected, else -1, and the state in which it was read. */
+export const CELL_SELECTED_ID = CONTEXT_END + 72;
+export const CELL_SELECTED_STATE = CONTEXT_END + 76;
 
 export const INFLATED_HEAD = CONTEXT_END + 128;
 
 // A table is columns of equally many slots, one after another. Packed, it has just enough of these steps of slots.
 export const SLOT_STEP = 16;
-export const TABLE_ROWS = 0;
-export const TABLE_DETAILS = 1;
-export const TABLE_MOVES = 2;
-export const TABLE_COUNT = 3;
+/** Where the tables of a batch are packed, one after another. It is the start of the first. */
+export const PACKED = INFLATED_HEAD + INFLATED_HEAD_BYTES;
 
 export const MAX_ROWS = 2048;
 /** SIMD passes run a few rows past the last. The spare rows also keep the columns in different cache sets. */
 export const ROW_SLOTS = MAX_ROWS + 64;
-export const ROW_VECTOR = INFLATED_HEAD + INFLATED_HEAD_BYTES;
+export const ROW_VECTOR = PACKED;
 export const ROW_FRAME_START = ROW_VECTOR + 24 * ROW_SLOTS;
 export const ROW_FRAME_END = ROW_FRAME_START + 8 * ROW_SLOTS;
 export const ROW_ENTITY_ID = ROW_FRAME_END + 8 * ROW_SLOTS;
-export const ROW_TIME = ROW_ENTITY_ID + 4 * ROW_SLOTS;
-export const ROW_KIND = ROW_TIME + 4 * ROW_SLOTS;
-export const ROWS_END = ROW_KIND + ROW_SLOTS;
+export const ROW_KIND = ROW_ENTITY_ID + 4 * ROW_SLOTS;
+/** Times come last in every table, since only replays have them. */
+export const ROW_TIME = ROW_KIND + ROW_SLOTS;
+export const ROWS_END = ROW_TIME + 4 * ROW_SLOTS;
 
-// Spawn Entity and Interact packets also get an entry here.
+// Interact and Spawn Entity packets also get an entry here. The columns that both have lie between those of each.
 export const MAX_DETAILS = 256;
-export const DETAIL_VECTOR = ROWS_END;
-export const DETAIL_POSITION = DETAIL_VECTOR + 24 * MAX_DETAILS;
-export const DETAIL_UUID = DETAIL_POSITION + 24 * MAX_DETAILS;
-export const DETAIL_ROW = DETAIL_UUID + 16 * MAX_DETAILS;
+export const DETAIL_ACTION = ROWS_END;
+export const DETAIL_HAND = DETAIL_ACTION + MAX_DETAILS;
+export const DETAIL_SNEAKING = DETAIL_HAND + MAX_DETAILS;
+export const DETAIL_VECTOR = DETAIL_SNEAKING + MAX_DETAILS;
+export const DETAIL_ROW = DETAIL_VECTOR + 24 * MAX_DETAILS;
 export const DETAIL_ENTITY_ID = DETAIL_ROW + 4 * MAX_DETAILS;
-export const DETAIL_TYPE = DETAIL_ENTITY_ID + 4 * MAX_DETAILS;
+export const DETAIL_POSITION = DETAIL_ENTITY_ID + 4 * MAX_DETAILS;
+export const DETAIL_UUID = DETAIL_POSITION + 24 * MAX_DETAILS;
+export const DETAIL_TYPE = DETAIL_UUID + 16 * MAX_DETAILS;
 export const DETAIL_DATA = DETAIL_TYPE + 4 * MAX_DETAILS;
 export const DETAIL_PITCH = DETAIL_DATA + 4 * MAX_DETAILS;
 export const DETAIL_YAW = DETAIL_PITCH + MAX_DETAILS;
 export const DETAIL_HEAD_YAW = DETAIL_YAW + MAX_DETAILS;
-export const DETAIL_ACTION = DETAIL_HEAD_YAW + MAX_DETAILS;
-export const DETAIL_HAND = DETAIL_ACTION + MAX_DETAILS;
-export const DETAIL_SNEAKING = DETAIL_HAND + MAX_DETAILS;
-export const DETAILS_END = DETAIL_SNEAKING + MAX_DETAILS;
+export const DETAILS_END = DETAIL_HEAD_YAW + MAX_DETAILS;
 
 export const STAGED_INPUT = DETAILS_END;
 /** A whole read of a Node socket, after what was kept from the one before. */

@@ -22,20 +22,26 @@ export const ROLE_PLAYER_GROUND = 18;
 export const ROLE_ATTACK = 19;
 export const ROLE_OWN_ROTATION = 20;
 export const ROLE_PASSENGERS = 21;
-/** The last of the roles, from ROLE_MOVE on, that concern only movement. */
-export const ROLE_LOGIN = 22;
-export const ROLE_SPAWN = 23;
-export const ROLE_INTERACT = 24;
-export const ROLE_SET_COMPRESSION = 25;
+export const ROLE_ACCEPT_TELEPORT = 22;
+export const ROLE_DAMAGE = 23;
+export const ROLE_PLAYER_INFO = 24;
+export const ROLE_PLAYER_INFO_REMOVE = 25;
+/** The last of the roles, from ROLE_MOVE on, that concern only tracking. */
+export const ROLE_LOGIN = 26;
+export const ROLE_SPAWN = 27;
+export const ROLE_INTERACT = 28;
+export const ROLE_SET_COMPRESSION = 29;
 /** Has no fields, and leads to the next state. */
-export const ROLE_END_OF_STATE = 26;
-export const ROLE_HANDSHAKE = 27;
-/** The first of the roles whose fields do not matter. */
-export const ROLE_LOGIN_SUCCESS = 28;
-export const ROLE_ENCRYPTION = 29;
+export const ROLE_END_OF_STATE = 30;
+export const ROLE_HANDSHAKE = 31;
+/** The first of the roles whose fields are never a fault. */
+export const ROLE_LOGIN_SUCCESS = 32;
+export const ROLE_ENCRYPTION = 33;
 /** Watched until the first row: one with a body shows that the stream is being misread. */
-export const ROLE_DELIMITER = 30;
+export const ROLE_DELIMITER = 34;
 /** In the table, for a first byte that is only the start of an id. */
-export const ROLE_LONG_ID = 31;
-/** Watched until the first row: this role and those after it are for the velocity ids of other protocols, oldest first. */
-export const ROLE_LOOKALIKE = 32;
+export const ROLE_LONG_ID = 35;
+/** Watched until the protocol is proved: this role and those after it are for the ids of velocities, oldest first. */
+export const ROLE_LOOKALIKE = 36;
+/** Added to the role of a selected id in the table, so that the walks stop at it. */
+export const SELECTED_BIT = 0x80;

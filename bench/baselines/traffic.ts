@@ -22,6 +22,8 @@ const IS_WATCHED = Uint8Array.from({ length: 256 }, (_, id) => Number(Object.val
 export class BaselineTracker extends BaselineFrames {
   count = 0;
   readonly entityId = new Int32Array(MAX_ROWS);
+  readonly type = new Int32Array(MAX_ROWS);
+  readonly ticks = new Int32Array(MAX_ROWS);
   readonly cause = new Uint8Array(MAX_ROWS);
   readonly position = new Float64Array(3 * MAX_ROWS);
   readonly velocity = new Float64Array(3 * MAX_ROWS);
@@ -29,7 +31,7 @@ export class BaselineTracker extends BaselineFrames {
   readonly onGround = new Uint8Array(MAX_ROWS);
   readonly frameStart = new Float64Array(MAX_ROWS);
   readonly #ids = new Int32Array(SLOTS).fill(FREE);
-  /** By slot, in 16 numbers: position, velocity, the position in rounded 4096ths, angles, and the ground flag. */
+  /** By slot, in 16 numbers: position, velocity, the position in rounded 4096ths, angles, ground flag and type. */
   readonly #states = new Float64Array(16 * SLOTS);
 
   constructor() {
@@ -42,7 +44,7 @@ export class BaselineTracker extends BaselineFrames {
   }
 
   protected scan(start: number, end: number, origin: number): number {
-    const { view, entityId, cause, position, velocity, angles, onGround, frameStart } = this;
+    const { view, entityId, type, ticks, cause, position, velocity, angles, onGround, frameStart } = this;
     const ids = this.#ids;
     const states = this.#states;
     let at = start;
@@ -105,6 +107,8 @@ export class BaselineTracker extends BaselineFrames {
         angles[out + 2] = states[state + 11];
         onGround[row] = states[state + 12];
         entityId[row] = entity;
+        type[row] = states[state + 13];
+        ticks[row] = 0;
         frameStart[row++] = origin + at;
       }
       at = next;
@@ -131,7 +135,7 @@ export class BaselineTracker extends BaselineFrames {
       states[state + 12] = view.getUint8(start + 2);
       return start + 3;
     }
-    if (id === SPAWN) this.varInt(start + 16);
+    if (id === SPAWN) states[state + 13] = this.varInt(start + 16);
     const at = id === SPAWN ? this.cursor : start;
     for (let axis = 0; axis < 3; axis++) {
       states[state + axis] = view.getFloat64(at + 8 * axis);

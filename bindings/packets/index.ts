@@ -15,10 +15,17 @@ export type { Cipher, ConnectionState, PacketReaderOptions } from './reading/con
 export { PacketError } from './reading/faults.js';
 export { PacketReader } from './reading/reader.js';
 export { createPacketStream, readPackets } from './reading/streams.js';
-export { type ReplayInfo, type ReplayOptions, readReplay } from './replays/replay.js';
-export { PacketRewriter, type PacketRewriterOptions } from './rewriting/rewriter.js';
-export type { Edits } from './rewriting/workspace.js';
+export { type ReplayBatches, type ReplayInfo, type ReplayOptions, readReplay } from './replays/replay.js';
+export type { Edits } from './rewriting/edits.js';
+export type { Deflate } from './rewriting/frames.js';
+export type { PacketRewriterOptions } from './rewriting/options.js';
+export { PacketRewriter } from './rewriting/rewriter.js';
+export type { Inflate } from './selecting/compression.js';
+export type { ReplaySelected, Selected } from './selecting/selected.js';
+export type { PacketSelection, SelectableState } from './selecting/selection.js';
+export type { EntityHits, ReplayHits } from './tracking/hits.js';
 export { type Entities, MoveCause, type Moves, type ReplayMoves } from './tracking/moves.js';
+export type { NewPlayer, Player } from './tracking/roster.js';
 export type { PacketWriteOptions } from './writing/write-frames.js';
 export {
   type InteractColumns,

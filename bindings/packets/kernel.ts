@@ -8,13 +8,15 @@ export interface Exports {
   scan(at: number, end: number, streamOffset: number, rowsBefore: number): number;
   resume(): number;
   resumeInflated(length: number): number;
-  packColumns(table: number, slots: number): void;
+  resumeSelected(): number;
+  packColumns(from: number, end: number, slots: number, rows: number, to: number): number;
+  extendAdler32(at: number, end: number, before: number): number;
   createWorld(address: number, capacity: number, seed: number): void;
   reindex(address: number, capacity: number): void;
   adoptSelf(): void;
   listEntities(first: number): number;
   offerEdits(): void;
-  splice(stop: number): number;
+  splice(firstRow: number, endRow: number, stop: number): number;
   setUpWriter(id: number, compressionThreshold: number, isOldLayout: boolean): void;
   writeDelimiter(out: number): number;
   writeFewVelocities(

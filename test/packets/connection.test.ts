@@ -148,6 +148,22 @@ test('pushPacket follows the states, skips long packets, and keeps out of a fram
   }
 });
 
+test('pushPacket goes on after a bad packet, since there is no framing to lose', () => {
+  const reader = new PacketReader({ protocol: 774, track: true });
+  const cutMove = Buffer.from(packetsOf(774, event('minecart'))[0].bytes.slice(0, 39));
+  const long = Buffer.concat([Buffer.from(velocities[1].bytes), Buffer.alloc(100_000)]);
+  for (const [bad, code] of [
+    [cutMove, 'packet-too-short'],
+    [long, 'trailing-bytes'],
+    [Buffer.alloc(0), 'packet-too-short'],
+  ]) {
+    const { code: thrown, offset } = thrownBy(() => reader.pushPacket(bad));
+    const batch = reader.pushPacket(Buffer.from(velocities[1].bytes));
+    expect([thrown, rowsOf(batch)]).toMatchObject([code, [{ ...velocities[1].row, frameStart: offset + bad.length }]]);
+  }
+  reader.end();
+});
+
 test('a packet of 9 MiB that is only skipped is no fault of a server', async () => {
   const packets = [{ bytes: Buffer.alloc(9 * 2 ** 20, 0x2c), framing: { level: 1 } }, velocities[1]];
   const { bytes, rows } = stream(packets, 256);
@@ -178,8 +194,7 @@ describe('wrong options are no empty success', () => {
   test('the velocities of another protocol, however they are cut', () => {
     const protocols = [767, 768, 770, 773, 775, 777];
     for (const [real, protocol] of protocols.flatMap((real) => protocols.map((used) => [real, used]))) {
-      // The velocities of 768 have the id and the form of the equipment packets of 770.
-      if (real === protocol || (real === 768 && protocol === 770)) continue;
+      if (real === protocol) continue;
       const { bytes } = stream(manyVelocities(real, 2));
       for (const sizes of [[], [1]]) {
         expect(thrownBy(() => readAll({ protocol }, cut(bytes, sizes)))).toMatchObject({
@@ -190,6 +205,56 @@ describe('wrong options are no empty success', () => {
     }
   });
 
+  test.each([
+    [770, 769],
+    [769, 770],
+    [774, 775],
+    [775, 774],
+    [776, 777],
+  ])('%i read as %i, even though a spawn gives a row', (real, protocol) => {
+    const { bytes } = stream([spawnPacket(real, PIG), ...manyVelocities(real, 200)]);
+    const consumers = () => [
+      new PacketReader({ protocol }),
+      new PacketReader({ protocol, track: true }),
+      new PacketRewriter({ protocol }, () => {}),
+      new PacketRewriter({ protocol }),
+    ];
+    for (const sizes of [[], [5]]) {
+      for (const consumer of consumers()) {
+        for (const piece of cut(bytes, sizes)) consumer.push(piece);
+        expect(thrownBy(() => consumer.end())).toMatchObject({
+          code: 'wrong-protocol',
+          message: expect.stringMatching(`${real}.*read as ${protocol}`),
+        });
+      }
+    }
+  });
+
+  test("a few lookalikes among rows are no fault, nor are many among a protocol's own velocities", () => {
+    const [few, many] = [7, 50].map((count) => manyVelocities(775, count));
+    for (const packets of [
+      [spawnPacket(774, PIG), ...few],
+      [...many, ...manyVelocities(774, 9)],
+    ]) {
+      for (const consumer of [
+        new PacketReader({ protocol: 774 }),
+        ...(packets.length > 50 ? [new PacketRewriter({ protocol: 774 })] : []),
+      ]) {
+        consumer.push(stream(packets).bytes);
+        expect(() => consumer.end()).not.toThrow();
+      }
+    }
+  });
+
+  test("a snapshot's handshake is no fault, but that of a release with other ids is, even after a row", () => {
+    const options = { protocol: 774, direction: 'serverbound', state: 'handshake' };
+    const greeting = (protocol) => frame([0, ...varInt(protocol), 1, 97, 99, 221, 2]);
+    const play = stream([{ bytes: [3] }, { bytes: [3] }, ...packetsOf(774, event('attack'))]).bytes;
+    expect(readAll(options, [greeting(0x40000119)])).toEqual([]);
+    expect(readAll(options, [greeting(773), play]).length).toBe(1);
+    expect(thrownBy(() => readAll(options, [greeting(770), play])).code).toBe('wrong-protocol');
+  });
+
   test('but packets that only resemble them are no fault', () => {
     const alike = manyVelocities(775, 2);
     const [id] = alike[0].bytes;
@@ -197,6 +262,7 @@ describe('wrong options are no empty success', () => {
     for (const packets of [
       alike.slice(1),
       [equipment, equipment, equipment],
+      [alike[0], alike[0], alike[0]],
       ...[3, 3000].map((length) => [...alike, { bytes: [id, ...noise(length, 99, 1)] }, ...alike]),
     ]) {
       for (const [compressionThreshold, sizes] of [
@@ -211,13 +277,13 @@ describe('wrong options are no empty success', () => {
     }
   });
 
-  test('a rewriter notices them too, and holds none of them back after its first row', () => {
-    const [own, other] = [770, 775].map((protocol) => stream(manyVelocities(protocol, 2)).bytes);
+  test('a rewriter notices them too, and holds none of them back once its protocol is proved', () => {
+    const [own, other] = [770, 775].map((protocol) => stream(manyVelocities(protocol, 7)).bytes);
     const [misled, right] = [0, 1].map(() => new PacketRewriter({ protocol: 770 }, () => {}));
     expect(hex(misled.push(other))).toBe(hex(other));
     expect(thrownBy(() => misled.end()).code).toBe('wrong-protocol');
-    const unfinished = Buffer.concat([own, other.subarray(0, 3)]);
-    expect(hex(right.push(unfinished))).toBe(hex(unfinished));
+    right.push(own);
+    expect(hex(right.push(other.subarray(0, 3)))).toBe(hex(other.subarray(0, 3)));
   });
 
   test('another protocol than the input states', async () => {

@@ -4,6 +4,7 @@ import { framings, noise } from './arbitraries.js';
 
 const triple = (each) => fc.tuple(each, each, each);
 const ids = fc.constantFrom(0, 5, 127, 128, 20_000, 2 ** 21, 2 ** 28 - 1, 2 ** 28, -1);
+const uuids = fc.constantFrom(0, 1, 15, 17);
 const coordinates = fc.oneof(
   fc.integer().map((n) => n / 77_777),
   // Ties of the rounding to 4096ths, and the one number for which adding a half goes wrong.
@@ -17,8 +18,8 @@ const steps = (each) => fc.array(each, { minLength: 1, maxLength: 7 });
 
 const COMMON = 'spawn spawn velocity velocity move move moveRotate moveRotate rotate head head sync teleport other';
 const NAMES = {
-  clientbound: `${COMMON} ${COMMON} orb own ownTurn riders vehicle minecart remove explosion login respawn reconfigure`,
-  serverbound: 'position positionLook look ground steer attack',
+  clientbound: `${COMMON} ${COMMON} orb own ownTurn riders vehicle minecart remove explosion login respawn reconfigure damage info info info uninfo`,
+  serverbound: 'position positionLook look ground steer attack accept',
   edited: 'velocity velocity velocity spawn teleport own explosion move other login',
 };
 
@@ -28,6 +29,8 @@ export function movementEvents(mix) {
     name: fc.constantFrom(...NAMES[mix].split(' ')),
     id: ids,
     ids: fc.array(ids, { maxLength: 4 }),
+    uuid: uuids,
+    profiles: fc.array(fc.tuple(uuids, fc.string({ unit: 'binary', maxLength: 16 })), { maxLength: 4 }),
     position: triple(coordinates),
     vector: mix === 'edited' ? wildVectors : triple(fc.integer({ min: -40_000, max: 40_000 }).map((n) => n / 7001)),
     deltas: steps(deltas),

@@ -4,19 +4,20 @@ import { varInt } from '../lpvec3/reference.js';
 import { bigEndian, IDS, interactPacket, spawnPacket, velocityPacket } from './reference.js';
 
 const NAMES =
-  'orb sync explosion login move moveRotate minecart rotate vehicle own remove respawn head teleport ownTurn riders';
+  'orb sync explosion login move moveRotate minecart rotate vehicle own remove respawn head teleport ownTurn riders damage info uninfo';
 const CLIENTBOUND_IDS = {
-  767: '02 -- 20 2b 2e 2f -- 30 31 40 42 47 48 70 -- 5f',
-  768: '02 20 21 2c 2f 30 31 32 33 42 47 4c 4d 77 43 65',
-  770: '-- 1f 20 2b 2e 2f 30 31 32 41 46 4b 4c 76 42 64',
-  773: '-- 23 24 30 33 34 35 36 37 46 4b 50 51 7b 47 69',
-  775: '-- 23 24 31 35 36 37 38 39 48 4d 52 53 7d 49 6b',
-  777: '-- 23 24 32 36 37 38 39 3a 49 4e 54 55 80 4a 6d',
+  767: '02 -- 20 2b 2e 2f -- 30 31 40 42 47 48 70 -- 5f 1a 3e 3d',
+  768: '02 20 21 2c 2f 30 31 32 33 42 47 4c 4d 77 43 65 1a 40 3f',
+  770: '-- 1f 20 2b 2e 2f 30 31 32 41 46 4b 4c 76 42 64 19 3f 3e',
+  773: '-- 23 24 30 33 34 35 36 37 46 4b 50 51 7b 47 69 19 44 43',
+  775: '-- 23 24 31 35 36 37 38 39 48 4d 52 53 7d 49 6b 19 46 45',
+  777: '-- 23 24 32 36 37 38 39 3a 49 4e 54 55 80 4a 6d 19 47 46',
 };
 const SERVERBOUND_NAMES = ['position', 'positionLook', 'look', 'ground', 'steer'];
 
 /** NaN if the protocol lacks the packet. */
 export function idOf(protocol, name) {
+  if (name === 'accept') return protocol === 777 ? 0 : Number.NaN;
   if (SERVERBOUND_NAMES.includes(name)) {
     const first = protocol >= 775 ? 0x1e : protocol >= 771 ? 0x1d : protocol >= 768 ? 0x1c : 0x1a;
     return first + SERVERBOUND_NAMES.indexOf(name);
@@ -29,7 +30,7 @@ const doubles = (values) => bigEndian(Float64Array, values);
 const floats = (values) => bigEndian(Float32Array, values);
 const shorts = (values) => bigEndian(Int16Array, values);
 const int = (value) => bigEndian(Int32Array, [value]);
-const text = (value) => [...varInt(value.length), ...Buffer.from(value)];
+const text = (value) => [...varInt(Buffer.byteLength(value)), ...Buffer.from(value)];
 const list = (items, each) => [...varInt(items.length), ...items.flatMap(each)];
 const change = (e) => [...doubles(e.position), ...doubles(e.vector), ...floats(e.look), ...int(e.flags)];
 
@@ -54,7 +55,55 @@ function explosionFields(protocol, { position, vector, ground, tail, blocks = ta
   return [doubles(position), protocol >= 773 ? [floats([4]), int(7)] : [], ground, ground ? doubles(vector) : [], tail];
 }
 
+export const uuidBytes = (seed) =>
+  Array.from({ length: 16 }, (_, i) => (i === seed % 16 ? seed >> 4 : 16 * i + 9) & 255);
+export const uuidText = (seed) =>
+  Buffer.from(uuidBytes(seed))
+    .toString('hex')
+    .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+
+const tag = (type, ...payload) => [type, 0, 1, 0x6b, ...payload];
+/** A compound with every type of NBT. */
+const DISPLAY_NAME = [
+  10,
+  [1, 2, 4, 8, 4, 8].map((bytes, i) => tag(i + 1, Array(bytes).fill(10))),
+  [tag(7, int(2), 9, 9), tag(8, 0, 2, 9, 9), tag(11, int(1), int(9)), tag(12, int(1), int(9), int(9))],
+  [tag(9, 10, int(2), tag(1, 5), 0, 0), tag(9, 0, int(0)), tag(10, 0)],
+  0,
+].flat(5);
+
+/** The low byte of `flags` says which fields an entry has, but for the profile, which `ground` says. */
+function infoFields(protocol, { profiles, flags, ground, tail, displayName = DISPLAY_NAME }) {
+  const actions = ((flags & 0xfe) | ground) & (protocol === 767 ? 63 : protocol === 768 ? 127 : 255);
+  const blob = list(tail, (byte) => byte);
+  const entry = ([uuid, name], i) => {
+    const fields = [
+      [text(name), i % 2 ? [2, text('textures'), blob, 1, blob, text(''), 0, 0] : 0],
+      i % 2 ? 0 : [1, Array(24).fill(7), blob, blob],
+      3,
+      1,
+      varInt(300),
+      i % 3 === 2 ? 0 : [1, i % 3 ? [8, 0, 1, 65] : displayName],
+      varInt(-1),
+      1,
+    ];
+    return [uuidBytes(uuid), fields.filter((_, bit) => actions & (1 << bit))].flat(4);
+  };
+  return [actions, list(profiles, entry)];
+}
+
 const FIELDS = {
+  damage: (_, e) => [
+    varInt(e.id),
+    varInt(e.flags),
+    varInt((e.ids[0] ?? -1) + 1),
+    9,
+    e.ground,
+    e.ground ? doubles(e.position) : [],
+  ],
+  info: infoFields,
+  uninfo: (_, e) => list(e.profiles, ([uuid]) => uuidBytes(uuid)),
+  accept: (_, e) => [varInt(300), doubles(e.position), floats(e.look)],
   orb: (_, e) => [varInt(e.id), doubles(e.position), 0, 7],
   move: (protocol, e) => moveFields(protocol, e, []),
   moveRotate: (protocol, e) => moveFields(protocol, e, e.angles.slice(0, 2)),
@@ -106,6 +155,9 @@ const playerFlags = (protocol, { ground, flags }) => ground | (protocol >= 768 ?
 
 const DEFAULTS = {
   id: 7,
+  ids: [],
+  uuid: 1,
+  profiles: [[1, 'Alex']],
   position: [1.5, 64, -2.5],
   vector: [0.5, 0.25, -0.75],
   deltas: [[4096, 0, -1]],
@@ -124,7 +176,7 @@ export const event = (name, fields = {}) => ({ name, ...DEFAULTS, ...fields });
 export function packetsOf(protocol, e) {
   const { name, id: entityId, vector, position, framing } = e;
   const [yaw, pitch, headYaw] = e.angles;
-  const spawn = { entityId, uuid: Array(16).fill(1), type: e.flags, position, vector, pitch, yaw, headYaw, data: 0 };
+  const spawn = { entityId, uuid: uuidBytes(e.uuid), type: e.flags, position, vector, pitch, yaw, headYaw, data: 0 };
   if (name === 'spawn') return [{ ...spawnPacket(protocol, spawn), framing }];
   if (name === 'velocity') return [{ ...velocityPacket(protocol, { entityId, vector }), framing }];
   if (name === 'reconfigure') return [{ bytes: [IDS[protocol][2]] }, { bytes: [1, 0] }, { bytes: [3] }];
@@ -147,8 +199,8 @@ const blank = () => ({
   type: -1,
 });
 const degrees = (step) => (step * 360) / 256;
-const stateOf = (entityId, { position, velocity, angles, onGround }) =>
-  structuredClone({ entityId, position, velocity, angles, onGround });
+const stateOf = (entityId, { position, velocity, angles, onGround, type }) =>
+  structuredClone({ entityId, position, velocity, angles, onGround, type });
 
 export class ReferenceTracker {
   others = new Map();
@@ -158,6 +210,10 @@ export class ReferenceTracker {
   dimension;
   vehicle;
   removedVehicle;
+  names = new Map();
+  /** These two grow, until their user empties them. */
+  hits = [];
+  newPlayers = [];
 
   constructor(protocol) {
     this.protocol = protocol;
@@ -165,7 +221,11 @@ export class ReferenceTracker {
 
   entities() {
     const all = [...(this.self ? [[this.selfId ?? -1, this.self]] : []), ...this.others];
-    return all.map(([id, entity]) => ({ ...stateOf(id, entity), type: entity.type }));
+    return all.map(([id, entity]) => stateOf(id, entity));
+  }
+
+  players() {
+    return [this.self, ...this.others.values()].flatMap((entity) => entity?.player ?? []);
   }
 
   own() {
@@ -179,22 +239,26 @@ export class ReferenceTracker {
     return this.others.get(id);
   }
 
-  changeLook(entity, look, flags) {
+  /** Returns the angles before the entity's own limit. */
+  changeLook(entity, look, flags, isLimitedFirst) {
     for (const i of [0, 1]) entity.angles[i] = flags & (8 << i) ? Math.fround(entity.angles[i] + look[i]) : look[i];
-    if (this.protocol >= 775) entity.angles[1] = Math.max(-90, Math.min(entity.angles[1], 90));
+    const limited = (pitch) => Math.max(-90, Math.min(pitch, 90));
+    const wanted = entity.angles.with(1, isLimitedFirst ? limited(entity.angles[1]) : entity.angles[1]);
+    entity.angles[1] = this.protocol === 767 ? wanted[1] : limited(wanted[1] % 360);
+    return wanted;
   }
 
   teleport(entity, { position, vector, look, flags }) {
     const [oldYaw, oldPitch] = entity.angles;
     entity.position = position.map((value, axis) => (flags & (1 << axis) ? entity.position[axis] + value : value));
-    this.changeLook(entity, look, flags);
+    const wanted = this.changeLook(entity, look, flags, this.protocol >= 770);
     if (this.protocol === 767) {
       entity.velocity = entity.velocity.map((value, axis) => (flags & (1 << axis) ? value : 0));
       return;
     }
     let [x, y, z] = entity.velocity;
     if (flags & 256) {
-      const [b, a] = [oldYaw, oldPitch].map((old, i) => Math.fround(old - entity.angles[i]) * (Math.PI / 180));
+      const [b, a] = [oldYaw, oldPitch].map((old, i) => Math.fround(old - wanted[i]) * (Math.PI / 180));
       [y, z] = [y * Math.cos(a) + z * Math.sin(a), z * Math.cos(a) - y * Math.sin(a)];
       [x, z] = [x * Math.cos(b) + z * Math.sin(b), z * Math.cos(b) - x * Math.sin(b)];
     }
@@ -206,7 +270,8 @@ export class ReferenceTracker {
   }
 
   *forget() {
-    for (const [id, entity] of this.others) yield { cause: 'remove', ...stateOf(id, entity), isUnordered: true };
+    for (const [id, entity] of this.others)
+      yield { cause: 'remove', ticks: 0, ...stateOf(id, entity), isUnordered: true };
     this.others.clear();
   }
 
@@ -225,7 +290,7 @@ export class ReferenceTracker {
     if (isAboutOther && entity === undefined) return;
     const isVehicleReplaced = ['spawn', 'orb'].includes(name) && [this.vehicle, this.removedVehicle].includes(id);
     if (isVehicleReplaced || ['login', 'respawn', 'reconfigure'].includes(name)) this.ride(undefined);
-    const move = (cause, of = entity, entityId = id) => ({ cause, ...stateOf(entityId, of) });
+    const move = (cause, of = entity, entityId = id) => ({ cause, ticks: 0, ...stateOf(entityId, of) });
     const turn = (target, look) => target.angles.splice(0, 2, ...look);
     const coarseLook = e.angles.slice(0, 2).map(degrees);
     if (['move', 'moveRotate', 'rotate', 'sync', 'teleport'].includes(name)) entity.onGround = e.ground;
@@ -233,25 +298,31 @@ export class ReferenceTracker {
 
     if (name === 'spawn' || name === 'orb') {
       const fields = name === 'spawn' && { velocity: row.vector, angles: e.angles.map(degrees), type: e.flags };
-      yield move('spawn', Object.assign(this.find(id, true), blank(), { base: position, position }, fields));
+      const isPlayer = name === 'spawn' && this.names.has(e.uuid);
+      const player = isPlayer ? { entityId: id, uuid: uuidText(e.uuid), name: this.names.get(e.uuid) } : undefined;
+      if (isPlayer) this.newPlayers.push(player);
+      yield move('spawn', Object.assign(this.find(id, true), blank(), { base: position, position, player }, fields));
     } else if (name === 'velocity') {
       entity.velocity = row.vector;
       yield move('velocity');
     } else if (name === 'move' || name === 'moveRotate') {
-      for (const delta of e.deltas.slice(0, hasSteps ? undefined : 1)) {
+      for (const [i, delta] of e.deltas.slice(0, hasSteps ? undefined : 1).entries()) {
         entity.base = entity.base.map((base, axis) =>
           delta[axis] === 0 ? base : (Math.round(base * 4096) + delta[axis]) / 4096,
         );
         entity.position = entity.base;
-        yield move('move');
+        yield { ...move('move'), ticks: hasSteps ? 100 * i : 0 };
       }
     } else if (name === 'rotate' || name === 'head') {
       if (name === 'head') entity.angles[2] = degrees(e.angles[2]);
       yield move(name);
     } else if (name === 'sync') {
       turn(entity, e.look);
-      for (const point of e.points.slice(0, hasSteps ? undefined : 1)) {
-        yield move('sync', Object.assign(entity, { base: point, position: point }));
+      for (const [i, point] of e.points.slice(0, hasSteps ? undefined : 1).entries()) {
+        yield {
+          ...move('sync', Object.assign(entity, { base: point, position: point })),
+          ticks: hasSteps ? 100 * i : 0,
+        };
       }
     } else if (name === 'teleport') {
       if (this.protocol > 767) this.teleport(entity, e);
@@ -260,11 +331,11 @@ export class ReferenceTracker {
     } else if (name === 'minecart') {
       for (const point of e.points)
         yield move('minecart', Object.assign(entity, { position: point, velocity: e.vector }));
-    } else if (name === 'own') {
+    } else if (name === 'own' && (this.protocol === 767 || this.vehicle === undefined)) {
       this.teleport(this.own(), e);
       yield move('teleport', this.self, ownId);
     } else if (name === 'ownTurn') {
-      this.changeLook(this.own(), e.look, this.protocol >= 773 ? e.flags : 0);
+      this.changeLook(this.own(), e.look, this.protocol >= 773 ? e.flags : 0, this.protocol >= 773);
       yield move('rotate', this.self, ownId);
     } else if (name === 'riders' && (this.others.has(id) || !this.isComplete)) {
       if (e.ids.includes(this.selfId)) this.ride(id);
@@ -272,7 +343,18 @@ export class ReferenceTracker {
     } else if (name === 'explosion' && (e.ground || this.protocol === 767)) {
       const knockback = this.protocol === 767 ? e.vector.map(Math.fround) : e.vector;
       this.own().velocity = this.own().velocity.map((value, axis) => value + knockback[axis]);
+      if (knockback.some((value) => value !== 0))
+        this.hits.push({ entityId: ownId, attackerId: -1, damageType: -1, knockback });
       yield move('explosion', this.self, ownId);
+    } else if (name === 'damage') {
+      this.hits.push({ entityId: id, attackerId: e.ids[0] ?? -1, damageType: e.flags, knockback: unknown() });
+    } else if (name === 'info' && e.ground) {
+      for (const [uuid, playerName] of e.profiles) this.names.set(uuid, this.names.get(uuid) ?? playerName);
+    } else if (name === 'uninfo') {
+      for (const [uuid] of e.profiles) this.names.delete(uuid);
+    } else if (name === 'accept') {
+      turn(Object.assign(this.own(), { position }), e.look);
+      yield move('move', this.self, ownId);
     } else if (name === 'remove') {
       for (const gone of e.ids) {
         if (gone === this.vehicle) this.ride(undefined, gone);
@@ -291,6 +373,7 @@ export class ReferenceTracker {
       this.dimension = e.dimension;
     } else if (name === 'reconfigure') {
       this.self = undefined;
+      this.names.clear();
       yield* this.forget();
     } else if (name === 'vehicle' || name === 'steer') {
       const onGround = name === 'steer' && this.protocol >= 769 ? e.ground : 0;
@@ -306,11 +389,16 @@ export class ReferenceTracker {
   }
 }
 
-/** The packets of `events`, each with the `moves` that it gives, and the tracker after them. */
+/** The packets of `events`, each with the `moves`, `hits` and `newPlayers` that it gives, and the tracker after them. */
 export function tracked(protocol, events) {
   const tracker = new ReferenceTracker(protocol);
   const packets = events.flatMap((e) =>
-    packetsOf(protocol, e).map((packet, i) => ({ ...packet, moves: i === 0 ? [...tracker.apply(e, packet.row)] : [] })),
+    packetsOf(protocol, e).map((packet, i) => ({
+      ...packet,
+      moves: i === 0 ? [...tracker.apply(e, packet.row)] : [],
+      hits: tracker.hits.splice(0),
+      newPlayers: tracker.newPlayers.splice(0),
+    })),
   );
   return { packets, tracker };
 }

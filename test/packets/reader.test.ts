@@ -30,11 +30,11 @@ function expectRows(options, { bytes, rows, ends }, sizes, place = undefined) {
 describe('every way of cutting a stream gives the same rows', () => {
   test.each(['clientbound', 'serverbound'])('%s, at random', (direction) => {
     const packets = protocols.chain((protocol) => fc.tuple(fc.constant(protocol), playPackets(protocol, direction)));
-    const check = ([protocol, list], compressionThreshold, sizes, inArena) => {
-      const options = { protocol, direction, compressionThreshold };
+    const check = ([protocol, list], compressionThreshold, sizes, inArena, reuse) => {
+      const options = { protocol, direction, compressionThreshold, reuse };
       expectRows(options, stream(list, compressionThreshold), sizes, inArena ? arena : undefined);
     };
-    fc.assert(fc.property(packets, thresholds, cutSizes, fc.boolean(), check), { numRuns: 120 });
+    fc.assert(fc.property(packets, thresholds, cutSizes, fc.boolean(), fc.boolean(), check), { numRuns: 120 });
   });
 
   test.each(['clientbound', 'serverbound'])('%s, in two pushes long enough to be read in an arena', (direction) => {
@@ -60,8 +60,10 @@ describe('every way of cutting a stream gives the same rows', () => {
   test('with more rows than the kernel holds at once', () => {
     const pigs = Array.from({ length: 700 }, (_, i) => spawnPacket(775, { ...PIG, entityId: i, data: ~i }));
     const built = stream([...manyVelocities(775, 7000), ...pigs, { bytes: noise(200000, 1, 0) }, ...pigs.slice(0, 9)]);
-    expectRows({ protocol: 775 }, built, []);
-    expectRows({ protocol: 775 }, built, [1001, 70001], arena);
+    for (const reuse of [false, true]) {
+      expectRows({ protocol: 775, reuse }, built, []);
+      expectRows({ protocol: 775, reuse }, built, [1001, 70001], arena);
+    }
   });
 });
 
@@ -163,17 +165,14 @@ test('10,000 readers keep their batches and their unfinished frames apart', () =
   const batches = readers.map((reader, i) =>
     reader.push(Buffer.concat([frame(packets[i].bytes), tail.subarray(0, 3)])),
   );
-  // These take more than all readers may keep, so the first ones lose their storage.
-  const long = stream(manyVelocities(774, 1000)).bytes;
-  for (let i = 0; i < 400; i++) new PacketReader({ protocol: 774 }).push(long);
   expect(batches.map((batch) => batch.entityId[0])).toEqual(packets.slice(0, -1).map(({ row }) => row.entityId));
   const later = new Set(readers.map((reader) => reader.push(tail.subarray(3)).vector.join()));
   expect([...later]).toEqual([packets[10_000].row.vector.join()]);
 });
 
-test('a reader uses its storage again, unless that was transferred', () => {
+test('with reuse, a reader uses its storage again, unless that was transferred', () => {
   const { bytes, rows } = stream(manyVelocities(774, 50));
-  const reader = new PacketReader({ protocol: 774 });
+  const reader = new PacketReader({ protocol: 774, reuse: true });
   const { buffer } = reader.push(bytes).vector;
   expect(reader.push(shared(Uint8Array, bytes)).vector.buffer).toBe(buffer);
   structuredClone(buffer, { transfer: [buffer] });

@@ -1,6 +1,7 @@
 // Packets, frames and replays built field by field, and the rows that a reader should give. Shares nothing with
 // the library.
-import { deflateSync } from 'node:zlib';
+import { strictEqual } from 'node:assert';
+import { deflateSync, inflateSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { hex, referenceDecode, referenceEncode, varInt } from '../lpvec3/reference.js';
 
@@ -73,6 +74,29 @@ export function frame(packet, threshold = -1, { lengthBytes = 1, ...zlibOptions 
   return Buffer.concat([Buffer.from(length), content]);
 }
 
+function varIntAt(bytes, at) {
+  let value = 0;
+  for (let shift = 0; ; shift += 7) {
+    value |= (bytes[at] & 127) << shift;
+    if (bytes[at++] < 128) return [value, at];
+  }
+}
+
+/** Each frame and its packet, as a strict receiver reads them. */
+export function unframe(bytes, threshold) {
+  const frames = [];
+  for (let at = 0; at < bytes.length; ) {
+    const [length, start] = varIntAt(bytes, at);
+    const [size, body] = threshold < 0 ? [0, start] : varIntAt(bytes, start);
+    const content = bytes.subarray(body, start + length);
+    const packet = size === 0 ? content : inflateSync(content);
+    if (threshold >= 0) strictEqual(size, packet.length < threshold ? 0 : packet.length);
+    frames.push({ frame: hex(bytes.subarray(at, start + length)), packet: hex(packet) });
+    at = start + length;
+  }
+  return frames;
+}
+
 /** Joins frames or records, each with the row that it gives, if any. `ends` are the offsets between them. */
 export function join(parts) {
   const ends = [0];
@@ -107,7 +131,7 @@ export function zipped(records, metadata, folder = '') {
   return zipSync(files, { mtime: '2026-01-01' });
 }
 
-const WIDTHS = { vector: 3, position: 3, velocity: 3, angles: 3, uuid: 16 };
+const WIDTHS = { vector: 3, position: 3, velocity: 3, angles: 3, knockback: 3, uuid: 16 };
 
 export function tableRows(table) {
   const columns = Object.entries(table).filter(([, column]) => ArrayBuffer.isView(column));

@@ -1,4 +1,3 @@
-import { inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { MoveCause, PacketReader, PacketRewriter, writeVelocityPackets } from 'kinevox/packets';
 import { expect, test } from 'vitest';
@@ -7,32 +6,9 @@ import { thrownBy } from '../support/errors.js';
 import { cut, cutSizes, noise, thresholds } from './arbitraries.js';
 import { event, packetsOf } from './movement.js';
 import { movementEvents } from './movement-arbitraries.js';
-import { frame, IDS, manyVelocities, stream, tableRows } from './reference.js';
+import { frame, IDS, manyVelocities, stream, tableRows, unframe } from './reference.js';
 
 const PROTOCOLS = Object.keys(IDS).map(Number);
-
-function varIntAt(bytes, at) {
-  let value = 0;
-  for (let shift = 0; ; shift += 7) {
-    value |= (bytes[at] & 127) << shift;
-    if (bytes[at++] < 128) return [value, at];
-  }
-}
-
-/** Each frame and its packet, as a strict receiver reads them. */
-function unframe(bytes, threshold) {
-  const frames = [];
-  for (let at = 0; at < bytes.length; ) {
-    const [length, start] = varIntAt(bytes, at);
-    const [size, body] = threshold < 0 ? [0, start] : varIntAt(bytes, start);
-    const content = bytes.subarray(body, start + length);
-    const packet = size === 0 ? content : inflateSync(content);
-    if (threshold >= 0) expect(size).toBe(packet.length < threshold ? 0 : packet.length);
-    frames.push({ frame: hex(bytes.subarray(at, start + length)), packet: hex(packet) });
-    at = start + length;
-  }
-  return frames;
-}
 
 function rewrite(options, bytes, sizes, edit) {
   const rewriter = new PacketRewriter(options, edit);
@@ -146,7 +122,7 @@ test('a callback may use readers and other rewriters, but not its own', () => {
   expect(error.message).toContain('its own callback');
   expect(thrownBy(() => rewriter.end())).toBe(error);
   expect(() => rewrite(options, bytes, [], async () => {})).toThrow('got a Promise');
-  expect(() => new PacketRewriter(options)).toThrow('edit must be a function');
+  expect(() => new PacketRewriter(options, 1)).toThrow('edit must be a function');
 });
 
 test('the output shares no memory with the input or with a later output', () => {

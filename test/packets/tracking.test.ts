@@ -31,15 +31,22 @@ function expectTracked(options, events, sizes = []) {
   const { packets, tracker } = tracked(options.protocol, events);
   const { bytes, rows, ends } = stream(packets, options.compressionThreshold);
   const reader = new PacketReader({ ...options, track: true });
-  const [moves, read] = [[], []];
+  const [moves, read, hits, newPlayers] = [[], [], [], []];
   for (const piece of cut(bytes, sizes)) {
     const batch = reader.push(piece);
     if (batch.moves.count > 0) moves.push(...movesOf(batch));
     if (batch.count > 0) read.push(...rowsOf(batch));
+    if (batch.hits.count > 0) hits.push(...tableRows(batch.hits));
+    newPlayers.push(...batch.newPlayers);
   }
   reader.end();
   expectMoves(moves, packets, ends);
   expect(read).toEqual(rows);
+  const placed = (table) =>
+    packets.flatMap((packet, i) => packet[table].map((row) => ({ ...row, frameStart: ends[i] })));
+  expect([hits, newPlayers]).toEqual([placed('hits'), placed('newPlayers')]);
+  const others = (players) => players.filter(({ entityId }) => entityId !== tracker.selfId).sort(byId);
+  expect(others(reader.players())).toEqual(others(tracker.players()));
   expect(reader.selfId).toBe(tracker.selfId);
   const brief = (list) => list.map(({ velocity: _, ...entity }) => entity).sort(byId);
   expect(brief(tableRows(reader.entities()))).toEqual(brief(tracker.entities()));
@@ -168,7 +175,10 @@ test('a small frame cannot ask for millions of rows', () => {
 });
 
 test('a packet that is cut short or too long is refused, and changes nothing', () => {
-  const names = 'orb move moveRotate rotate head sync teleport own ownTurn riders vehicle minecart remove'.split(' ');
+  const names =
+    'orb move moveRotate rotate head sync teleport own ownTurn riders vehicle minecart remove damage info uninfo'.split(
+      ' ',
+    );
   for (const [protocol, isStepped] of [
     [767, false],
     [774, false],

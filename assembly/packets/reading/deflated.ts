@@ -14,6 +14,7 @@ import {
   FAULT_BAD_COMPRESSION,
   FAULT_BELOW_THRESHOLD,
   FAULT_LONG_PACKET,
+  FLUSH_MARKER,
   INFLATED_HEAD,
   INFLATED_HEAD_BYTES,
   MAX_PACKET_BYTES,
@@ -27,10 +28,9 @@ import { ROLE_LOGIN, ROLE_LOGIN_SUCCESS, ROLE_SKIP } from '../roles.js';
 import { inputEnd } from './input';
 import { needsWhole, readPacket } from './packet';
 import { peekPacketId, UNKNOWN } from './peek';
+import { noteSelection } from './selection';
 import { notePacket, roleOf } from './states';
 
-/** 00 00 ff ff ends a zlib stream that was flushed but not finished, which the game accepts. No checksum reads so. */
-const FLUSH_MARKER: u32 = 0xffff0000;
 const BLOCK_TYPE_BITS = 6;
 /** zlib's header, and that of a stored block. */
 const STORED_HEADER_BYTES = 7;
@@ -48,7 +48,7 @@ function askToInflate(zlibEnd: usize, to: usize, bytes: usize): i32 {
   store<usize>(CELL_ZLIB_END, zlibEnd);
   store<i32>(
     CELL_HAS_CHECKSUM,
-    i32(zlibEnd === load<usize>(CELL_FRAME_END) && load<u32>(zlibEnd - 4) !== FLUSH_MARKER),
+    i32(zlibEnd === load<usize>(CELL_FRAME_END) && load<i32>(zlibEnd - 4) !== FLUSH_MARKER),
   );
   store<usize>(CELL_INFLATED_START, to);
   store<usize>(CELL_INFLATED_END, to + bytes);
@@ -71,9 +71,11 @@ export function readDeflated(start: usize, headEnd: usize, size: u32): i32 {
   if (sizeFault) return sizeFault;
   const id = peekPacketId(start, headEnd, size);
   if (id !== UNKNOWN) {
+    const status = noteSelection(id);
+    if (status !== STATUS_OK) return status;
     const role = roleOf(id);
     if (role === ROLE_SKIP) return STATUS_OK;
-    if (role >= ROLE_LOGIN_SUCCESS) return notePacket(role, size);
+    if (role >= ROLE_LOGIN_SUCCESS && !needsWhole(role)) return notePacket(role, size);
     store<i32>(CELL_ROLE, role);
     if (size > u32(MAX_PACKET_BYTES)) return FAULT_LONG_PACKET;
     if (needsWhole(role)) return askForWhole();

@@ -3,10 +3,11 @@ import { cursor, fault, readVarInt, seek } from '../../lpvec3/cursor';
 import { MAX_VARINT_BYTES } from '../../lpvec3/layout.js';
 import {
   CELL_BARE_BYTES,
+  CELL_CONTENT_START,
+  CELL_DECLARED_BYTES,
   CELL_FRAME_END,
   CELL_FRAMING,
   CELL_PACKET_BYTES,
-  CELL_ROWS,
   CELL_SERVERBOUND,
   CELL_STATE,
   CELL_THRESHOLD,
@@ -27,8 +28,9 @@ import { ROLE_DELIMITER, ROLE_LOOKALIKE, ROLE_SKIP } from '../roles.js';
 import { faultOfSize, readDeflated } from './deflated';
 import { inputEnd } from './input';
 import { MAX_LOOKALIKE_BYTES } from './lookalikes';
-import { firstRow, readPacket } from './packet';
+import { readPacket } from './packet';
 import { peekPacketId, UNKNOWN } from './peek';
+import { isSelected } from './selection';
 import { notePacket, roleOf } from './states';
 
 /** The id, a name of one letter and a UUID. */
@@ -51,15 +53,15 @@ function isSurelySkipped(start: usize, end: usize, sized: bool): bool {
   const size = sized ? readVarInt() : 0;
   if (fault || (size !== 0 && faultOfSize(size))) return false;
   const id = size === 0 ? i32(readVarInt()) : peekPacketId(cursor, inputEnd, size);
-  if (fault || id === UNKNOWN) return false;
+  if (fault || id === UNKNOWN || isSelected(id)) return false;
   const role = roleOf(id);
   // It goes on past its id, so it has a body.
   if (role === ROLE_DELIMITER) notePacket(role, HEAD_BYTES);
   if (role < ROLE_LOOKALIKE) return role === ROLE_SKIP || role === ROLE_DELIMITER;
-  // A short lookalike is waited for, unless this scan has given the row that ends the watch.
+  // A short lookalike is waited for.
   const bytes = size === 0 ? end - start : usize(size);
   notePacket(role, bytes);
-  return bytes > MAX_LOOKALIKE_BYTES || firstRow + load<usize>(CELL_ROWS) > 0;
+  return bytes > MAX_LOOKALIKE_BYTES;
 }
 
 function readContent(start: usize, length: usize, sized: bool): i32 {
@@ -73,6 +75,8 @@ function readContent(start: usize, length: usize, sized: bool): i32 {
   seek(start, headEnd);
   const size = sized ? readVarInt() : 0;
   if (fault) return fault;
+  store<usize>(CELL_CONTENT_START, cursor);
+  store<u32>(CELL_DECLARED_BYTES, size);
   return size === 0
     ? readPacket(cursor, min(end, inputEnd), end, end <= inputEnd)
     : readDeflated(cursor, headEnd, size);

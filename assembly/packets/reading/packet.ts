@@ -8,6 +8,7 @@ import {
   CELL_KNOWS_SELF,
   CELL_PACKET_BYTES,
   CELL_ROLE,
+  CELL_ROWS,
   CELL_SELF_ID,
   CELL_STATE,
   CELL_THRESHOLD,
@@ -28,6 +29,7 @@ import {
   ROW_TIME,
   ROW_VECTOR,
   STATE_PLAY,
+  STATUS_FULL,
   STATUS_OK,
   STATUS_WANTS_WHOLE,
 } from '../layout.js';
@@ -47,9 +49,11 @@ import {
 } from '../roles.js';
 import { leaveWorld } from '../tracking/lifetimes';
 import { trackPacket, trackRow } from '../tracking/packets';
+import { readOwnProfile } from '../tracking/profiles';
 import { readInteract, readSpawn, readVelocity } from './fields';
 import { endsAt, origin, recordTime } from './input';
 import { readLookalike } from './lookalikes';
+import { noteSelection } from './selection';
 import { enterNextState, notePacket, readHandshake, roleOf } from './states';
 import { finishRows, keepRow } from './walk';
 import { copyVector } from './wire';
@@ -90,7 +94,7 @@ function readRow(kind: i32, end: usize): void {
 // @inline
 export function needsWhole(role: i32): bool {
   const job = load<i32>(CELL_JOB);
-  if (job === JOB_TRACK) return role >= ROLE_MOVE && role <= ROLE_LOGIN;
+  if (job === JOB_TRACK) return (role >= ROLE_MOVE && role <= ROLE_LOGIN) || role === ROLE_LOGIN_SUCCESS;
   return job === JOB_REWRITE && role <= ROLE_SPAWN && role !== ROLE_LOGIN;
 }
 
@@ -106,24 +110,29 @@ export function readPacket(start: usize, atHand: usize, end: usize, isWhole: boo
   seek(start, atHand);
   const id = readVarInt();
   if (fault) return fault;
+  const status = noteSelection(id);
+  if (status !== STATUS_OK) return status;
   const role = roleOf(id);
   if (role === ROLE_SKIP) return STATUS_OK;
   if (role >= ROLE_LOOKALIKE) {
     readLookalike(role, end);
     return STATUS_OK;
   }
+  const job = load<i32>(CELL_JOB);
+  if (role === ROLE_LOGIN_SUCCESS && job === JOB_TRACK) readOwnProfile();
   if (role >= ROLE_LOGIN_SUCCESS) return notePacket(role, end - start);
   if (role === ROLE_HANDSHAKE) return readHandshake(isWhole ? end : 0);
   store<i32>(CELL_ROLE, role);
   store<usize>(CELL_PACKET_BYTES, end - start);
   if (end - start > usize(MAX_PACKET_BYTES)) return FAULT_LONG_PACKET;
   if (!isWhole && needsWhole(role)) return STATUS_WANTS_WHOLE;
-  const job = load<i32>(CELL_JOB);
   if (role === ROLE_SET_COMPRESSION) {
     const threshold = max<i32>(readVarInt(), -1);
     if (endsAt(end)) store<i32>(CELL_THRESHOLD, threshold);
   } else if (role === ROLE_END_OF_STATE) {
     if (!endsAt(end)) return fault;
+    // The rows are offered first, so that a packet which their callback inserts still leaves in the play state.
+    if (job === JOB_REWRITE && load<i32>(CELL_ROWS) > 0) return STATUS_FULL;
     if (job === JOB_TRACK && load<i32>(CELL_STATE) === STATE_PLAY) leaveWorld();
     enterNextState();
   } else if (role === ROLE_LOGIN && job !== JOB_TRACK) noteSelf(atHand);

@@ -2,17 +2,24 @@
 // The cells of layout.ts carry settings and results.
 import {
   CELL_DETAILS,
+  CELL_EARLIER_ROWS,
   CELL_FRAME_END,
   CELL_FRAME_START,
   CELL_FRAMING,
+  CELL_HITS,
   CELL_JOB,
+  CELL_LAST_TIME,
   CELL_MOVES,
+  CELL_PROFILES,
   CELL_ROLE,
   CELL_ROWS,
+  CELL_SELECTED_ID,
   CELL_SERVERBOUND,
   CELL_STATE,
   CELL_THRESHOLD,
+  CELL_TIME_BEFORE,
   FRAMING_FRAMES,
+  JOB_REWRITE,
   JOB_TRACK,
   MAX_DETAILS,
   MAX_KEPT_INFLATED,
@@ -21,18 +28,19 @@ import {
   STATUS_CROWDED,
   STATUS_FULL,
   STATUS_OK,
+  STATUS_SELECTED,
 } from '../layout.js';
 import { beginEdits, keptInflated } from '../rewriting/edits';
 import { startForwarding } from '../rewriting/splice';
 import { ROLE_SKIP } from '../roles.js';
-import { MAX_MOVES } from '../tracking/layout.js';
+import { MAX_HITS, MAX_MOVES, MAX_PROFILES } from '../tracking/layout.js';
 import { abandonList, continueList, itemsLeft } from '../tracking/lists';
 import { walkMoves } from '../tracking/walk';
 import { isCrowded } from '../tracking/world';
 import { readInflated } from './deflated';
 import { isOldLayout } from './fields';
 import { readNext } from './frames';
-import { inputEnd, setInput } from './input';
+import { inputEnd, recordTime, setInput } from './input';
 import { firstRow, setFirstRow } from './packet';
 import { beginRows, finishRows, walkFrames } from './walk';
 
@@ -47,13 +55,18 @@ function isFull(): bool {
   // The walk of tracking counts only its moves, each of which may bring a row.
   const rowLimit = load<i32>(CELL_JOB) === JOB_TRACK ? MAX_ROWS - MAX_MOVES : MAX_ROWS;
   if (load<i32>(CELL_ROWS) >= rowLimit || load<i32>(CELL_DETAILS) === MAX_DETAILS) return true;
+  if (load<i32>(CELL_HITS) === MAX_HITS || load<i32>(CELL_PROFILES) === MAX_PROFILES) return true;
   return load<i32>(CELL_MOVES) === MAX_MOVES || keptInflated > usize(MAX_KEPT_INFLATED);
 }
 
 /** A packet that holds a list gives its moves afterwards, so that the columns can be emptied in between. */
 // @inline
 function finishPacket(status: i32): i32 {
-  return status === STATUS_OK && itemsLeft > 0 && !continueList() ? STATUS_FULL : status;
+  if (status !== STATUS_OK) return status;
+  if (itemsLeft > 0 && !continueList()) return STATUS_FULL;
+  store<u32>(CELL_TIME_BEFORE, load<u32>(CELL_LAST_TIME));
+  store<u32>(CELL_LAST_TIME, recordTime());
+  return load<i32>(CELL_SELECTED_ID) < 0 ? STATUS_OK : STATUS_SELECTED;
 }
 
 function scanFrom(at: usize, status: i32): i32 {
@@ -63,6 +76,8 @@ function scanFrom(at: usize, status: i32): i32 {
     }
     store<usize>(CELL_FRAME_START, at);
     store<i32>(CELL_ROLE, ROLE_SKIP);
+    store<i32>(CELL_SELECTED_ID, -1);
+    store<i32>(CELL_EARLIER_ROWS, load<i32>(CELL_ROWS));
     if (isFull()) status = STATUS_FULL;
     else if (load<i32>(CELL_JOB) === JOB_TRACK && isCrowded()) status = STATUS_CROWDED;
     else status = finishPacket(readNext(at));
@@ -79,6 +94,8 @@ function emptyColumns(rowsBefore: usize): void {
   beginEdits();
   store<u32>(CELL_DETAILS, 0);
   store<u32>(CELL_MOVES, 0);
+  store<u32>(CELL_HITS, 0);
+  store<u32>(CELL_PROFILES, 0);
 }
 
 /**
@@ -98,6 +115,12 @@ export function resume(): i32 {
   emptyColumns(firstRow + load<usize>(CELL_ROWS));
   if (itemsLeft === 0) return scanFrom(load<usize>(CELL_FRAME_START), STATUS_OK);
   return scanFrom(load<usize>(CELL_FRAME_END), finishPacket(STATUS_OK));
+}
+
+/** Goes on after STATUS_SELECTED. A rewriter has spliced its rows by then, while a reader's stay in the columns. */
+export function resumeSelected(): i32 {
+  if (load<i32>(CELL_JOB) === JOB_REWRITE) emptyColumns(0);
+  return scanFrom(load<usize>(CELL_FRAME_END), STATUS_OK);
 }
 
 /** Goes on after STATUS_DEFLATED, for which the binding got `length` bytes. */

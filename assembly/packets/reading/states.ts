@@ -26,8 +26,9 @@ import {
   ROLE_LOOKALIKE,
   ROLE_SET_COMPRESSION,
   ROLE_SKIP,
+  SELECTED_BIT,
 } from '../roles.js';
-import { MAX_LOOKALIKE_BYTES, noteLookalike } from './lookalikes';
+import { MAX_LOOKALIKE_BYTES, refuteLookalike } from './lookalikes';
 
 const ENCRYPTION_ID = 1;
 const LOGIN_SUCCESS_ID = 2;
@@ -70,7 +71,7 @@ function roleBeforePlay(id: i32): i32 {
 // @inline
 export function roleOf(id: i32): i32 {
   if (load<i32>(CELL_STATE) !== STATE_PLAY) return roleBeforePlay(id);
-  return u32(id) < 0x80 ? i32(load<u8>(id, ROLES)) : roleOfLongId(id);
+  return u32(id) < 0x80 ? i32(load<u8>(id, ROLES)) & ~SELECTED_BIT : roleOfLongId(id);
 }
 
 export function enterNextState(): void {
@@ -85,7 +86,7 @@ export function notePacket(role: i32, size: usize): i32 {
   else if (role === ROLE_DELIMITER) countStray(size > 1);
   else if (role >= ROLE_LOOKALIKE) {
     // It is not inflated for this, so a short one tells nothing.
-    if (size > MAX_LOOKALIKE_BYTES) noteLookalike(role, false);
+    if (size > MAX_LOOKALIKE_BYTES) refuteLookalike(role);
   } else if (load<i32>(CELL_FRAMING) === FRAMING_FRAMES) return STATUS_CIPHER;
   // Recorders leave the encryption packet out, so this is more likely a Spawn Entity.
   else countStray(true);

@@ -1,6 +1,6 @@
 // Offers the rows of a scan for editing, and then builds the output: the input, but for the frames of changed rows.
 import { BLOCK_VECTORS, quantizeBlock, WORDS } from '../../lpvec3/quantize';
-import { CELL_FRAME_START, CELL_ROWS, CELL_THRESHOLD, ROW_KIND, ROW_VECTOR } from '../layout.js';
+import { CELL_FRAME_START, CELL_ROWS, CELL_THRESHOLD, ROW_ENTITY_ID, ROW_KIND, ROW_VECTOR } from '../layout.js';
 import { isOldLayout } from '../reading/fields';
 import { END_ADDRESSES, START_ADDRESSES, VECTOR_ADDRESSES } from '../reading/walk';
 import { copyVector } from '../reading/wire';
@@ -8,7 +8,7 @@ import { ROLE_EXPLOSION, ROLE_SPAWN, ROLE_VELOCITY } from '../roles.js';
 import { CAUSE_EXPLOSION, CAUSE_SPAWN, CAUSE_TELEPORT, CAUSE_VELOCITY } from '../tracking/layout.js';
 import { oldLayout, setUpWriter, threshold, writeVelocity } from '../writing/frame';
 import { PACKET_ENDS, PACKET_STARTS, VECTOR_ENDS } from './edits';
-import { EDIT_CAUSE, EDIT_DROP, EDIT_VECTOR, SPLICED } from './layout.js';
+import { EDIT_CAUSE_OFFSET, EDIT_DROP_OFFSET, EDIT_ENTITY_ID_OFFSET, EDIT_VECTOR, SPLICED } from './layout.js';
 import { reframe } from './reframe';
 
 /** A one-byte packet id, a four-byte entity id and the longest vector. */
@@ -33,8 +33,9 @@ export function offerEdits(): void {
   const rows = load<usize>(CELL_ROWS);
   for (let row: usize = 0; row < rows; row++) {
     copyVector(usize(ROW_VECTOR) + row * 24, usize(EDIT_VECTOR) + row * 24);
-    store<u8>(row, causeOf(load<u8>(row, ROW_KIND)), EDIT_CAUSE);
-    store<u8>(row, 0, EDIT_DROP);
+    store<i32>(rows * EDIT_ENTITY_ID_OFFSET + row * 4, load<i32>(row * 4, ROW_ENTITY_ID), EDIT_VECTOR);
+    store<u8>(rows * EDIT_CAUSE_OFFSET + row, causeOf(load<u8>(row, ROW_KIND)), EDIT_VECTOR);
+    store<u8>(rows * EDIT_DROP_OFFSET + row, 0, EDIT_VECTOR);
   }
 }
 
@@ -101,19 +102,20 @@ function rebuild(out: usize, row: usize): usize {
 }
 
 /**
- * Writes the output for the input before `stop` at SPLICED, and returns its end. If a changed frame would be too long,
- * it stops there, sets CELL_FRAME_START and returns the complement.
+ * Writes the output for the input before `stop`, which holds the rows from `firstRow` to `endRow`, at SPLICED, and
+ * returns its end. If a changed frame would be too long, it stops there, sets CELL_FRAME_START and returns the
+ * complement. The rows of the walk must all come in the first call after a scan.
  */
-export function splice(stop: usize): isize {
+export function splice(firstRow: usize, endRow: usize, stop: usize): isize {
   const rows = load<usize>(CELL_ROWS);
   setUpWriter(0, load<i32>(CELL_THRESHOLD), isOldLayout());
   const canPatch = u32(threshold) > MAX_WALKED_PACKET_BYTES;
   let out = usize(SPLICED);
-  for (let row: usize = 0; row < rows; row++) {
+  for (let row = firstRow; row < endRow; row++) {
     if (!oldLayout && (row & (BLOCK_VECTORS - 1)) === 0) {
       quantizeBlock(usize(EDIT_VECTOR) + row * 24, min<usize>(rows - row, BLOCK_VECTORS), 8, 3);
     }
-    const isDropped = load<u8>(row, EDIT_DROP) !== 0;
+    const isDropped = load<u8>(rows * EDIT_DROP_OFFSET + row, EDIT_VECTOR) !== 0;
     if (!isDropped && !isChanged(row)) continue;
     const frame = load<usize>(row * 4, START_ADDRESSES);
     if (isDropped) out = forward(out, frame);

@@ -2,8 +2,17 @@
 import { fault, readCount, readVarInt, take } from '../../lpvec3/cursor';
 import { CELL_KNOWS_SELF, CELL_SELF_ID } from '../layout.js';
 import { stop } from './entity';
-import { ENTITY_VELOCITY, WORLD_DIMENSION, WORLD_HAS_SELF, WORLD_IS_COMPLETE } from './layout.js';
+import {
+  CHANGE_LOGIN,
+  CHANGE_REMOVE_ALL,
+  ENTITY_VELOCITY,
+  PROFILE_UUID,
+  WORLD_DIMENSION,
+  WORLD_HAS_SELF,
+  WORLD_IS_COMPLETE,
+} from './layout.js';
 import { removeAllEntities } from './lists';
+import { addChange } from './profiles';
 import { ON_FOOT, setRiding } from './riding';
 import { ownPlayer, world } from './world';
 
@@ -28,6 +37,7 @@ function newPlayer(): void {
 }
 
 export function leaveWorld(): void {
+  addChange(CHANGE_REMOVE_ALL);
   setRiding(ON_FOOT);
   store<i32>(world(), 0, WORLD_HAS_SELF);
   removeAllEntities();
@@ -44,6 +54,7 @@ export function readLogin(): void {
   if (fault) return;
   store<i32>(CELL_SELF_ID, bswap<i32>(load<i32>(id)));
   store<i32>(CELL_KNOWS_SELF, 1);
+  store<i32>(addChange(CHANGE_LOGIN), load<i32>(CELL_SELF_ID), PROFILE_UUID);
   store<u64>(world(), dimension, WORLD_DIMENSION);
   store<i32>(world(), 1, WORLD_IS_COMPLETE);
   setRiding(ON_FOOT);

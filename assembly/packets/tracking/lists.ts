@@ -1,7 +1,7 @@
 // Packets that give a row for each item of a list. A packet is checked to its end first. Its rows come afterwards, and
 // can pause whenever the columns are full.
 import { checkedCount, cursor, fail, fault, readCount, readVarInt, seek, take } from '../../lpvec3/cursor';
-import { CELL_MOVES, FAULT_BAD_FIELD } from '../layout.js';
+import { CELL_MOVES, CELL_PROFILES, FAULT_BAD_FIELD } from '../layout.js';
 import { endsAt } from '../reading/input';
 import { decodeDoubles, STEPS_BYTES, shortsAt, VECTOR_BYTES } from '../reading/wire';
 import { advance, rebase, setOnGround, turnAndLand, turnCoarsely } from './entity';
@@ -13,9 +13,11 @@ import {
   ENTITY_POSITION,
   ENTITY_VELOCITY,
   MAX_MOVES,
+  MAX_PROFILES,
   WORLD_HAS_SELF,
 } from './layout.js';
 import { addMove } from './moves';
+import { HAS_PROFILE, readInfoEntry, readRemovedProfile, UUID_BYTES } from './profiles';
 import { ON_FOOT, RIDING, ridingOf, setRiding, VEHICLE_REMOVED } from './riding';
 import {
   entityAt,
@@ -35,6 +37,8 @@ const LIST_ALL_ENTITIES = 1;
 const LIST_DELTAS = 2;
 const LIST_POINTS = 3;
 const LIST_MINECART_STEPS = 4;
+const LIST_INFO_ENTRIES = 5;
+const LIST_REMOVED_PROFILES = 6;
 
 /** A position, a velocity, two angles and a weight. */
 const MINECART_STEP_BYTES = 2 * VECTOR_BYTES + 6;
@@ -43,6 +47,7 @@ const STEPPED_PATH = 1;
 export let itemsLeft: u32 = 0;
 let list = LIST_REMOVED_IDS;
 let subject: usize = 0;
+let infoFields: u32 = 0;
 
 function beginList(kind: i32, count: u32, start: usize, end: usize): void {
   if (fault) return;
@@ -87,6 +92,22 @@ export function readPassengers(end: usize): void {
   else if (ridingOf(vehicle) === RIDING) setRiding(ON_FOOT);
 }
 
+/** A packet without profiles only changes what the list of players shows, and is skipped. */
+export function readPlayerInfo(end: usize): void {
+  infoFields = load<u8>(take(1));
+  if ((infoFields & HAS_PROFILE) === 0) return;
+  const count = readCount(UUID_BYTES);
+  const entries = cursor;
+  for (let left = count; left > 0 && !fault; left--) readInfoEntry(infoFields, false);
+  if (endsAt(end)) beginList(LIST_INFO_ENTRIES, count, entries, end);
+}
+
+export function readPlayerInfoRemove(end: usize): void {
+  const count = readCount(UUID_BYTES);
+  const uuids = take(count * UUID_BYTES);
+  if (endsAt(end)) beginList(LIST_REMOVED_PROFILES, count, uuids, end);
+}
+
 export function readMinecartSteps(end: usize): void {
   const id = readVarInt();
   const count = readCount(MINECART_STEP_BYTES);
@@ -106,7 +127,7 @@ export function readSteppedMove(id: i32, rotates: bool, end: usize): void {
   subject = entityFor(id, false);
   setOnGround(subject, properties & 1);
   if (rotates) turnCoarsely(subject, angles);
-  if (count === 0) addDelta(steps);
+  if (count === 0) addDelta(steps, 0);
   else beginList(LIST_DELTAS, count, steps, end);
 }
 
@@ -121,18 +142,18 @@ export function readPath(id: i32, end: usize): void {
   subject = entityFor(id, false);
   turnAndLand(subject, look);
   if (isStepped) beginList(LIST_POINTS, count, points, end);
-  else addPoint(points);
+  else addPoint(points, 0);
 }
 
-function addDelta(at: usize): void {
+function addDelta(at: usize, ticks: u32): void {
   advance(subject, shortsAt(at), i32x4.splat(-1));
-  addMove(subject, CAUSE_MOVE);
+  addMove(subject, CAUSE_MOVE, ticks);
 }
 
-function addPoint(at: usize): void {
+function addPoint(at: usize, ticks: u32): void {
   decodeDoubles(at, subject + ENTITY_POSITION);
   rebase(subject);
-  addMove(subject, CAUSE_SYNC);
+  addMove(subject, CAUSE_SYNC, ticks);
 }
 
 function addMinecartStep(at: usize): void {
@@ -159,15 +180,17 @@ function removeById(id: i32): void {
 
 /** Returns whether the list is finished. */
 export function continueList(): bool {
-  for (; itemsLeft > 0 && load<i32>(CELL_MOVES) < MAX_MOVES; itemsLeft--) {
+  for (; itemsLeft > 0 && load<i32>(CELL_MOVES) < MAX_MOVES && load<i32>(CELL_PROFILES) < MAX_PROFILES; itemsLeft--) {
     if (list === LIST_REMOVED_IDS) removeById(readVarInt());
     else if (list === LIST_ALL_ENTITIES) remove(entityAt(itemsLeft - 1));
     else if (list === LIST_MINECART_STEPS) addMinecartStep(take(MINECART_STEP_BYTES));
+    else if (list === LIST_INFO_ENTRIES) readInfoEntry(infoFields, true);
+    else if (list === LIST_REMOVED_PROFILES) readRemovedProfile();
+    else if (list === LIST_POINTS) addPoint(take(VECTOR_BYTES), readVarInt());
     else {
-      // A step's ticks come before a delta, and after a point.
-      if (list === LIST_POINTS) addPoint(take(VECTOR_BYTES));
-      readVarInt();
-      if (list === LIST_DELTAS) addDelta(take(STEPS_BYTES));
+      // A step's ticks come after a point, but before a delta.
+      const ticks = readVarInt();
+      addDelta(take(STEPS_BYTES), ticks);
     }
   }
   return itemsLeft === 0;

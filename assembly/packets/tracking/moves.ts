@@ -15,13 +15,15 @@ import {
   MOVE_FRAME_START,
   MOVE_ON_GROUND,
   MOVE_POSITION,
+  MOVE_TICKS,
   MOVE_TIME,
+  MOVE_TYPE,
   MOVE_VELOCITY,
   WORLD_HAS_SELF,
 } from './layout.js';
 import { entityAt, entityCount, NOBODY, ownPlayer, world } from './world';
 
-/** Fills all columns but the cause, the offset and the time. The fourth lane of the angles lands in the next row. */
+/** Fills the columns of an entity's state. The fourth lane of the angles lands in the next row. */
 // @inline
 export function storeState(row: usize, entity: usize): void {
   const angles = v128.load(entity, ENTITY_YAW);
@@ -32,14 +34,16 @@ export function storeState(row: usize, entity: usize): void {
   v128.store(row * 12, angles, MOVE_ANGLES);
   store<u8>(row, u8(i32x4.extract_lane(angles, 3) !== 0), MOVE_ON_GROUND);
   store<i32>(row * 4, load<i32>(entity, ENTITY_ID), MOVE_ENTITY_ID);
+  store<i32>(row * 4, load<i32>(entity, ENTITY_TYPE), MOVE_TYPE);
 }
 
 /** Adds a row for the frame that is being read. There is always room for one. */
-export function addMove(entity: usize, cause: i32): void {
+export function addMove(entity: usize, cause: i32, ticks: u32 = 0): void {
   if (fault || entity === NOBODY) return;
   const row = load<usize>(CELL_MOVES);
   storeState(row, entity);
   store<u8>(row, cause, MOVE_CAUSE);
+  store<u32>(row * 4, ticks, MOVE_TICKS);
   store<f64>(row * 8, origin + load<i32>(CELL_FRAME_START), MOVE_FRAME_START);
   store<u32>(row * 4, recordTime(), MOVE_TIME);
   store<usize>(CELL_MOVES, row + 1);
@@ -52,7 +56,6 @@ export function listEntities(first: u32): u32 {
   for (let row: u32 = 0; row < count; row++) {
     const entity = first + row < own ? ownPlayer() : entityAt(first + row - own);
     storeState(row, entity);
-    store<i32>(row * 4, load<i32>(entity, ENTITY_TYPE), MOVE_TIME);
   }
   return count;
 }

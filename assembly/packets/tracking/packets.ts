@@ -14,16 +14,33 @@ import {
   KIND_SPAWN,
 } from '../layout.js';
 import { endsAt } from '../reading/input';
-import { copyVector, decodeDoubles, VECTOR_BYTES } from '../reading/wire';
+import { copyVector, decodeDoubles, floatAt, VECTOR_BYTES } from '../reading/wire';
 import * as roles from '../roles.js';
 import { clearEntity, degreesAt, rebase, setOnGround, turn, turnCoarsely } from './entity';
+import { addExplosionHit, readDamage } from './hits';
 import * as layout from './layout.js';
 import { readLogin, readRespawn } from './lifetimes';
-import { readMinecartSteps, readPassengers, readPath, readRemove, readSteppedMove } from './lists';
+import {
+  readMinecartSteps,
+  readPassengers,
+  readPath,
+  readPlayerInfo,
+  readPlayerInfoRemove,
+  readRemove,
+  readSteppedMove,
+} from './lists';
 import { addMove } from './moves';
-import { ON_FOOT, ridingOf, setRiding, VEHICLE_REMOVED } from './riding';
+import { isRiding, ON_FOOT, ridingOf, setRiding, VEHICLE_REMOVED } from './riding';
 import { currentShapes, isAtLeast, SHAPE_BYTES, SHAPE_CAUSE, SHAPE_LENGTH, SHAPE_STEP_BITS } from './shapes';
-import { applyChange, applyOldChange, applyRotation, CHANGE_BYTES, OLD_CHANGE_BYTES, readKnockback } from './teleports';
+import {
+  applyChange,
+  applyOldChange,
+  applyRotation,
+  CHANGE_BYTES,
+  OLD_CHANGE_BYTES,
+  readKnockback,
+  setLook,
+} from './teleports';
 import { applyShort } from './walk';
 import { entityFor, ownPlayer, passerBy } from './world';
 
@@ -104,13 +121,13 @@ function readTeleport(end: usize): void {
   addMove(entity, layout.CAUSE_TELEPORT);
 }
 
-/** The teleport's number comes first with the new flags, and last before them. */
+/** The teleport's number comes first with the new flags, and last before them. With them, a rider ignores it. */
 function readOwnPosition(end: usize): void {
   const hasFlags = isAtLeast(layout.FIRST_WITH_TELEPORT_FLAGS);
   const oldFields = take(hasFlags ? 0 : OLD_CHANGE_BYTES);
   readVarInt();
   const fields = take(hasFlags ? usize(CHANGE_BYTES) : 0);
-  if (!endsAt(end)) return;
+  if (!endsAt(end) || (hasFlags && isRiding())) return;
   if (hasFlags) applyChange(ownPlayer(), fields);
   else applyOldChange(ownPlayer(), oldFields);
   addMove(ownPlayer(), layout.CAUSE_TELEPORT);
@@ -121,7 +138,7 @@ function readOwnRotation(end: usize): void {
   const fields = take(hasFlags ? 10 : 8);
   if (!endsAt(end)) return;
   if (hasFlags) applyRotation(ownPlayer(), fields);
-  else turn(ownPlayer(), fields);
+  else setLook(ownPlayer(), floatAt(fields), floatAt(fields + 4));
   addMove(ownPlayer(), layout.CAUSE_ROTATE);
 }
 
@@ -131,6 +148,7 @@ function readExplosion(): void {
   for (let at: usize = 0; at < 24; at += 8)
     store<f64>(velocity + at, load<f64>(velocity + at) + load<f64>(KNOCKBACK + at));
   addMove(ownPlayer(), layout.CAUSE_EXPLOSION);
+  addExplosionHit(KNOCKBACK);
 }
 
 /** The packet does not say which entity the player rides, so the row has the player's id and nothing is kept. */
@@ -157,6 +175,16 @@ function readPlayerMove(moves: bool, turns: bool, end: usize): void {
   addMove(player, moves ? layout.CAUSE_MOVE : turns ? layout.CAUSE_ROTATE : layout.CAUSE_GROUND);
 }
 
+/** After the teleport's number, the client says where it now is. */
+function readAcceptTeleport(end: usize): void {
+  readVarInt();
+  const fields = take(VECTOR_BYTES + 8);
+  if (!endsAt(end)) return;
+  decodeDoubles(fields, ownPlayer() + layout.ENTITY_POSITION);
+  turn(ownPlayer(), fields + VECTOR_BYTES);
+  addMove(ownPlayer(), layout.CAUSE_MOVE);
+}
+
 function readAttack(end: usize): void {
   const id = readVarInt();
   if (endsAt(end)) addMove(passerBy(id), layout.CAUSE_ATTACK);
@@ -180,5 +208,9 @@ export function trackPacket(role: i32, end: usize): void {
   else if (role === roles.ROLE_PLAYER_LOOK) readPlayerMove(false, true, end);
   else if (role === roles.ROLE_PLAYER_GROUND) readPlayerMove(false, false, end);
   else if (role === roles.ROLE_ATTACK) readAttack(end);
+  else if (role === roles.ROLE_ACCEPT_TELEPORT) readAcceptTeleport(end);
+  else if (role === roles.ROLE_DAMAGE) readDamage(end);
+  else if (role === roles.ROLE_PLAYER_INFO) readPlayerInfo(end);
+  else if (role === roles.ROLE_PLAYER_INFO_REMOVE) readPlayerInfoRemove(end);
   else readLogin();
 }

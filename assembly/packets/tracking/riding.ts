@@ -12,6 +12,10 @@ export function setRiding(state: i32, vehicle: i32 = 0): void {
   store<i32>(world(), vehicle, WORLD_VEHICLE);
 }
 
+export function isRiding(): bool {
+  return load<i32>(world(), WORLD_RIDING) === RIDING;
+}
+
 /** How the player stands to the entity `id`. */
 export function ridingOf(id: i32): i32 {
   return load<i32>(world(), WORLD_VEHICLE) === id ? load<i32>(world(), WORLD_RIDING) : ON_FOOT;

@@ -6,8 +6,9 @@ import {
   ENTITY_POSITION,
   ENTITY_VELOCITY,
   ENTITY_YAW,
+  FIRST_WITH_EARLY_PITCH_LIMIT,
   FIRST_WITH_EXPLOSION_RADIUS,
-  FIRST_WITH_PITCH_CLAMP,
+  FIRST_WITH_PITCH_LIMIT,
   FIRST_WITH_TELEPORT_FLAGS,
 } from './layout.js';
 import { isAtLeast } from './shapes';
@@ -34,11 +35,23 @@ function combine(vector: usize, at: usize, relative: u32): void {
   }
 }
 
-function changeLook(entity: usize, yaw: f32, pitch: f32, flags: u32): void {
+// @inline
+function limited(pitch: f32): f32 {
+  return max<f32>(-90, min<f32>(pitch, 90));
+}
+
+export function setLook(entity: usize, yaw: f32, pitch: f32): void {
+  store<f32>(entity, yaw, ENTITY_YAW);
+  store<f32>(entity, isAtLeast(FIRST_WITH_PITCH_LIMIT) ? limited(pitch % 360) : pitch, ENTITY_PITCH);
+}
+
+/** Returns the pitch that a velocity is turned to, which the entity itself may not reach. */
+function changeLook(entity: usize, yaw: f32, pitch: f32, flags: u32): f32 {
   if (flags & RELATIVE_YAW) yaw += load<f32>(entity, ENTITY_YAW);
   if (flags & RELATIVE_PITCH) pitch += load<f32>(entity, ENTITY_PITCH);
-  store<f32>(entity, yaw, ENTITY_YAW);
-  store<f32>(entity, isAtLeast(FIRST_WITH_PITCH_CLAMP) ? max<f32>(-90, min<f32>(pitch, 90)) : pitch, ENTITY_PITCH);
+  if (isAtLeast(FIRST_WITH_EARLY_PITCH_LIMIT)) pitch = limited(pitch);
+  setLook(entity, yaw, pitch);
+  return pitch;
 }
 
 /** Turns the component at `axis` and the one at `z` by an angle. */
@@ -58,9 +71,9 @@ export function applyChange(entity: usize, at: usize): void {
   const pitch = load<f32>(entity, ENTITY_PITCH);
   const velocity = entity + ENTITY_VELOCITY;
   combine(entity + ENTITY_POSITION, at, flags);
-  changeLook(entity, floatAt(at + 2 * VECTOR_BYTES), floatAt(at + 2 * VECTOR_BYTES + 4), flags);
+  const newPitch = changeLook(entity, floatAt(at + 2 * VECTOR_BYTES), floatAt(at + 2 * VECTOR_BYTES + 4), flags);
   if (flags & TURN_VELOCITY) {
-    rotate(velocity + 8, velocity + 16, pitch - load<f32>(entity, ENTITY_PITCH));
+    rotate(velocity + 8, velocity + 16, pitch - newPitch);
     rotate(velocity, velocity + 16, yaw - load<f32>(entity, ENTITY_YAW));
   }
   combine(velocity, at + VECTOR_BYTES, flags >> RELATIVE_VELOCITY_SHIFT);

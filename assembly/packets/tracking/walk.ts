@@ -26,6 +26,7 @@ import {
   MAX_MOVES,
   MOVE_CAUSE,
   MOVE_FRAME_START,
+  MOVE_TICKS,
   WORLD_SEED,
 } from './layout.js';
 import { storeState } from './moves';
@@ -108,6 +109,7 @@ export function walkMoves<Prefix>(at: usize, end: usize): usize {
       }
       storeState(row, entity);
       store<f64>(row * 8, origin + i32(at), MOVE_FRAME_START);
+      store<u32>(row * 4, 0, MOVE_TICKS);
       row++;
     }
     at = next;

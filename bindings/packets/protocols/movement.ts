@@ -21,6 +21,9 @@ export interface MovementTable {
   passengers?: number;
   explosion?: number;
   remove?: number;
+  damage?: number;
+  playerInfo?: number;
+  playerInfoRemove?: number;
   /** This and the rest are serverbound. */
   playerPosition?: number;
   playerPositionAndLook?: number;
@@ -28,6 +31,8 @@ export interface MovementTable {
   playerGround?: number;
   playerVehicle?: number;
   attack?: number;
+  /** Only where that packet holds a position, as from 777 on. */
+  acceptTeleport?: number;
 }
 
 export const FIRST_PROTOCOL = 767;
@@ -54,16 +59,20 @@ export const CLIENTBOUND_MOVEMENT: Packet[] = [
   ['ownVehicle', roles.ROLE_VEHICLE, [0x31, 0x33, 0x32, 0x37, 0x39, 0x3a]],
   ['explosion', roles.ROLE_EXPLOSION, [0x20, 0x21, 0x20, 0x24, 0x24, 0x24]],
   ['remove', roles.ROLE_REMOVE, [0x42, 0x47, 0x46, 0x4b, 0x4d, 0x4e]],
+  ['damage', roles.ROLE_DAMAGE, [0x1a, 0x1a, 0x19, 0x19, 0x19, 0x19]],
+  ['playerInfo', roles.ROLE_PLAYER_INFO, [0x3e, 0x40, 0x3f, 0x44, 0x46, 0x47]],
+  ['playerInfoRemove', roles.ROLE_PLAYER_INFO_REMOVE, [0x3d, 0x3f, 0x3e, 0x43, 0x45, 0x46]],
 ];
 
-const SERVERBOUND_ERAS = [767, 768, 771, 775];
+const SERVERBOUND_ERAS = [767, 768, 771, 775, 777];
 export const SERVERBOUND_MOVEMENT: Packet[] = [
-  ['playerPosition', roles.ROLE_PLAYER_POSITION, [0x1a, 0x1c, 0x1d, 0x1e]],
-  ['playerPositionAndLook', roles.ROLE_PLAYER_POSITION_AND_LOOK, [0x1b, 0x1d, 0x1e, 0x1f]],
-  ['playerLook', roles.ROLE_PLAYER_LOOK, [0x1c, 0x1e, 0x1f, 0x20]],
-  ['playerGround', roles.ROLE_PLAYER_GROUND, [0x1d, 0x1f, 0x20, 0x21]],
-  ['playerVehicle', roles.ROLE_VEHICLE, [0x1e, 0x20, 0x21, 0x22]],
-  ['attack', roles.ROLE_ATTACK, [undefined, undefined, undefined, 0x01]],
+  ['playerPosition', roles.ROLE_PLAYER_POSITION, [0x1a, 0x1c, 0x1d, 0x1e, 0x1e]],
+  ['playerPositionAndLook', roles.ROLE_PLAYER_POSITION_AND_LOOK, [0x1b, 0x1d, 0x1e, 0x1f, 0x1f]],
+  ['playerLook', roles.ROLE_PLAYER_LOOK, [0x1c, 0x1e, 0x1f, 0x20, 0x20]],
+  ['playerGround', roles.ROLE_PLAYER_GROUND, [0x1d, 0x1f, 0x20, 0x21, 0x21]],
+  ['playerVehicle', roles.ROLE_VEHICLE, [0x1e, 0x20, 0x21, 0x22, 0x22]],
+  ['attack', roles.ROLE_ATTACK, [undefined, undefined, undefined, 0x01, 0x01]],
+  ['acceptTeleport', roles.ROLE_ACCEPT_TELEPORT, [undefined, undefined, undefined, undefined, 0x00]],
 ];
 
 function idsIn(protocol: number, eras: number[], packets: Packet[]): [string, number][] {

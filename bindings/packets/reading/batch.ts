@@ -1,5 +1,8 @@
 import { KIND_INTERACT, KIND_SPAWN, KIND_VELOCITY } from '../../../assembly/packets/layout.js';
+import type { ReplaySelected, Selected } from '../selecting/selected.js';
+import type { EntityHits, ReplayHits } from '../tracking/hits.js';
 import type { Moves, ReplayMoves } from '../tracking/moves.js';
+import type { NewPlayer } from '../tracking/roster.js';
 
 /** The values of a batch's `kind` column. */
 export const PacketKind: { readonly velocity: 0; readonly spawn: 1; readonly interact: 2 } =
@@ -57,44 +60,36 @@ export interface EntityBatch {
   framedBytes: number;
   spawns: Spawns;
   interactions: Interactions;
-  /** Only with the option `track`. */
+  /** The packets that the option `select` names. */
+  selected: Selected;
+  /** This and the next two come only with the option `track`. */
   moves?: Moves;
+  hits?: EntityHits;
+  /** The players that got an entity in this batch, in stream order, even if they are gone again. */
+  newPlayers?: readonly NewPlayer[];
 }
 
 export interface TrackedBatch extends EntityBatch {
   moves: Moves;
+  hits: EntityHits;
+  newPlayers: readonly NewPlayer[];
 }
 
 /** Offsets are those of the records in `recording.tmcpr`. */
 export interface ReplayBatch extends EntityBatch {
   /** Milliseconds since the recording began. */
   timeMs: Int32Array<ArrayBuffer>;
+  selected: ReplaySelected;
   moves?: ReplayMoves;
+  hits?: ReplayHits;
 }
 
 export interface TrackedReplayBatch extends ReplayBatch {
   moves: ReplayMoves;
+  hits: ReplayHits;
+  newPlayers: readonly NewPlayer[];
 }
 
-// Each batch gets objects of its own. Spreading a frozen one would take as long as reading thirty packets.
-export function ownSpawns(spawns: Spawns): Spawns {
-  const { count, row, entityId, vector, uuid, type, position, pitch, yaw, headYaw, data } = spawns;
-  return { count, row, entityId, vector, uuid, type, position, pitch, yaw, headYaw, data };
-}
-
-export function ownInteractions({ count, row, entityId, vector, action, hand, sneaking }: Interactions): Interactions {
-  return { count, row, entityId, vector, action, hand, sneaking };
-}
-
-export function isEmpty({ count, moves }: EntityBatch): boolean {
-  return count === 0 && !moves?.count;
-}
-
-/** A copy of a batch, or of one of its tables, that shares no memory with it. */
-export function copyBatch<Batch extends object>(batch: Batch): Batch {
-  const entries = Object.entries(batch).map(([name, value]) => {
-    if (typeof value === 'number') return [name, value];
-    return [name, ArrayBuffer.isView(value) ? (value as Uint8Array).slice() : copyBatch(value)];
-  });
-  return Object.fromEntries(entries);
+export function isEmpty({ count, selected, moves, hits, newPlayers }: EntityBatch): boolean {
+  return count === 0 && selected.count === 0 && !moves?.count && !hits?.count && !newPlayers?.length;
 }

@@ -1,22 +1,16 @@
 import * as layout from '../../../assembly/packets/layout.js';
 import { type Heap, heapOf, stagingHeap } from '../../core/heap.js';
-import type { Moves } from '../tracking/moves.js';
+import { Selector } from '../selecting/selected.js';
+import type { Entities } from '../tracking/moves.js';
+import { MAX_NAMES, type Player, Roster } from '../tracking/roster.js';
 import { World } from '../tracking/world.js';
-import {
-  copyBatch,
-  type EntityBatch,
-  type Interactions,
-  ownInteractions,
-  ownSpawns,
-  type ReplayBatch,
-  type Spawns,
-} from './batch.js';
-import type { Cipher } from './connection.js';
+import type { EntityBatch, Interactions, ReplayBatch, Spawns } from './batch.js';
+import type { PacketReaderOptions } from './connection.js';
 import type { Context } from './context.js';
 import { PacketError } from './faults.js';
 import { Scanner } from './scanner.js';
-import { emptyTables, type Rows, SCHEMAS } from './schemas.js';
-import { Table } from './table.js';
+import { emptyTable, INTERACTIONS, SPAWNS } from './schemas.js';
+import { Tables } from './tables.js';
 
 /** A push may give this many moves more than it has bytes. That fits the removal of a full world, and stops a bomb. */
 const MAX_EXTRA_MOVES = 2 ** 20;
@@ -25,22 +19,28 @@ const COPIED_PUSH_BYTES = 8192;
 
 /** Gathers the rows of each push into a batch. */
 export class Collector extends Scanner {
-  readonly world: World | undefined;
   readonly #hasTimes: boolean;
-  readonly #rows: Table<Rows>;
-  /** Spawn Entity packets travel one way and Interact packets the other, so one table serves. */
-  readonly #details: Table<Spawns> | Table<Interactions>;
-  readonly #moves: Table<Moves> | undefined;
+  readonly #tables: Tables;
+  readonly #selector: Selector;
+  readonly #tracker: { world: World; roster: Roster } | undefined;
   #pushedBytes = 0;
 
-  constructor(context: Context, decrypt?: Cipher) {
+  constructor(
+    context: Context,
+    { decrypt, inflate, reuse = false }: Pick<PacketReaderOptions, 'decrypt' | 'inflate' | 'reuse'>,
+  ) {
     super(context, decrypt);
     this.#hasTimes = context.framing === layout.FRAMING_RECORDS;
-    this.#rows = new Table(this.#hasTimes ? SCHEMAS.timedRows : SCHEMAS.rows);
-    this.#details = context.serverbound ? new Table(SCHEMAS.interactions) : new Table(SCHEMAS.spawns);
+    this.#tables = new Tables(context.serverbound, this.#hasTimes, reuse);
+    this.#selector = new Selector(this.#hasTimes, inflate, (code, problem) => this.fail(code, problem));
     if (context.job !== layout.JOB_TRACK) return;
-    this.#moves = new Table<Moves>(this.#hasTimes ? SCHEMAS.timedMoves : SCHEMAS.moves);
-    this.world = new World(context);
+    const world = new World(context);
+    this.#tracker = { world, roster: new Roster(world, this.#hasTimes) };
+  }
+
+  /** Of the last whole record of a replay. */
+  get timeMs(): number {
+    return this.context.recordTime(this.next <= this.received);
   }
 
   push(bytes: Uint8Array): EntityBatch {
@@ -57,66 +57,92 @@ export class Collector extends Scanner {
 
   end(): void {
     this.#begin(0);
+    this.rest();
     this.finish();
   }
 
+  /** Gives back all memory that would outlive the reader, or that only more pushes need. */
+  rest(): void {
+    this.#tables.letGo();
+    this.#tracker?.world.park();
+  }
+
+  adoptSelf(): void {
+    this.#tracker?.world.adoptSelf();
+  }
+
+  entities(): Entities {
+    return this.#trackerFor('entities').world.entities();
+  }
+
+  players(): Player[] {
+    return this.#trackerFor('players').roster.players(this.context.selfId);
+  }
+
   protected heapFor(bytes: Uint8Array): Heap {
-    if (this.world !== undefined) return this.world.heap;
+    if (this.#tracker !== undefined) return this.#tracker.world.open();
     return (bytes.length > COPIED_PUSH_BYTES ? heapOf(bytes) : undefined) ?? stagingHeap();
   }
 
   protected rowsBefore(): number {
-    return this.#rows.count;
+    return this.#tables.rows.count;
+  }
+
+  protected takeSelected(heap: Heap, end: number, origin: number): boolean {
+    return this.#selector.begin(heap, end, origin);
   }
 
   protected collect(heap: Heap, status: number, _stop: number, _origin: number, isLast: boolean): void {
-    const rows = heap.i32[layout.CELL_ROWS / 4];
-    const moves = heap.i32[layout.CELL_MOVES / 4];
-    if (rows + moves > 0) {
-      this.noteRows();
-      this.#rows.append(heap, rows, isLast);
-      this.#details.append(heap, heap.i32[layout.CELL_DETAILS / 4], isLast);
-      this.#moves?.append(heap, moves, isLast);
-    }
-    if (status === layout.STATUS_CROWDED) this.world?.grow();
-    if (status === layout.STATUS_FULL && (this.#moves?.count ?? 0) > this.#pushedBytes + MAX_EXTRA_MOVES) {
+    const { i32 } = heap;
+    const tracker = this.#tracker;
+    if (!this.context.serverbound) tracker?.roster.read(heap, this.#tables.rows.count);
+    if (i32[layout.CELL_ROWS / 4] + i32[layout.CELL_MOVES / 4] + i32[layout.CELL_HITS / 4] > 0)
+      this.#tables.add(heap, isLast);
+    if (status === layout.STATUS_CROWDED) tracker?.world.grow();
+    if (status === layout.STATUS_FULL && this.#tables.moves.count > this.#pushedBytes + MAX_EXTRA_MOVES) {
       this.fail(
         'too-many-moves',
         `takes a push of ${this.#pushedBytes} bytes past ${MAX_EXTRA_MOVES} more moves than bytes, which is the limit`,
       );
     }
+    if (tracker?.roster.isOverfull)
+      this.fail('too-many-players', `comes with more than ${MAX_NAMES} named players, which is the limit`);
   }
 
-  protected skim(): void {}
+  protected skim(bytes: Uint8Array, end: number): void {
+    this.#selector.skim(bytes, this.received, end);
+  }
 
   protected errorOf(code: string, message: string): PacketError {
-    return new PacketError(code, message, this.frameStart, copyBatch(this.#batch()));
+    const error = new PacketError(code, message, this.frameStart, this.#batch());
+    this.rest();
+    return error;
+  }
+
+  #trackerFor(method: string): { world: World; roster: Roster } {
+    if (this.#tracker === undefined) throw new TypeError(`${method}() needs the option track`);
+    return this.#tracker;
   }
 
   #begin(bytes: number): void {
     this.expectReady();
     this.#pushedBytes = bytes;
-    this.#rows.count = 0;
-    this.#details.count = 0;
-    if (this.#moves !== undefined) this.#moves.count = 0;
   }
 
   #batch(): EntityBatch {
-    const none = emptyTables();
-    const rows = this.#rows.count > 0 ? this.#rows.columns() : none.rows;
-    const details = this.#details.count > 0 ? this.#details.columns() : undefined;
+    const tables = this.#tables;
     const { serverbound } = this.context;
-    const { count, kind, entityId, vector, frameStart, frameEnd } = rows;
+    const { count, kind, entityId, vector, frameStart, frameEnd, timeMs } = tables.rows.take();
     const framedBytes = this.frameStart;
-    const spawns = details === undefined || serverbound ? none.spawns : ownSpawns(details as Spawns);
-    const interactions =
-      details !== undefined && serverbound ? ownInteractions(details as Interactions) : none.interactions;
-    const moves = this.#moves?.count ? this.#moves.columns() : this.#hasTimes ? none.timedMoves : none.moves;
-    // Two literals, since adding a field to the first would cost a second allocation.
-    const batch: EntityBatch =
-      this.#moves === undefined
-        ? { count, kind, entityId, vector, frameStart, frameEnd, framedBytes, spawns, interactions }
-        : { count, kind, entityId, vector, frameStart, frameEnd, framedBytes, spawns, interactions, moves };
-    return this.#hasTimes ? ({ ...batch, timeMs: rows.timeMs } as ReplayBatch) : batch;
+    const spawns = serverbound ? emptyTable(SPAWNS) : (tables.details.take() as Spawns);
+    const interactions = serverbound ? (tables.details.take() as Interactions) : emptyTable(INTERACTIONS);
+    const selected = this.#selector.take();
+    // Two literals, since adding fields to the first would cost a second allocation.
+    // biome-ignore format: a line for each
+    const batch: EntityBatch = this.#tracker === undefined
+      ? { count, kind, entityId, vector, frameStart, frameEnd, framedBytes, spawns, interactions, selected }
+      : { count, kind, entityId, vector, frameStart, frameEnd, framedBytes, spawns, interactions, selected,
+          moves: tables.moves.take(), hits: tables.hits.take(), newPlayers: this.#tracker.roster.takeNew() };
+    return this.#hasTimes ? ({ ...batch, timeMs } as ReplayBatch) : batch;
   }
 }

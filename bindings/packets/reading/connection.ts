@@ -2,6 +2,8 @@
 import { STATE_HANDSHAKE } from '../../../assembly/packets/layout.js';
 import { expectChoice, expectInteger, expectObject, mustBe } from '../../core/arguments.js';
 import { dialectOf, expectThreshold, type Protocol } from '../protocols/protocol.js';
+import type { Inflate } from '../selecting/compression.js';
+import type { PacketSelection } from '../selecting/selection.js';
 import { Context } from './context.js';
 
 export type ConnectionState = 'handshake' | 'login' | 'configuration' | 'play';
@@ -27,8 +29,14 @@ export interface PacketReaderOptions<Track extends boolean = boolean> {
   compressionThreshold?: number;
   /** Gets every byte after the login's encryption packet. If `state` is past the login, it gets all. */
   decrypt?: Cipher;
-  /** Follows every entity, and gives each batch `moves`. */
+  /** Follows every entity, and gives each batch `moves`, `hits` and `newPlayers`. */
   track?: Track;
+  /** The packets to hand over whole, in each batch's `selected`. */
+  select?: PacketSelection;
+  /** Inflates the selected packets in place of fflate. It is never called for another packet. */
+  inflate?: Inflate;
+  /** Gives each batch the memory of the one before, so that it is valid only until the next push. */
+  reuse?: boolean;
 }
 
 export function stateNumber(state: ConnectionState): number {
@@ -42,14 +50,22 @@ export function expectCallback(name: string, value: unknown, isOptional = true):
   }
 }
 
-export function contextFor(options: PacketReaderOptions, job: number): Context {
+/** Checks the options that say how results are handed over. */
+export function expectResultOptions({ inflate, reuse = false }: Pick<PacketReaderOptions, 'inflate' | 'reuse'>): void {
+  expectCallback('inflate', inflate);
+  expectChoice('reuse', reuse, [true, false]);
+}
+
+export function contextFor(options: PacketReaderOptions, job: number, readsVectors = true): Context {
   expectObject('options', options);
   const { protocol, direction = 'clientbound', compressionThreshold = -1 } = options;
   const { state = protocol === 'auto' ? 'handshake' : 'play' } = options;
   expectChoice('direction', direction, DIRECTIONS);
   expectThreshold(compressionThreshold);
   expectCallback('decrypt', options.decrypt);
-  const context = new Context(job, direction === 'serverbound', stateNumber(state), compressionThreshold);
+  expectResultOptions(options);
+  const context = new Context(job, direction === 'serverbound', stateNumber(state), compressionThreshold, readsVectors);
+  if (options.select !== undefined) context.select(options.select);
   if (protocol !== 'auto') context.setDialect(dialectOf(protocol));
   else if (!context.serverbound || context.state !== STATE_HANDSHAKE) {
     throw new RangeError(

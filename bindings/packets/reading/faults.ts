@@ -1,7 +1,7 @@
 import { FAULT_CUT, FAULT_LONG_VARINT } from '../../../assembly/lpvec3/layout.js';
 import * as layout from '../../../assembly/packets/layout.js';
 import * as roles from '../../../assembly/packets/roles.js';
-import { MAX_ENTITIES } from '../../../assembly/packets/tracking/layout.js';
+import { MAX_ENTITIES, MAX_NAME_BYTES } from '../../../assembly/packets/tracking/layout.js';
 import { KinevoxError } from '../../core/errors.js';
 import type { EntityBatch, ReplayBatch } from './batch.js';
 
@@ -42,6 +42,10 @@ const PACKET_NAMES: Record<number, string | undefined> = {
   [roles.ROLE_PLAYER_LOOK]: "a player's rotation",
   [roles.ROLE_PLAYER_GROUND]: "a player's movement flags",
   [roles.ROLE_ATTACK]: 'an Attack packet',
+  [roles.ROLE_ACCEPT_TELEPORT]: 'an Accept Teleportation packet',
+  [roles.ROLE_DAMAGE]: 'a Damage Event',
+  [roles.ROLE_PLAYER_INFO]: 'a Player Info packet',
+  [roles.ROLE_PLAYER_INFO_REMOVE]: 'a Player Info Remove packet',
   [roles.ROLE_LOGIN]: 'a Login packet',
   [roles.ROLE_SPAWN]: 'a Spawn Entity packet',
   [roles.ROLE_INTERACT]: 'an Interact packet',
@@ -49,7 +53,17 @@ const PACKET_NAMES: Record<number, string | undefined> = {
   [roles.ROLE_END_OF_STATE]: 'a packet that ends its state',
 };
 
+const BAD_FIELDS: Record<number, string | undefined> = {
+  [roles.ROLE_SYNC]: 'an empty path',
+  [roles.ROLE_INTERACT]: 'an unknown action or hand',
+  [roles.ROLE_PLAYER_INFO]: `a name of over ${MAX_NAME_BYTES} bytes, or a display name that is broken or nested too deeply`,
+};
+
 const HINT = 'are the protocol, state and compression right?';
+
+export function invalidCompression(size: number): [code: string, problem: string] {
+  return ['invalid-compression', `does not hold a valid zlib stream of the ${size} bytes that it declares`];
+}
 
 /** The code for a fault of the kernel, and the rest of a sentence about the frame. */
 export function describeFault(fault: number, cells: Int32Array): [code: string, problem: string] {
@@ -64,10 +78,7 @@ export function describeFault(fault: number, cells: Int32Array): [code: string, 
     case layout.FAULT_TRAILING_BYTES:
       return ['trailing-bytes', `holds ${packet} with bytes after its last field; ${HINT}`];
     case layout.FAULT_BAD_FIELD:
-      return [
-        'invalid-field',
-        `holds ${packet} with ${role === roles.ROLE_SYNC ? 'an empty path' : 'an unknown action or hand'}`,
-      ];
+      return ['invalid-field', `holds ${packet} with ${BAD_FIELDS[role]}`];
     case layout.FAULT_MANY_ENTITIES:
       return ['too-many-entities', `adds an entity to ${MAX_ENTITIES} live ones, which is the limit`];
     case layout.FAULT_EMPTY_FRAME:
@@ -82,6 +93,6 @@ export function describeFault(fault: number, cells: Int32Array): [code: string, 
         `is compressed at ${size} bytes, below the threshold of ${cells[layout.CELL_THRESHOLD / 4]}`,
       ];
     default:
-      return ['invalid-compression', `does not hold a valid zlib stream of the ${size} bytes that it declares`];
+      return invalidCompression(size);
   }
 }

@@ -1,6 +1,7 @@
 import { JOB_READ, JOB_TRACK } from '../../../assembly/packets/layout.js';
 import { expectArray, expectChoice, expectObject } from '../../core/arguments.js';
 import type { Entities } from '../tracking/moves.js';
+import type { Player } from '../tracking/roster.js';
 import type { EntityBatch, TrackedBatch } from './batch.js';
 import { Collector } from './collector.js';
 import {
@@ -36,7 +37,7 @@ export class PacketReader<Track extends boolean = boolean> {
 
   /** @throws RangeError if the protocol is unknown, with a list of the known ones. */
   constructor(options: PacketReaderOptions<Track>) {
-    this.#collector = new Collector(contextFor(options, jobOf(options)), options.decrypt);
+    this.#collector = new Collector(contextFor(options, jobOf(options)), options);
   }
 
   /** The protocol number. Undefined for a table of one's own, and with `'auto'` until the handshake. */
@@ -69,12 +70,12 @@ export class PacketReader<Track extends boolean = boolean> {
 
   set selfId(id: number | undefined) {
     setSelfId(this.#collector.context, id);
-    if (id !== undefined) this.#collector.world?.adoptSelf();
+    if (id !== undefined) this.#collector.adoptSelf();
   }
 
   /**
    * Takes the next bytes of the stream, cut anywhere, and returns the rows of the frames that they complete.
-   * The batch is valid until this reader's next push. `bytes` is free for other use at once.
+   * The batch belongs to the caller, and `bytes` is free for other use at once.
    *
    * @throws PacketError at a malformed frame, with the rows before it as `batch`. Later calls throw it again.
    */
@@ -86,8 +87,9 @@ export class PacketReader<Track extends boolean = boolean> {
   /**
    * As `push`, for one packet that has no frame, compression or encryption: its id and body. Offsets count such bytes.
    *
+   * @throws PacketError at a malformed packet. The next one can be pushed all the same.
    * @example
-   * client.on('raw', (packet) => reader.pushPacket(packet));
+   * client.on('packet', (_data, _meta, _parsed, packet) => reader.pushPacket(packet));
    */
   pushPacket(packet: Uint8Array): BatchOf<Track> {
     expectArray('packet', packet, 'Uint8Array');
@@ -99,15 +101,21 @@ export class PacketReader<Track extends boolean = boolean> {
    * @throws TypeError without the option `track`.
    */
   entities(): Entities {
-    const { world } = this.#collector;
-    if (world === undefined) throw new TypeError('entities() needs a reader with the option track');
-    return world.entities();
+    return this.#collector.entities();
   }
 
   /**
-   * Says that the stream is over.
+   * The live entities that are players: the own player first, if the stream has named it.
+   * @throws TypeError without the option `track`.
+   */
+  players(): Player[] {
+    return this.#collector.players();
+  }
+
+  /**
+   * Says that the stream is over, and gives the reader's memory back. `entities` and `players` still answer.
    * @throws PacketError `truncated` if a frame is unfinished; `encrypted`, `wrong-state` or `wrong-protocol` if the
-   * stream gave no row and showed why.
+   * stream showed that it is not what the options say.
    */
   end(): void {
     this.#collector.end();

@@ -1,109 +1,155 @@
-// The tables of a batch: which columns they have, and where the kernel writes them.
+// The tables of a batch: which columns they have, and where the kernel writes them. Each is spelt out as one literal,
+// since a batch's views are most of what it costs, and a loop over the columns would double that.
 import * as layout from '../../../assembly/packets/layout.js';
 import * as tracking from '../../../assembly/packets/tracking/layout.js';
-import type { Entities, Moves, ReplayMoves } from '../tracking/moves.js';
-import type { Interactions, ReplayBatch, Spawns } from './batch.js';
-import { type Schema, viewsOf } from './table.js';
+import type { EntityHits } from '../tracking/hits.js';
+import type { Entities, Moves } from '../tracking/moves.js';
+import type { EntityBatch, Interactions, Spawns } from './batch.js';
 
-export type Rows = Pick<ReplayBatch, 'count' | 'kind' | 'entityId' | 'vector' | 'frameStart' | 'frameEnd'> &
-  Partial<Pick<ReplayBatch, 'timeMs'>>;
-
-function createSchemas() {
-  const rows: Schema<Rows> = {
-    ...{ id: layout.TABLE_ROWS, start: layout.ROW_VECTOR, end: layout.ROWS_END, slots: layout.ROW_SLOTS },
-    columns: {
-      kind: [Uint8Array, 1, layout.ROW_KIND],
-      entityId: [Int32Array, 1, layout.ROW_ENTITY_ID],
-      vector: [Float64Array, 3, layout.ROW_VECTOR],
-      frameStart: [Float64Array, 1, layout.ROW_FRAME_START],
-      frameEnd: [Float64Array, 1, layout.ROW_FRAME_END],
-    },
-  };
-  const timedRows: Schema<Rows> = { ...rows, columns: { ...rows.columns, timeMs: [Int32Array, 1, layout.ROW_TIME] } };
-
-  const details = {
-    id: layout.TABLE_DETAILS,
-    start: layout.DETAIL_VECTOR,
-    end: layout.DETAILS_END,
-    slots: layout.MAX_DETAILS,
-  };
-  const common = {
-    row: [Uint32Array, 1, layout.DETAIL_ROW],
-    entityId: [Int32Array, 1, layout.DETAIL_ENTITY_ID],
-    vector: [Float64Array, 3, layout.DETAIL_VECTOR],
-  } as const;
-  const spawns: Schema<Spawns> = {
-    ...details,
-    columns: {
-      ...common,
-      uuid: [Uint8Array, 16, layout.DETAIL_UUID],
-      type: [Int32Array, 1, layout.DETAIL_TYPE],
-      position: [Float64Array, 3, layout.DETAIL_POSITION],
-      pitch: [Int8Array, 1, layout.DETAIL_PITCH],
-      yaw: [Int8Array, 1, layout.DETAIL_YAW],
-      headYaw: [Int8Array, 1, layout.DETAIL_HEAD_YAW],
-      data: [Int32Array, 1, layout.DETAIL_DATA],
-    },
-  };
-  const interactions: Schema<Interactions> = {
-    ...details,
-    columns: {
-      ...common,
-      action: [Uint8Array, 1, layout.DETAIL_ACTION],
-      hand: [Uint8Array, 1, layout.DETAIL_HAND],
-      sneaking: [Uint8Array, 1, layout.DETAIL_SNEAKING],
-    },
-  };
-
-  const states = {
-    id: layout.TABLE_MOVES,
-    start: tracking.MOVE_POSITION,
-    end: tracking.MOVES_END,
-    slots: tracking.MOVE_SLOTS,
-  };
-  const state = {
-    entityId: [Int32Array, 1, tracking.MOVE_ENTITY_ID],
-    position: [Float64Array, 3, tracking.MOVE_POSITION],
-    velocity: [Float64Array, 3, tracking.MOVE_VELOCITY],
-    angles: [Float32Array, 3, tracking.MOVE_ANGLES],
-    onGround: [Uint8Array, 1, tracking.MOVE_ON_GROUND],
-  } as const;
-  const moves: Schema<Moves> = {
-    ...states,
-    columns: {
-      ...state,
-      cause: [Uint8Array, 1, tracking.MOVE_CAUSE],
-      frameStart: [Float64Array, 1, tracking.MOVE_FRAME_START],
-    },
-  };
-  const timedMoves: Schema<ReplayMoves> = {
-    ...states,
-    columns: { ...moves.columns, timeMs: [Int32Array, 1, tracking.MOVE_TIME] },
-  };
-  const entities: Schema<Entities> = { ...states, columns: { ...state, type: [Int32Array, 1, tracking.MOVE_TIME] } };
-  return { rows, timedRows, spawns, interactions, moves, timedMoves, entities };
+export interface TableKind<Columns> {
+  /** `count` rows of a table that is laid out as the kernel's, but from `offset` on and with `slots`. */
+  views(buffer: ArrayBuffer, offset: number, slots: number, count: number): Columns;
+  /** The table without rows, which all batches share. */
+  empty?: { marker: Uint8Array; columns: Columns };
 }
 
-export const SCHEMAS = /* @__PURE__ */ createSchemas();
+export interface Schema<Columns> extends TableKind<Columns> {
+  /** Where the kernel's columns start and end, and how many slots each has there. */
+  start: number;
+  end: number;
+  slots: number;
+}
 
-function createEmpty() {
-  const marker = new Uint8Array(new ArrayBuffer(1));
-  const none = <Columns>(schema: Schema<Columns>) => viewsOf(schema, marker.buffer, 0, 0);
+export type Rows = Pick<EntityBatch, 'count' | 'kind' | 'entityId' | 'vector' | 'frameStart' | 'frameEnd'>;
+
+export const ROWS: Schema<Rows> = {
+  start: layout.ROW_VECTOR,
+  end: layout.ROW_TIME,
+  slots: layout.ROW_SLOTS,
+  views(buffer, offset, slots, count) {
+    const at = (column: number) => offset + ((column - layout.ROW_VECTOR) / layout.ROW_SLOTS) * slots;
+    return {
+      count,
+      kind: new Uint8Array(buffer, at(layout.ROW_KIND), count),
+      entityId: new Int32Array(buffer, at(layout.ROW_ENTITY_ID), count),
+      vector: new Float64Array(buffer, at(layout.ROW_VECTOR), 3 * count),
+      frameStart: new Float64Array(buffer, at(layout.ROW_FRAME_START), count),
+      frameEnd: new Float64Array(buffer, at(layout.ROW_FRAME_END), count),
+    };
+  },
+};
+
+export const SPAWNS: Schema<Spawns> = {
+  start: layout.DETAIL_VECTOR,
+  end: layout.DETAILS_END,
+  slots: layout.MAX_DETAILS,
+  views(buffer, offset, slots, count) {
+    const at = (column: number) => offset + ((column - layout.DETAIL_VECTOR) / layout.MAX_DETAILS) * slots;
+    return {
+      count,
+      row: new Uint32Array(buffer, at(layout.DETAIL_ROW), count),
+      entityId: new Int32Array(buffer, at(layout.DETAIL_ENTITY_ID), count),
+      vector: new Float64Array(buffer, at(layout.DETAIL_VECTOR), 3 * count),
+      uuid: new Uint8Array(buffer, at(layout.DETAIL_UUID), 16 * count),
+      type: new Int32Array(buffer, at(layout.DETAIL_TYPE), count),
+      position: new Float64Array(buffer, at(layout.DETAIL_POSITION), 3 * count),
+      pitch: new Int8Array(buffer, at(layout.DETAIL_PITCH), count),
+      yaw: new Int8Array(buffer, at(layout.DETAIL_YAW), count),
+      headYaw: new Int8Array(buffer, at(layout.DETAIL_HEAD_YAW), count),
+      data: new Int32Array(buffer, at(layout.DETAIL_DATA), count),
+    };
+  },
+};
+
+export const INTERACTIONS: Schema<Interactions> = {
+  start: layout.DETAIL_ACTION,
+  end: layout.DETAIL_POSITION,
+  slots: layout.MAX_DETAILS,
+  views(buffer, offset, slots, count) {
+    const at = (column: number) => offset + ((column - layout.DETAIL_ACTION) / layout.MAX_DETAILS) * slots;
+    return {
+      count,
+      row: new Uint32Array(buffer, at(layout.DETAIL_ROW), count),
+      entityId: new Int32Array(buffer, at(layout.DETAIL_ENTITY_ID), count),
+      vector: new Float64Array(buffer, at(layout.DETAIL_VECTOR), 3 * count),
+      action: new Uint8Array(buffer, at(layout.DETAIL_ACTION), count),
+      hand: new Uint8Array(buffer, at(layout.DETAIL_HAND), count),
+      sneaking: new Uint8Array(buffer, at(layout.DETAIL_SNEAKING), count),
+    };
+  },
+};
+
+export const MOVES: Schema<Moves> = {
+  start: tracking.MOVE_POSITION,
+  end: tracking.MOVE_TIME,
+  slots: tracking.MOVE_SLOTS,
+  views(buffer, offset, slots, count) {
+    const at = (column: number) => offset + ((column - tracking.MOVE_POSITION) / tracking.MOVE_SLOTS) * slots;
+    return {
+      count,
+      entityId: new Int32Array(buffer, at(tracking.MOVE_ENTITY_ID), count),
+      type: new Int32Array(buffer, at(tracking.MOVE_TYPE), count),
+      position: new Float64Array(buffer, at(tracking.MOVE_POSITION), 3 * count),
+      velocity: new Float64Array(buffer, at(tracking.MOVE_VELOCITY), 3 * count),
+      angles: new Float32Array(buffer, at(tracking.MOVE_ANGLES), 3 * count),
+      onGround: new Uint8Array(buffer, at(tracking.MOVE_ON_GROUND), count),
+      cause: new Uint8Array(buffer, at(tracking.MOVE_CAUSE), count),
+      ticks: new Int32Array(buffer, at(tracking.MOVE_TICKS), count),
+      frameStart: new Float64Array(buffer, at(tracking.MOVE_FRAME_START), count),
+    };
+  },
+};
+
+export const ENTITIES: Schema<Entities> = {
+  start: tracking.MOVE_POSITION,
+  end: tracking.MOVE_TIME,
+  slots: tracking.MOVE_SLOTS,
+  views(buffer, offset, slots, rows) {
+    const { count, entityId, type, position, velocity, angles, onGround } = MOVES.views(buffer, offset, slots, rows);
+    return { count, entityId, type, position, velocity, angles, onGround };
+  },
+};
+
+export const HITS: Schema<EntityHits> = {
+  start: tracking.HIT_KNOCKBACK,
+  end: tracking.HIT_TIME,
+  slots: tracking.MAX_HITS,
+  views(buffer, offset, slots, count) {
+    const at = (column: number) => offset + ((column - tracking.HIT_KNOCKBACK) / tracking.MAX_HITS) * slots;
+    return {
+      count,
+      entityId: new Int32Array(buffer, at(tracking.HIT_ENTITY_ID), count),
+      attackerId: new Int32Array(buffer, at(tracking.HIT_ATTACKER_ID), count),
+      damageType: new Int32Array(buffer, at(tracking.HIT_DAMAGE_TYPE), count),
+      knockback: new Float64Array(buffer, at(tracking.HIT_KNOCKBACK), 3 * count),
+      frameStart: new Float64Array(buffer, at(tracking.HIT_FRAME_START), count),
+    };
+  },
+};
+
+/** With the column of times, which follows the others. */
+export function timed<Columns>({
+  start,
+  end,
+  slots,
+  views,
+}: Schema<Columns>): Schema<Columns & { timeMs: Int32Array }> {
   return {
-    marker,
-    rows: none(SCHEMAS.timedRows),
-    spawns: none(SCHEMAS.spawns),
-    interactions: none(SCHEMAS.interactions),
-    moves: none(SCHEMAS.moves),
-    timedMoves: none(SCHEMAS.timedMoves),
+    start,
+    end: end + 4 * slots,
+    slots,
+    views: (buffer, offset, packedSlots, count) => ({
+      ...views(buffer, offset, packedSlots, count),
+      timeMs: new Int32Array(buffer, offset + ((end - start) / slots) * packedSlots, count),
+    }),
   };
 }
 
-let empty: ReturnType<typeof createEmpty> | undefined;
-
-/** Tables without rows, which all batches share. */
-export function emptyTables(): NonNullable<typeof empty> {
-  // A user can transfer their buffer along with a batch. Its one byte shows whether it is still here.
-  if (empty === undefined || empty.marker.length === 0) empty = createEmpty();
-  return empty;
+export function emptyTable<Columns>(schema: TableKind<Columns>): Columns {
+  // A user can transfer its buffer along with a batch. The one byte shows whether it is still here.
+  if (schema.empty === undefined || schema.empty.marker.length === 0) {
+    const marker = new Uint8Array(new ArrayBuffer(1));
+    schema.empty = { marker, columns: Object.freeze(schema.views(marker.buffer, 0, 0, 0)) };
+  }
+  return schema.empty.columns;
 }

@@ -1,5 +1,5 @@
 import { mustBe } from '../../core/arguments.js';
-import { copyBatch, type EntityBatch, isEmpty } from './batch.js';
+import { type EntityBatch, isEmpty } from './batch.js';
 import type { PacketReaderOptions } from './connection.js';
 import { type BatchOf, PacketReader } from './reader.js';
 
@@ -17,7 +17,7 @@ export async function* batchesOf<Batch extends EntityBatch>(
 ): AsyncGenerator<Batch> {
   for await (const chunk of chunks) {
     const batch = reader.push(chunk);
-    if (!isEmpty(batch)) yield copyBatch(batch);
+    if (!isEmpty(batch)) yield batch;
   }
   reader.end();
 }
@@ -55,7 +55,7 @@ export function createPacketStream<Track extends boolean = boolean>(
   return new TransformStream({
     transform(chunk, controller) {
       const batch = reader.push(chunk);
-      if (!isEmpty(batch)) controller.enqueue(copyBatch(batch));
+      if (!isEmpty(batch)) controller.enqueue(batch);
     },
     flush: () => reader.end(),
   });

@@ -1,126 +1,149 @@
-// How columns get from the kernel to the user. A table's buffer is laid out as the kernel's own columns are, with
-// fewer or more slots, so a batch that one scan found takes one copy.
-import { SLOT_STEP, TABLE_COUNT } from '../../../assembly/packets/layout.js';
+// How columns get from the kernel to the user. A table is laid out as the kernel's own columns are, with fewer or more
+// slots, so a batch that one scan found takes one copy.
+import { PACKED, SLOT_STEP } from '../../../assembly/packets/layout.js';
 import type { TypedArray } from '../../core/arguments.js';
 import type { Heap } from '../../core/heap.js';
 import { kernel } from '../kernel.js';
+import { emptyTable, type Schema } from './schemas.js';
 
-interface ArrayType {
-  new (buffer: ArrayBuffer, byteOffset: number, length: number): TypedArray;
-  BYTES_PER_ELEMENT: number;
-}
-
-/** A column's type, its elements per row, and where the kernel writes it. */
-export type Column = readonly [Type: ArrayType, width: number, address: number];
-
-export interface Schema<Columns> {
-  /** The kernel's number for the table, where that starts and ends, and how many slots each column has there. */
-  id: number;
-  start: number;
-  end: number;
-  slots: number;
-  columns: { [Name in keyof Omit<Columns, 'count'>]: Column } & Record<string, Column>;
-}
-
-/** Making a view costs as much as reading several packets. So views are kept, in this many places by count of rows. */
+/** Making a view costs as much as reading a packet. So with `reuse` they are kept, in this many places by count. */
 const KEPT_VIEWS = 128;
-/** A buffer is given up once a batch needs less than this part of it, unless it is small. */
+/** A buffer that is reused is given up once a batch needs less than this part of it, unless it is small. */
 const LEAST_USE = 1 / 16;
 const SMALL_BYTES = 32768;
+const GROWTH = 1.5;
+/** A batch is expected to be a little larger than the one before, but not this many times its first scan. */
+const MAX_GUESS = 8;
 
 const NO_STORAGE = /* @__PURE__ */ new Uint8Array(0);
 
-/** By table and number of slots. All readers share them. */
-const packedViews = /* @__PURE__ */ new WeakMap<Heap, Uint8Array[]>();
+const slotsFor = (rows: number) => Math.ceil(rows / SLOT_STEP) * SLOT_STEP;
 
-function packedBytes(heap: Heap, schema: Omit<Schema<unknown>, 'columns'>, slots: number): Uint8Array {
+/** By their end. All readers share them. */
+const packedViews = /* @__PURE__ */ new WeakMap<Heap, Map<number, Uint8Array>>();
+
+/** What has been packed, up to the address `end`. */
+export function packedBytes(heap: Heap, end: number): Uint8Array {
   let views = packedViews.get(heap);
   if (views === undefined) {
-    views = [];
+    views = new Map();
     packedViews.set(heap, views);
   }
-  const place = (slots / SLOT_STEP) * TABLE_COUNT + schema.id;
-  views[place] ??= new Uint8Array(heap.buffer, schema.start, ((schema.end - schema.start) / schema.slots) * slots);
-  return views[place];
+  let bytes = views.get(end);
+  if (bytes === undefined) {
+    bytes = new Uint8Array(heap.buffer, PACKED, end - PACKED);
+    views.set(end, bytes);
+  }
+  return bytes;
 }
 
-/** The columns of one reader, in an ordinary buffer that is used again for each batch. */
+/** The rows of one table of the batch that is being gathered. */
 export class Table<Columns extends { count: number }> {
   count = 0;
   readonly #schema: Schema<Columns>;
   readonly #rowBytes: number;
+  /** Whether the next batch gets the same storage. */
+  readonly #reuses: boolean;
   #bytes = NO_STORAGE;
-  /** Of each column in `bytes`. */
+  /** Where the table starts in `bytes`, and how many slots each column has there. */
+  #offset = 0;
   #slots = 0;
+  #lastCount = 0;
   #kept: ({ slots: number; columns: Columns } | undefined)[] = [];
 
-  constructor(schema: Schema<Columns>) {
+  constructor(schema: Schema<Columns>, reuses: boolean) {
     this.#schema = schema;
     this.#rowBytes = (schema.end - schema.start) / schema.slots;
+    this.#reuses = reuses;
   }
 
-  /** Adds the rows that the kernel has just written. `isLast` says that no more are expected for this batch. */
-  append(heap: Heap, rows: number, isLast: boolean): void {
+  /** Has the kernel pack the `rows` of an empty table to the address `to`. Returns the address after them. */
+  pack(heap: Heap, rows: number, to: number): number {
+    if (rows === 0) return to;
+    const { start, end, slots } = this.#schema;
+    this.count = rows;
+    this.#offset = to - PACKED;
+    this.#slots = slotsFor(rows);
+    return kernel(heap).packColumns(start, end, slots, rows, to);
+  }
+
+  /** Takes a copy of all that was packed as its storage. */
+  adopt(bytes: Uint8Array<ArrayBuffer>): void {
+    if (this.count > 0) this.#bytes = bytes;
+  }
+
+  /** Packs the `rows` of an empty table into the storage that it has. */
+  refill(heap: Heap, rows: number): void {
+    if (rows === 0) return;
+    const packed = packedBytes(heap, this.pack(heap, rows, PACKED));
+    // The length is also 0 after a user has transferred the bytes to a worker.
+    const { length } = this.#bytes;
+    if (packed.length > length || (length > SMALL_BYTES && packed.length < length * LEAST_USE)) {
+      this.#allocate(GROWTH * rows);
+    }
+    this.#bytes.set(packed);
+  }
+
+  /** Adds the rows that the kernel has just written, column by column. */
+  append(heap: Heap, rows: number): void {
     if (rows === 0) return;
     const schema = this.#schema;
-    if (this.count === 0 && isLast) {
-      const slots = (rows + SLOT_STEP - 1) & -SLOT_STEP;
-      this.#reserve(slots);
-      this.#slots = slots;
-      kernel(heap).packColumns(schema.id, slots);
-      this.#bytes.set(packedBytes(heap, schema, slots));
-    } else {
-      if (this.count === 0 || this.count + rows > this.#slots) this.#spread(this.count + rows);
-      this.#copyColumns(heap.u8, schema.start, schema.slots, this.count, rows);
-    }
+    if (this.count === 0 || this.count + rows > this.#slots) this.#spread(this.count + rows);
+    this.#copy(schema.views(heap.buffer, schema.start, schema.slots, rows), this.count);
     this.count += rows;
   }
 
-  /** The filled part of each column. The object is frozen, since a later batch may get it too. */
-  columns(): Columns {
+  /** The filled part of each column. The table is empty afterwards. */
+  take(): Columns {
+    if (this.count === 0) return emptyTable(this.#schema);
+    const columns = this.#reuses ? this.#keptViews() : this.#views(this.count);
+    if (!this.#reuses) this.#bytes = NO_STORAGE;
+    this.#lastCount = this.count;
+    this.count = 0;
+    return columns;
+  }
+
+  /** Leaves the storage to the batch that has it. */
+  letGo(): void {
+    this.#bytes = NO_STORAGE;
+    this.#kept = [];
+  }
+
+  #views(count: number): Columns {
+    return this.#schema.views(this.#bytes.buffer, this.#offset, this.#slots, count);
+  }
+
+  /** The object is frozen, since a later batch may get it too. */
+  #keptViews(): Columns {
     const kept = this.#kept[this.count % KEPT_VIEWS];
     if (kept !== undefined && kept.columns.count === this.count && kept.slots === this.#slots) return kept.columns;
-    const columns = viewsOf(this.#schema, this.#bytes.buffer, this.#slots, this.count);
+    const columns = Object.freeze(this.#views(this.count));
     this.#kept[this.count % KEPT_VIEWS] = { slots: this.#slots, columns };
     return columns;
   }
 
-  /** The length of `bytes` is also 0 after a user has transferred them to a worker along with a batch. */
-  #reserve(slots: number): void {
-    const needed = slots * this.#rowBytes;
-    const { length } = this.#bytes;
-    if (needed > length || (length > SMALL_BYTES && needed < length * LEAST_USE)) this.#replace(slots);
-  }
-
-  #replace(slots: number): void {
-    this.#bytes = new Uint8Array(Math.ceil((1.5 * slots) / SLOT_STEP) * SLOT_STEP * this.#rowBytes);
-    this.#kept = new Array(KEPT_VIEWS);
+  #allocate(rows: number): void {
+    this.#bytes = new Uint8Array(slotsFor(rows) * this.#rowBytes);
+    if (this.#reuses) this.#kept = new Array(KEPT_VIEWS);
   }
 
   /** Spreads the columns over a whole buffer that has room for `rows`. */
   #spread(rows: number): void {
-    const [before, slotsBefore] = [this.#bytes, this.#slots];
-    if (this.count > 0 || rows * this.#rowBytes > before.length)
-      this.#replace(Math.max(rows, before.length / this.#rowBytes));
+    const before = this.count > 0 ? this.#views(this.count) : undefined;
+    if (before !== undefined) this.#allocate(GROWTH * rows);
+    else if (rows * this.#rowBytes > this.#bytes.length) {
+      this.#allocate(Math.max(rows, Math.min(1.125 * this.#lastCount, MAX_GUESS * rows)));
+    }
+    this.#offset = 0;
     this.#slots = this.#bytes.length / this.#rowBytes;
-    if (this.count > 0) this.#copyColumns(before, 0, slotsBefore, 0, this.count);
+    if (before !== undefined) this.#copy(before, 0);
   }
 
-  #copyColumns(source: Uint8Array, start: number, slots: number, firstRow: number, rows: number): void {
-    for (const [Type, width, address] of Object.values<Column>(this.#schema.columns)) {
-      const place = (address - this.#schema.start) / this.#schema.slots;
-      const bytes = Type.BYTES_PER_ELEMENT * width;
-      const from = start + place * slots;
-      this.#bytes.set(source.subarray(from, from + rows * bytes), place * this.#slots + firstRow * bytes);
+  #copy(source: Columns, firstRow: number): void {
+    const target = this.#views(this.#slots);
+    for (const name in source) {
+      const column = source[name] as TypedArray;
+      if (name !== 'count') (target[name] as TypedArray).set(column, (column.length / source.count) * firstRow);
     }
   }
-}
-
-export function viewsOf<Columns>(schema: Schema<Columns>, buffer: ArrayBuffer, slots: number, count: number): Columns {
-  const views: Record<string, number | TypedArray> = { count };
-  for (const name in schema.columns) {
-    const [Type, width, address]: Column = schema.columns[name];
-    views[name] = new Type(buffer, ((address - schema.start) / schema.slots) * slots, count * width);
-  }
-  return Object.freeze(views) as Columns;
 }

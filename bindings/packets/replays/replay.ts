@@ -4,10 +4,19 @@ import { KinevoxError } from '../../core/errors.js';
 import { type Dialect, dialectOf, findDialect, knownProtocols, type Protocol } from '../protocols/protocol.js';
 import type { ReplayBatch, TrackedReplayBatch } from '../reading/batch.js';
 import { Collector } from '../reading/collector.js';
-import { type ConnectionState, expectCallback, stateNumber } from '../reading/connection.js';
+import {
+  type ConnectionState,
+  expectCallback,
+  expectResultOptions,
+  type PacketReaderOptions,
+  stateNumber,
+} from '../reading/connection.js';
 import { Context } from '../reading/context.js';
 import { jobOf } from '../reading/reader.js';
 import { batchesOf } from '../reading/streams.js';
+import type { PacketSelection } from '../selecting/selection.js';
+import type { Entities } from '../tracking/moves.js';
+import type { Player } from '../tracking/roster.js';
 import { type Archive, METADATA_NAME, openArchive } from './archive.js';
 import { type ByteSource, byteSourceOf, chunksOf, isZip } from './byte-source.js';
 
@@ -19,23 +28,33 @@ export interface ReplayInfo {
   fileProtocol: number | undefined;
   /** The recording player's entity id, once the Login packet has been read. */
   selfId: number | undefined;
+  /** The time of the last whole record so far, in milliseconds. At the end it is the recording's length. */
+  timeMs: number;
   /** Of `recording.tmcpr`, inflated. */
   bytesRead: number;
   /** Undefined for chunks, and for a zip that is cut. */
   totalBytes: number | undefined;
 }
 
-export interface ReplayOptions<Track extends boolean = boolean> {
+export interface ReplayOptions<Track extends boolean = boolean>
+  extends Pick<PacketReaderOptions<Track>, 'track' | 'inflate' | 'reuse'> {
   /** Needed without a `metaData.json`, and overrides what that says. */
   protocol?: Protocol;
   /** The state at the first record. ReplayMod starts in `'login'`, the default. */
   state?: ConnectionState;
-  /** Follows every entity, and gives each batch `moves`. */
-  track?: Track;
+  /** The packets to hand over whole, or a function that names them for the number of the recording's protocol. */
+  select?: PacketSelection | ((protocol: number | undefined) => PacketSelection);
   /** For a bare recording: the bytes of the `metaData.json` beside it. */
   metadata?: Uint8Array;
   /** Called before the first record, and after each piece of the recording. */
   onProgress?: (info: ReplayInfo) => void;
+}
+
+/** The batches of a recording, which can be gone through once. */
+export interface ReplayBatches<Batch = ReplayBatch> extends AsyncIterable<Batch> {
+  /** This and `players` are as a reader's, after the batches that have been taken so far. */
+  entities(): Entities;
+  players(): Player[];
 }
 
 type Source = ByteSource | AsyncIterable<Uint8Array>;
@@ -71,7 +90,8 @@ async function open(source: Source, metadata: Uint8Array | undefined): Promise<A
     : { size: source.size, chunks: chunksOf(source), readMetadata };
 }
 
-async function* replayBatches(source: Source, context: Context, { metadata, onProgress }: ReplayOptions) {
+async function* replayBatches(source: Source, collector: Collector, { metadata, select, onProgress }: ReplayOptions) {
+  const { context } = collector;
   const { size, chunks, readMetadata, damage } = await open(source, metadata);
   const stated = await readMetadata()
     .then(statedProtocol)
@@ -81,9 +101,8 @@ async function* replayBatches(source: Source, context: Context, { metadata, onPr
     });
   if (context.dialect === undefined) context.setDialect(dialectOfFile(stated, damage));
   const fileProtocol = typeof stated === 'number' ? stated : undefined;
-  const collector = new Collector(context);
-  // A protocol that is not built in can only be read as another.
-  collector.suspicion.statedProtocol = findDialect(fileProtocol)?.number;
+  collector.suspicion.noteStatedProtocol(fileProtocol);
+  if (typeof select === 'function') context.select(select(context.dialect?.number));
 
   async function* watched() {
     let bytesRead = 0;
@@ -92,6 +111,7 @@ async function* replayBatches(source: Source, context: Context, { metadata, onPr
         protocol: context.dialect?.number,
         fileProtocol,
         selfId: context.selfId,
+        timeMs: collector.timeMs,
         bytesRead,
         totalBytes: size,
       });
@@ -109,7 +129,11 @@ async function* replayBatches(source: Source, context: Context, { metadata, onPr
       report();
     }
   }
-  yield* batchesOf(watched(), collector);
+  try {
+    yield* batchesOf(watched(), collector);
+  } finally {
+    collector.rest();
+  }
 }
 
 /**
@@ -126,14 +150,22 @@ async function* replayBatches(source: Source, context: Context, { metadata, onPr
 export function readReplay<Track extends boolean = boolean>(
   source: Uint8Array | Blob | AsyncIterable<Uint8Array>,
   options: ReplayOptions<Track> = {},
-): AsyncIterable<[Track] extends [true] ? TrackedReplayBatch : ReplayBatch> {
+): ReplayBatches<[Track] extends [true] ? TrackedReplayBatch : ReplayBatch> {
   const bytes = Symbol.asyncIterator in Object(source) ? (source as Source) : byteSourceOf(source as Uint8Array | Blob);
   const job = jobOf(options);
-  const { protocol, state = 'login', metadata, onProgress } = options;
+  const { protocol, state = 'login', metadata, select, onProgress } = options;
   const context = new Context(job, false, stateNumber(state), -1);
   context.setFraming(FRAMING_RECORDS);
   if (protocol !== undefined) context.setDialect(dialectOf(protocol));
   if (metadata !== undefined) expectArray('metadata', metadata, 'Uint8Array');
   expectCallback('onProgress', onProgress);
-  return replayBatches(bytes, context, { metadata, onProgress }) as AsyncIterable<TrackedReplayBatch>;
+  expectResultOptions(options);
+  if (select !== undefined && typeof select !== 'function') context.select(select);
+  const collector = new Collector(context, { inflate: options.inflate, reuse: options.reuse });
+  const batches = replayBatches(bytes, collector, {
+    metadata,
+    select,
+    onProgress,
+  }) as AsyncIterable<TrackedReplayBatch>;
+  return Object.assign(batches, { entities: () => collector.entities(), players: () => collector.players() });
 }

@@ -1,7 +1,7 @@
 // Reads a zip from the front, which is all that can be done with one that was cut before its directory.
 import type { AsyncFlateStreamHandler } from 'fflate/browser';
 import { zipError } from '../../core/zip.js';
-import { loadFflate } from '../fflate.deferred.js';
+import { fflate } from '../reading/inflate.js';
 import { type ByteSource, chunksOf } from './byte-source.js';
 
 const STORED = 0;
@@ -26,7 +26,7 @@ export async function* salvageEntry(
   source: ByteSource,
   isWanted: (name: string) => boolean,
 ): AsyncGenerator<Uint8Array> {
-  const { Inflate, Unzip } = loadFflate();
+  const { Inflate, Unzip } = fflate();
   const packed: Uint8Array[] = [];
   const entry = { name: undefined as string | undefined, compression: STORED, hasSize: false, isWhole: false };
   const zip = new Unzip((file) => {

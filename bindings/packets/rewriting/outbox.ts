@@ -1,41 +1,49 @@
-/** Allocating a buffer costs more than rewriting a TCP segment, so small results are cut from one of this size. */
-const SLAB_BYTES = 16384;
+/** The output is usually as long as the input, but for a frame that was cut or changed. */
+const SPARE_BYTES = 128;
+/** Storage that is reused is given up if it grew past this. */
+const MAX_KEPT_BYTES = 131072;
 
-const NO_SLAB = /* @__PURE__ */ new Uint8Array(0);
+const NO_STORAGE = /* @__PURE__ */ new Uint8Array(0);
 
-/** Gathers the output of each push. No byte is written again once it has been taken. */
+/** Gathers the output of each push, in a buffer that holds nothing else. */
 export class Outbox {
-  #slab = NO_SLAB;
-  /** Kept apart, since reading `slab.buffer` is a call into the engine. */
-  #buffer = NO_SLAB.buffer;
-  #start = 0;
-  #end = 0;
+  length = 0;
+  /** About how long the output will be. */
+  expected = 0;
+  readonly #reuses: boolean;
+  #bytes = NO_STORAGE;
+
+  constructor(reuses: boolean) {
+    this.#reuses = reuses;
+  }
 
   append(bytes: Uint8Array): void {
-    this.reserve(bytes.length);
-    this.#slab.set(bytes, this.#end);
-    this.#end += bytes.length;
-  }
-
-  /** The bytes that were appended last. */
-  tail(length: number): Uint8Array {
-    return new Uint8Array(this.#buffer, this.#end - length, length);
-  }
-
-  /** The length of `slab` is also 0 after a user has transferred its buffer. */
-  reserve(length: number): void {
-    if (this.#end + length <= this.#slab.length) return;
-    const gathered = this.#end - this.#start;
-    const slab = new Uint8Array(Math.max(SLAB_BYTES, 2 * gathered + length));
-    if (gathered > 0) slab.set(this.tail(gathered));
-    [this.#slab, this.#buffer, this.#start, this.#end] = [slab, slab.buffer, 0, gathered];
+    const length = this.length + bytes.length;
+    // The length of the storage is also 0 after a user has transferred it.
+    if (length > this.#bytes.length) {
+      // Most often the first bytes are all, and a copy is cheaper than a zeroed buffer and a view of it.
+      if (this.length === 0 && length >= this.expected && !this.#reuses) {
+        [this.#bytes, this.length] = [new Uint8Array(bytes), length];
+        return;
+      }
+      const larger = new Uint8Array((length > this.expected ? length + this.length : this.expected) + SPARE_BYTES);
+      if (this.length > 0) larger.set(this.#bytes.subarray(0, this.length));
+      this.#bytes = larger;
+    }
+    this.#bytes.set(bytes, this.length);
+    this.length = length;
   }
 
   take(): Uint8Array<ArrayBuffer> {
-    if (this.#start === this.#end) return new Uint8Array(0);
-    const bytes = new Uint8Array(this.#buffer, this.#start, this.#end - this.#start);
-    this.#start = this.#end;
-    if (this.#slab.length > SLAB_BYTES) [this.#slab, this.#buffer] = [NO_SLAB, NO_SLAB.buffer];
+    if (this.length === 0) return new Uint8Array(0);
+    const bytes = this.length === this.#bytes.length ? this.#bytes : this.#bytes.subarray(0, this.length);
+    this.length = 0;
+    if (!this.#reuses || this.#bytes.length > MAX_KEPT_BYTES) this.letGo();
     return bytes;
+  }
+
+  /** Leaves the storage to the result that has it. */
+  letGo(): void {
+    this.#bytes = NO_STORAGE;
   }
 }

@@ -1,27 +1,21 @@
 import { JOB_REWRITE } from '../../../assembly/packets/layout.js';
 import { expectArray } from '../../core/arguments.js';
 import {
-  type Cipher,
   type ConnectionState,
   contextFor,
   expectCallback,
-  type PacketReaderOptions,
   STATES,
   setSelfId,
   setState,
   setThreshold,
 } from '../reading/connection.js';
 import { Editor } from './editor.js';
-import type { Edits } from './workspace.js';
-
-export interface PacketRewriterOptions extends Omit<PacketReaderOptions, 'track'> {
-  /** Gets every byte of the output from where `decrypt` would start. Either can be used without the other. */
-  encrypt?: Cipher;
-}
+import type { Edits } from './edits.js';
+import { expectRewriterOptions, type PacketRewriterOptions } from './options.js';
 
 /**
- * Relays one direction of one connection, and lets a callback change every vector that sets or adds to a velocity.
- * Frames that it leaves alone are forwarded byte for byte.
+ * Relays one direction of one connection, and lets callbacks change every vector that sets or adds to a velocity, and
+ * replace, drop or insert any packet. Frames that they leave alone are forwarded byte for byte.
  *
  * @example
  * const rewriter = new PacketRewriter({ protocol: '1.21.11', state: 'login' }, ({ vector }) => {
@@ -33,14 +27,14 @@ export class PacketRewriter {
   readonly #editor: Editor;
 
   /**
-   * @param edit Called during a push that has rows, and more than once if it has very many.
+   * @param edit Called during a push that has rows, and more than once if it has very many, or selected packets.
    * @throws RangeError if the protocol is unknown, with a list of the known ones.
    */
-  constructor(options: PacketRewriterOptions, edit: (rows: Edits) => void) {
-    const context = contextFor(options, JOB_REWRITE);
-    expectCallback('encrypt', options.encrypt);
-    expectCallback('edit', edit, false);
-    this.#editor = new Editor(context, edit, options.decrypt, options.encrypt);
+  constructor(options: PacketRewriterOptions, edit?: (rows: Edits) => void) {
+    const context = contextFor(options, JOB_REWRITE, edit !== undefined);
+    expectRewriterOptions(options);
+    expectCallback('edit', edit);
+    this.#editor = new Editor(context, options, edit);
   }
 
   /** This and the next three are as a reader's. */
@@ -73,8 +67,7 @@ export class PacketRewriter {
   }
 
   /**
-   * Takes the next bytes of the stream, cut anywhere, and returns the bytes to forward, which stay valid.
-   * Like a Node Buffer, the result may share its `buffer` with this rewriter's other results.
+   * Takes the next bytes of the stream, cut anywhere, and returns the bytes to forward, which belong to the caller.
    *
    * @throws PacketError at a malformed frame, with the output before it as `bytes`. Later calls throw it again, as
    * they do an error of a callback.
@@ -82,6 +75,23 @@ export class PacketRewriter {
   push(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
     expectArray('bytes', bytes, 'Uint8Array');
     return this.#editor.push(bytes);
+  }
+
+  /**
+   * Adds a packet, its id and body, to the output, and returns the bytes to forward now. There are none if a part of a
+   * frame has been forwarded, or during a callback: the packet then leaves after that frame, in the result of a push.
+   *
+   * @throws RangeError if the packet is empty, or too long for the game. The rewriter can still be used.
+   * @example
+   * client.write(rewriter.insert(packet));
+   */
+  insert(packet: Uint8Array): Uint8Array<ArrayBuffer> {
+    return this.#editor.insert(packet);
+  }
+
+  /** The bytes of inserted packets that still wait for the end of a frame. */
+  get queuedBytes(): number {
+    return this.#editor.queuedBytes;
   }
 
   /**

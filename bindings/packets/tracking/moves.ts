@@ -37,11 +37,13 @@ export const MoveCause: {
   attack: layout.CAUSE_ATTACK,
 });
 
-/** What is not known yet is NaN. */
-interface States {
+/** A row for each live entity. What is not known yet is NaN. */
+export interface Entities {
   count: number;
   /** The own player's is `selfId`, or -1 until that is known. */
   entityId: Int32Array<ArrayBuffer>;
+  /** From the entity's Spawn Entity packet, or -1 if there was none. */
+  type: Int32Array<ArrayBuffer>;
   /** 3 each, in blocks: where the client glides to. */
   position: Float64Array<ArrayBuffer>;
   /** 3 each, in blocks per tick: as the server last set it, without the client's physics. */
@@ -53,9 +55,11 @@ interface States {
 }
 
 /** A row for each entity that a packet changes, and for each of its steps, with the entity's state after it. */
-export interface Moves extends States {
+export interface Moves extends Entities {
   /** See `MoveCause`. */
   cause: Uint8Array<ArrayBuffer>;
+  /** How many ticks the step took, which only protocol 777 says. 0 for every other move. */
+  ticks: Int32Array<ArrayBuffer>;
   /** The stream offset of the packet's frame. */
   frameStart: Float64Array<ArrayBuffer>;
 }
@@ -63,10 +67,4 @@ export interface Moves extends States {
 export interface ReplayMoves extends Moves {
   /** Milliseconds since the recording began. */
   timeMs: Int32Array<ArrayBuffer>;
-}
-
-/** A row for each live entity. */
-export interface Entities extends States {
-  /** From the Spawn Entity packet, or -1 if there was none. */
-  type: Int32Array<ArrayBuffer>;
 }
