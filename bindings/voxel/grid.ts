@@ -63,6 +63,11 @@ export class Grid {
     pools.set(this, pool);
   }
 
+  /** @internal */
+  get sceneUp(): Readonly<Triple> | undefined {
+    return this.#store.up;
+  }
+
   /** The number of resident chunks. */
   get chunkCount(): number {
     return live(this.#pool).chunkCount;

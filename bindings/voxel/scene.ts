@@ -2,6 +2,7 @@ import { mustBe } from '../core/arguments.js';
 import { boxesOf } from './boxes/scene-boxes.js';
 import { type OwnedSweepHits, overlapBoxes, type SweepHits, sweepBoxes } from './collision/queries.js';
 import { addModel } from './files/add-model.js';
+import type { LoadOptions } from './files/allowance.js';
 import type { VoxelModel } from './files/model.js';
 import type { ModelOptions } from './files/plan.js';
 import { finiteTriple } from './geometry/arguments.js';
@@ -23,7 +24,6 @@ import {
   restingPose,
 } from './placement/poses.js';
 import { findWorldBounds, type WorldBounds } from './placement/world-bounds.js';
-import type { LoadOptions } from './saving/allowance.js';
 import { loadScene, saveScene } from './saving/scene-file.js';
 import type { Pool } from './storage/pool.js';
 import { registerScene } from './storage/scene-state.js';
@@ -45,8 +45,6 @@ export class VoxelScene {
   readonly #boxes = boxesOf(this.#store);
   readonly #touch = (placement: Placement) => this.#boxes.touch(placement);
 
-  #up: Triple | undefined;
-
   constructor() {
     registerScene(this, this.#store);
   }
@@ -63,14 +61,15 @@ export class VoxelScene {
     return scene;
   }
 
-  /** Which way is up, for whoever opens the saved scene. The first model sets it, and nothing else depends on it. */
+  /** Which way is up, for `writeVox` and for whoever opens the saved scene. The first model sets it. */
   get up(): Triple | undefined {
-    return this.#up && [...this.#up];
+    const { up } = this.#store;
+    return up && [...up];
   }
 
   set up(up: ArrayLike<number> | undefined) {
     if (up !== undefined) readDirection('up', up);
-    this.#up = up && finiteTriple('up', up);
+    this.#store.up = up && finiteTriple('up', up);
   }
 
   /** Views of WASM memory. Read this afresh after a change: a scene that outgrows its memory moves to a larger one. */

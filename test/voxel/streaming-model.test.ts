@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { ChunkStreamer, decodeChunk, encodeChunk, VoxelScene } from 'kinevox/voxel';
 import { expect, test } from 'vitest';
+import { poolOf } from '../../bindings/voxel/grid.js';
 import { flat, integerIn, pick, randomCells, STORAGES, seededRandom, voxelsIn, voxelsInSphere } from './generate.js';
 import { chunkOf, expectWords, ReferenceGrid } from './reference.js';
 
@@ -182,7 +183,7 @@ class Game {
   update(points) {
     const { loaded, failed, missing } = this.streamer.update(points);
     expect(failed.filter(({ error }) => error.message !== 'offline' && error.code !== 'slot-collision')).toEqual([]);
-    for (const index of loaded) this.expectChunk(this.grid, index);
+    for (const index of loaded) if (poolOf('grid', this.grid).hasArrived(index)) this.expectChunk(this.grid, index);
     return missing;
   }
 

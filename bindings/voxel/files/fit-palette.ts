@@ -1,42 +1,70 @@
-import { loadQuantizer } from './quantizer.deferred.js';
+// Fits colours into a palette by splitting the group that differs most from its mean, until the palette is full.
+// Quantizers for GIF and PNG see only 5 or 6 bits of a channel, which turns a ramp of 256 greys into 32.
 
 export const PALETTE_COLORS = 255;
-/** The quantizer sees 5, 6 and 5 bits of a colour, and its time grows with the square of the count of such bins. */
-const [BIN_MASK, BIN_MIDDLE] = [0xf8fcf8, 0x040204];
-const MOST_SAMPLES = 8192;
 /** Colours with a material may take this many entries from the others. */
 const MOST_KEPT = 128;
+const CHANNEL_SHIFTS = [16, 8, 0];
 
 export interface FittedPalette {
   /** 0xRRGGBB. */
   palette: number[];
-  /** For each colour, its place in `palette`. */
-  places: ArrayLike<number>;
+  /** For each entry, the colours that become it. */
+  members: Iterable<number>[];
   /** The most that a channel has changed. */
   largestChange: number;
 }
 
-/** The library takes bytes as red, green and blue. Here blue comes first, in and out, and it is none the wiser. */
-const channelsOf = (colors: Uint32Array) => new Uint8Array(colors.buffer);
+interface Group {
+  colors: Uint32Array;
+  /** By channel. */
+  means: number[];
+  /** By channel: the sum of the squared distances from the mean. */
+  errors: number[];
+  error: number;
+}
+
+const channelOf = (color: number, channel: number) => (color >> CHANNEL_SHIFTS[channel]) & 255;
+
+function groupOf(colors: Uint32Array): Group {
+  const means = [0, 1, 2].map(
+    (channel) => colors.reduce((sum, color) => sum + channelOf(color, channel), 0) / colors.length,
+  );
+  const errors = means.map((mean, channel) =>
+    colors.reduce((sum, color) => sum + (channelOf(color, channel) - mean) ** 2, 0),
+  );
+  return { colors, means, errors, error: errors[0] + errors[1] + errors[2] };
+}
+
+/** Cuts a group of several colours at the mean of the channel in which they differ most. */
+function split({ colors, means, errors }: Group): Group[] {
+  const channel = errors.indexOf(Math.max(...errors));
+  const isLow = (color: number) => channelOf(color, channel) <= means[channel];
+  return [groupOf(colors.filter(isLow)), groupOf(colors.filter((color) => !isLow(color)))];
+}
 
 /** Fits distinct colours into a palette. Those that `isKept` picks stay exact, and no other becomes one of them. */
 export function fitPalette(colors: readonly number[], isKept: (color: number) => boolean): FittedPalette {
-  if (colors.length <= PALETTE_COLORS) return { palette: [...colors], places: [...colors.keys()], largestChange: 0 };
-  const { quantize, applyPalette } = loadQuantizer();
-  const kept = colors.filter(isKept).slice(0, MOST_KEPT);
-  const bins = [...new Set(colors.map((color) => (color & BIN_MASK) | BIN_MIDDLE))];
-  const stride = Math.ceil(bins.length / MOST_SAMPLES);
-  const samples = Uint32Array.from(bins.filter((_, at) => at % stride === 0));
-  const entries = quantize(channelsOf(samples), PALETTE_COLORS - kept.length);
-  const places = applyPalette(channelsOf(Uint32Array.from(colors)), entries);
-  const palette = entries.map(([blue, green, red]) => {
-    let color = (red << 16) | (green << 8) | blue;
-    for (let step = 1; isKept(color) && step < 256; step++) color = (red << 16) | (green << 8) | (blue ^ step);
-    return color;
+  const kept = colors.length <= PALETTE_COLORS ? colors : colors.filter(isKept).slice(0, MOST_KEPT);
+  const exact = new Set(kept);
+  const others = Uint32Array.from(colors).filter((color) => !exact.has(color));
+  const groups = others.length === 0 ? [] : [groupOf(others)];
+  while (groups.length > 0 && kept.length + groups.length < PALETTE_COLORS) {
+    groups.sort((a, b) => a.error - b.error);
+    groups.push(...split(groups.pop() as Group));
+  }
+  let largestChange = 0;
+  const merged = groups.map(({ colors: own, means }) => {
+    const mean = means.reduce((color, value) => (color << 8) | Math.round(value), 0);
+    let entry = mean;
+    for (let step = 1; own.length > 1 && isKept(entry) && step < 256; step++) entry = mean ^ step;
+    for (const color of own) {
+      for (let channel = 0; channel < 3; channel++) {
+        largestChange = Math.max(largestChange, Math.abs(channelOf(color, channel) - channelOf(entry, channel)));
+      }
+    }
+    return entry;
   });
-  for (const color of kept) places[colors.indexOf(color)] = palette.push(color) - 1;
-
-  const [before, after] = [Uint32Array.from(colors), Uint32Array.from(places, (at) => palette[at])].map(channelsOf);
-  const largestChange = before.reduce((most, value, at) => Math.max(most, Math.abs(value - after[at])), 0);
-  return { palette, places, largestChange };
+  const members = [...kept.map((color) => [color]), ...groups.map((group) => group.colors)];
+  return { palette: [...kept, ...merged], members, largestChange };
 }

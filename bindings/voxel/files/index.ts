@@ -1,3 +1,4 @@
+export type { LoadOptions } from './allowance.js';
 export type { VoxelBounds } from './content.js';
 export { type SplitOptions, VoxelModel } from './model.js';
 export type { ModelOptions, ModelPlan } from './plan.js';

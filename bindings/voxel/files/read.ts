@@ -1,5 +1,6 @@
 import { expectArray } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
+import { Allowance, type LoadOptions } from './allowance.js';
 import { VoxelModel } from './model.js';
 import { identify, startsWith, VOX_MAGIC, VOXLAP_MAGIC, wrongFormat } from './sniff.js';
 import { readVoxChunks } from './vox-chunks.js';
@@ -21,11 +22,11 @@ const COLUMNS_AS_PROOF = 8;
  * @example
  * const grid = scene.addModel(readVox(bytes));
  */
-export function readVox(bytes: Uint8Array): VoxelModel {
+export function readVox(bytes: Uint8Array, options: LoadOptions = {}): VoxelModel {
   expectArray('bytes', bytes, 'Uint8Array');
   if (!startsWith(bytes, VOX_MAGIC)) throw wrongFormat(bytes, 'a MagicaVoxel .vox file');
   const file = readVoxChunks(bytes);
-  const frameCount = checkGraph(file);
+  const frameCount = checkGraph(file, new Allowance(options));
   const palette = makePalette(file.rgba);
   file.rgba = undefined;
   const warnings: string[] = [];
@@ -65,7 +66,9 @@ export function readVxl(bytes: Uint8Array): VoxelModel {
  *
  * @throws {KinevoxError} As `readVox` and `readVxl` do.
  */
-export function readVoxelModel(bytes: Uint8Array): VoxelModel {
+export function readVoxelModel(bytes: Uint8Array, options: LoadOptions = {}): VoxelModel {
   expectArray('bytes', bytes, 'Uint8Array');
-  return startsWith(bytes, VOX_MAGIC) ? readVox(bytes) : readMap(bytes, 'a MagicaVoxel .vox file or a .vxl map');
+  return startsWith(bytes, VOX_MAGIC)
+    ? readVox(bytes, options)
+    : readMap(bytes, 'a MagicaVoxel .vox file or a .vxl map');
 }

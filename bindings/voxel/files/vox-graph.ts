@@ -1,5 +1,6 @@
 // Checks a .vox scene graph once, and then flattens it for any frame.
 import type { Triple } from '../types.js';
+import type { Allowance } from './allowance.js';
 import { fault } from './faults.js';
 import { type Shape, VOXEL_BYTES, type VoxFile } from './vox-chunks.js';
 import { type Instance, placeShape } from './vox-instances.js';
@@ -17,6 +18,8 @@ interface Totals {
 const ROOT = 0;
 export const MAX_PLACED_VOXELS = 2 ** 28;
 export const MAX_REACH = 2 ** 29;
+/** An entry while its chunk is built, and then a colour. */
+const PLACED_VOXEL_BYTES = 8;
 const LIMITS = [
   ['depth', 1024, 'levels of nesting'],
   ['nodes', 2 ** 20, 'placed nodes'],
@@ -49,7 +52,7 @@ function ownTotals(file: VoxFile, node: VoxNode): Totals {
 }
 
 /** Visits each node once, however often it is placed, so runaway instancing is refused at once. Returns the frames. */
-export function checkGraph(file: VoxFile): number {
+export function checkGraph(file: VoxFile, allowance: Allowance): number {
   if (file.nodes.size === 0) return file.shapes.length;
   const done = new Map<number, Totals>();
   const ancestors = new Set<number>();
@@ -80,7 +83,10 @@ export function checkGraph(file: VoxFile): number {
   }
 
   const [firstNode] = file.nodes.values();
-  const { frames } = measure(ROOT, firstNode);
+  const { frames, voxels } = measure(ROOT, firstNode);
+  // What the file spells out takes memory in step with its size. Only copies can make a small one large.
+  const stored = file.shapes.reduce((sum, shape) => sum + shape.voxels.length / VOXEL_BYTES, 0);
+  allowance.expect(PLACED_VOXEL_BYTES * (voxels - stored), firstNode.offset);
   // The editor stores a range with still scenes too.
   return frames > 1 ? Math.max(frames, file.rangeFrames) : 1;
 }

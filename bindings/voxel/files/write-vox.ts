@@ -1,155 +1,192 @@
-import { expectFunction, expectObject, mustBe } from '../../core/arguments.js';
-import { sizeError } from '../../core/errors.js';
-import { finiteTriple } from '../geometry/arguments.js';
-import { type Grid, poolOf } from '../grid.js';
+import { expectFunction, expectObject } from '../../core/arguments.js';
+import type { Grid } from '../grid.js';
+import { isAlike, type Material, PLAIN } from '../materials/material.js';
+import type { VoxelScene } from '../scene.js';
+import type { Pool } from '../storage/pool.js';
 import type { Triple } from '../types.js';
-import { fitPalette, PALETTE_COLORS } from './fit-palette.js';
-import { VOXEL_BYTES } from './vox-chunks.js';
+import { type FittedPalette, fitPalette, PALETTE_COLORS } from './fit-palette.js';
 import { MAX_PLACED_VOXELS, MAX_REACH } from './vox-graph.js';
 import { attributesOf, MAX_VOX_EMISSION } from './vox-materials.js';
+import { objectsOf, type VoxObject } from './vox-objects.js';
 import * as records from './vox-records.js';
+import {
+  cutIntoTiles,
+  emptyTile,
+  MAX_TILES,
+  type Survey,
+  surveyGrid,
+  type Tile,
+  tooLarge,
+  tooManyTiles,
+  tooManyVoxels,
+} from './vox-tiles.js';
+import { rotationByte, type Turn, turned, uprightTurn } from './vox-turns.js';
 
 export interface VoxOptions {
-  /** The axis of the grid that points up, such as `model.up`. The file turns it to +z. Default: [0, 0, 1]. */
+  /** The axis that the file turns to +z. Default: the one nearest to the scene's `up`, or else [0, 0, 1]. */
   up?: ArrayLike<number>;
   /** Is told what the format could not hold. Default: `console.warn`. */
   onWarning?(message: string): void;
 }
 
-/** One model of the file. */
-interface Tile {
-  corner: Triple;
-  size: Triple;
-  voxels: Uint8Array;
-  length: number;
+/** A tile as one object shows it. `middle` is where the file puts that, before it is turned upright. */
+interface PlacedTile {
+  model: number;
+  turn: Turn;
+  middle: Triple;
 }
 
-const TILE_SHIFT = 8;
-const TILE_MASK = 255;
-/** Each model takes three of the records that the reader allows. */
-const MAX_TILES = 2 ** 18;
 const RGB_COLORS = 2 ** 24;
-/** The rotation byte that turns each axis to +z without mirroring. */
-const TURNS: Record<string, number | undefined> = {
-  '0,0,1': 4,
-  '0,0,-1': 100,
-  '0,1,0': 40,
-  '0,-1,0': 72,
-  '1,0,0': 9,
-  '-1,0,0': 89,
-};
-/** Nodes 0 to 3 are the root, its group, the turn and its group. A transform and a shape for each model follow. */
+/** Users of MagicaVoxel report that its world ends this far from the origin. */
+const EDITOR_REACH = 1000;
+/** Nodes 0 to 3 are the root, its group, the turn and its group. A transform and a shape for each placed tile follow. */
 const FIRST_TILE_NODE = 4;
 
-const tooLarge = (limit: string) => sizeError('too-large', `A .vox file may hold ${limit}, and the grid has more`);
+const placedPoint = (object: VoxObject, point: Triple) =>
+  turned(object, point).map((value, axis) => value + object.shift[axis]) as Triple;
 
-/** The corner of the grid's voxels, and their distinct colours. `seen` is left with a 1 for each of those. */
-function survey(grid: Grid, seen: Uint8Array): { min: Triple; colors: number[] } {
-  const min: Triple = [Infinity, Infinity, Infinity];
-  const colors: number[] = [];
-  let count = 0;
-  grid.forEachVoxel((x, y, z, color) => {
-    if (++count > MAX_PLACED_VOXELS) throw tooLarge(`${MAX_PLACED_VOXELS} voxels`);
-    if (x < min[0]) min[0] = x;
-    if (y < min[1]) min[1] = y;
-    if (z < min[2]) min[2] = z;
-    if (seen[color] === 0) colors.push(color);
-    seen[color] = 1;
-  });
-  return { min, colors };
-}
-
-function cutIntoTiles(grid: Grid, min: Triple, colorIndices: Uint8Array): Tile[] {
-  const tiles = new Map<string, Tile>();
-  function tileAround(cell: Triple): Tile {
-    const corner = cell.map((value, axis) => value - ((value - min[axis]) & TILE_MASK)) as Triple;
-    const tile = tiles.get(corner.join()) ?? { corner, size: [1, 1, 1], voxels: new Uint8Array(64), length: 0 };
-    if (tiles.set(corner.join(), tile).size > MAX_TILES) throw tooLarge(`${MAX_TILES} models of 256 voxels a side`);
-    return tile;
-  }
-  let tile: Tile | undefined;
-  grid.forEachVoxel((x, y, z, color) => {
-    if (tile === undefined || ((x - tile.corner[0]) | (y - tile.corner[1]) | (z - tile.corner[2])) >> TILE_SHIFT) {
-      tile = tileAround([x, y, z]);
-    }
-    if (tile.length === tile.voxels.length) {
-      const full = tile.voxels;
-      tile.voxels = new Uint8Array(2 * full.length);
-      tile.voxels.set(full);
-    }
-    const { corner, size, voxels, length } = tile;
-    voxels[length] = x - corner[0];
-    voxels[length + 1] = y - corner[1];
-    voxels[length + 2] = z - corner[2];
-    voxels[length + 3] = colorIndices[color];
-    for (let axis = 0; axis < 3; axis++) size[axis] = Math.max(size[axis], voxels[length + axis] + 1);
-    tile.length += VOXEL_BYTES;
-  });
-  return tiles.size > 0 ? [...tiles.values()] : [tileAround([0, 0, 0])];
-}
-
-function graphOf(tiles: Tile[], turn: number): records.VoxRecord[] {
-  const nodes = Int32Array.from(tiles.keys(), (at) => FIRST_TILE_NODE + 2 * at);
-  const placed = tiles.flatMap(({ corner, size }, at) => {
-    const middle = corner.map((first, axis) => first + (size[axis] >> 1));
+function graphOf(placed: PlacedTile[], upright: Turn): records.VoxRecord[] {
+  const nodes = Int32Array.from(placed.keys(), (at) => FIRST_TILE_NODE + 2 * at);
+  const leaves = placed.flatMap(({ model, turn, middle }, at) => {
     if (middle.some((value) => Math.abs(value) > MAX_REACH)) throw tooLarge(`coordinates up to ${MAX_REACH}`);
     return [
-      records.transformRecord(nodes[at], nodes[at] + 1, { _t: middle.join(' ') }),
-      records.shapeRecord(nodes[at] + 1, at),
+      records.transformRecord(nodes[at], nodes[at] + 1, { _r: rotationByte(turn), _t: middle.join(' ') }),
+      records.shapeRecord(nodes[at] + 1, model),
     ];
   });
   return [
     records.transformRecord(0, 1),
     records.groupRecord(1, Int32Array.of(2)),
-    records.transformRecord(2, 3, { _r: turn }),
+    records.transformRecord(2, 3, { _r: rotationByte(upright) }),
     records.groupRecord(3, nodes),
-    ...placed,
+    ...leaves,
     records.layerRecord(0),
   ];
 }
 
+/** Objects of one grid share its models. A file has at least one. */
+function placeTiles(objects: VoxObject[], surveys: Map<Pool, Survey>, colorIndices: Uint8Array) {
+  const tiles: Tile[] = [];
+  const modelsByPool = new Map<Pool, number[]>();
+  for (const [pool, { bounds }] of surveys) {
+    modelsByPool.set(
+      pool,
+      cutIntoTiles(pool, bounds.min, colorIndices).map((tile) => tiles.push(tile) - 1),
+    );
+  }
+  const placed: PlacedTile[] = [];
+  for (const object of objects) {
+    for (const model of modelsByPool.get(object.pool) as number[]) {
+      const { corner, size } = tiles[model];
+      const middle = placedPoint(object, corner.map((first, axis) => first + size[axis] / 2) as Triple);
+      if (placed.push({ model, turn: object, middle }) > MAX_TILES) throw tooManyTiles();
+    }
+  }
+  if (tiles.length > 0) return { tiles, placed };
+  return {
+    tiles: [emptyTile([0, 0, 0])],
+    placed: [{ model: 0, turn: uprightTurn([0, 0, 1]), middle: [1, 1, 1] as Triple }],
+  };
+}
+
+/** The material of each colour in use, by the first grid that uses it, and the colours on which grids disagree. */
+function joinMaterials(surveys: Map<Pool, Survey>): { materials: Map<number, Material>; disputed: Set<number> } {
+  const special = new Set([...surveys.keys()].flatMap((pool) => [...pool.materials.keys()]));
+  const first = new Map<number, Material>();
+  const disputed = new Set<number>();
+  for (const [pool, { colors }] of surveys) {
+    for (const color of colors.filter((each) => special.has(each))) {
+      const material = pool.materials.get(color) ?? PLAIN;
+      if (!isAlike(material, first.get(color) ?? material)) disputed.add(color);
+      else first.set(color, material);
+    }
+  }
+  return { materials: new Map([...first].filter(([, material]) => material !== PLAIN)), disputed };
+}
+
+function distinctColors(surveys: Map<Pool, Survey>, seen: Uint8Array): number[] {
+  const distinct = [];
+  for (const { colors } of surveys.values()) {
+    for (const color of colors) {
+      if (seen[color] === 0) distinct.push(color);
+      seen[color] = 1;
+    }
+  }
+  return distinct;
+}
+
+function* colorWarnings(count: number, fitted: FittedPalette, materials: Map<number, Material>) {
+  const { palette, largestChange } = fitted;
+  if (count > PALETTE_COLORS) {
+    yield `A .vox file holds ${PALETTE_COLORS} colours, so ${count} were merged into ${palette.length}. ` +
+      `No channel moved by more than ${largestChange} of 255`;
+  }
+  const lost = [...materials.keys()].filter((color) => !palette.includes(color)).length;
+  if (lost > 0) yield `${lost} of the merged colours had a material, which is lost`;
+  if (palette.some((color) => (materials.get(color)?.emission ?? 0) > MAX_VOX_EMISSION)) {
+    yield `A .vox file holds an emission of up to ${MAX_VOX_EMISSION}, so any above that was lowered`;
+  }
+}
+
+function* placeWarnings(objects: VoxObject[], surveys: Map<Pool, Survey>) {
+  let [reach, inexact] = [0, 0];
+  for (const object of objects) {
+    const { voxelCount, bounds } = surveys.get(object.pool) as Survey;
+    if (voxelCount === 0) continue;
+    const corners = [bounds.min, bounds.max.map((last) => last + 1) as Triple];
+    reach = Math.max(reach, ...corners.flatMap((corner) => placedPoint(object, corner).map(Math.abs)));
+    inexact += Number(!object.isExact);
+  }
+  if (inexact > 0) {
+    yield `A .vox file holds one voxel size, quarter turns and whole positions, so ${inexact} of the objects took the nearest`;
+  }
+  if (reach > EDITOR_REACH) {
+    yield `Voxels lie up to ${reach} from the origin, and MagicaVoxel is reported to show none beyond ${EDITOR_REACH}`;
+  }
+  const waiting = [...surveys.keys()].flatMap(({ edits }) =>
+    edits.list().filter(({ lacksBase, waiting }) => lacksBase && waiting.length > 0),
+  );
+  if (waiting.length > 0) yield `Edits wait for ${waiting.length} chunks that have not arrived, and may be missing`;
+}
+
 /**
- * The resident voxels of a grid and its materials as a MagicaVoxel file, in placed models of up to 256 a side. The
- * grid's coordinates are kept, and its pose is not. More than 255 colours are merged, with a warning.
+ * A MagicaVoxel file of a grid, at the grid's own coordinates, or of a scene: all grids and instances that are on a
+ * layer, each in its place. It holds the resident voxels, the edited chunks that no streamer has stored, and the
+ * materials. More than 255 colours are merged, with a warning.
  *
- * @throws RangeError with code `too-large` for a grid that `readVox` would refuse as a file.
+ * @throws RangeError with code `too-large` for what `readVox` would refuse as a file.
  * @example
  * await writeFile('castle.vox', writeVox(grid));
  */
-export function writeVox(grid: Grid, options: VoxOptions = {}): Uint8Array<ArrayBuffer> {
-  poolOf('grid', grid);
+export function writeVox(source: Grid | VoxelScene, options: VoxOptions = {}): Uint8Array<ArrayBuffer> {
+  const { objects, up: ownUp } = objectsOf(source);
   expectObject('options', options);
-  const { up = [0, 0, 1], onWarning = console.warn } = options;
-  const axis = finiteTriple('up', up).join();
-  const turn = TURNS[axis];
-  if (turn === undefined) throw new RangeError(mustBe('up', 'an axis, such as 0,0,-1', axis));
+  const { up = ownUp, onWarning = console.warn } = options;
+  const upright = uprightTurn(up);
   expectFunction('onWarning', onWarning);
 
   const colorIndices = new Uint8Array(RGB_COLORS);
-  const { min, colors } = survey(grid, colorIndices);
-  const { materials } = grid;
-  const { palette, places, largestChange } = fitPalette(colors, (color) => materials.has(color));
-  for (const [at, color] of colors.entries()) colorIndices[color] = 1 + places[at];
-  const tiles = cutIntoTiles(grid, colors.length > 0 ? min : [0, 0, 0], colorIndices);
+  const pools = new Set(objects.map(({ pool }) => pool));
+  const surveys = new Map(Array.from(pools, (pool) => [pool, surveyGrid(pool, colorIndices)]));
+  const voxelCount = objects.reduce((sum, { pool }) => sum + (surveys.get(pool) as Survey).voxelCount, 0);
+  if (voxelCount > MAX_PLACED_VOXELS) throw tooManyVoxels();
+  const colors = distinctColors(surveys, colorIndices);
+  const { materials, disputed } = joinMaterials(surveys);
+  const fitted = fitPalette(colors, (color) => materials.has(color));
+  for (const [entry, members] of fitted.members.entries()) for (const color of members) colorIndices[color] = 1 + entry;
+  const { tiles, placed } = placeTiles(objects, surveys, colorIndices);
   const file = records.voxFile([
     ...tiles.map(({ size, voxels, length }) => records.modelRecord(size, voxels.subarray(0, length))),
-    ...graphOf(tiles, turn),
-    records.paletteRecord(palette),
-    ...palette.flatMap((color, at) => {
+    ...graphOf(placed, upright),
+    records.paletteRecord(fitted.palette),
+    ...fitted.palette.flatMap((color, at) => {
       const material = materials.get(color);
       return material ? [records.materialRecord(1 + at, attributesOf(material))] : [];
     }),
   ]);
-  if (colors.length > PALETTE_COLORS) {
-    onWarning(
-      `A .vox file holds ${PALETTE_COLORS} colours, so the grid's ${colors.length} were merged into ${palette.length}. ` +
-        `No channel moved by more than ${largestChange} of 255`,
-    );
-  }
-  const lost = colors.filter((color, at) => materials.has(color) && palette[places[at]] !== color).length;
-  if (lost > 0) onWarning(`${lost} of the merged colours had a material, which is lost`);
-  if (palette.some((color) => (materials.get(color)?.emission ?? 0) > MAX_VOX_EMISSION)) {
-    onWarning(`A .vox file holds an emission of up to ${MAX_VOX_EMISSION}, so any above that was lowered`);
-  }
+  for (const warning of [...colorWarnings(colors.length, fitted, materials), ...placeWarnings(objects, surveys)])
+    onWarning(warning);
+  if (disputed.size > 0)
+    onWarning(`${disputed.size} colours have different materials in different grids, and keep the first`);
   return file;
 }

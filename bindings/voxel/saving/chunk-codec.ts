@@ -4,9 +4,9 @@ import { stagingHeap } from '../../core/heap.js';
 import { joinBytes } from '../../core/join.js';
 import { checkChunk } from '../chunks/check-chunk.js';
 import { type RunChunk, toRunChunk, wholeChunk } from '../chunks/run-chunk.js';
+import { Allowance, type LoadOptions } from '../files/allowance.js';
 import { CHUNK_MAGIC } from '../files/sniff.js';
 import type { Chunk, OwnedChunk } from '../types.js';
-import { Allowance, type LoadOptions } from './allowance.js';
 import { type Block, damaged, readContainer, restoring, wordAt, wordBytes, writeContainer } from './container.js';
 
 const FORMAT = { magic: CHUNK_MAGIC, name: 'an encoded chunk', version: 1 };

@@ -2,6 +2,7 @@
 import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
 import { expectArray, expectInteger, mustBe } from '../../core/arguments.js';
 import { MAX_HEAP_BYTES } from '../../core/heap.js';
+import { Allowance, type LoadOptions } from '../files/allowance.js';
 import { SCENE_MAGIC, startsWith } from '../files/sniff.js';
 import { expectLength } from '../geometry/arguments.js';
 import { type Grid, poolOf } from '../grid.js';
@@ -12,7 +13,6 @@ import { sceneTooLarge } from '../storage/scene-memory.js';
 import { stateOf } from '../storage/scene-state.js';
 import { worldBounds } from '../streaming/stream-range.js';
 import type { PoolOptions, Triple } from '../types.js';
-import { Allowance, type LoadOptions } from './allowance.js';
 import { readChunkBlock, writeChunkBlock } from './chunk-codec.js';
 import { type Block, readContainer, restoring, writeContainer } from './container.js';
 import { type Description, type Placed, readDescription, type SavedGrid, writeDescription } from './description.js';

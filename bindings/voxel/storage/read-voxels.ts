@@ -2,7 +2,7 @@
 import { CHUNK_HEIGHT, COLUMN_WORDS } from '../../../assembly/voxel/layout.js';
 import { expectArray, mustBe, outTooSmall } from '../../core/arguments.js';
 import { collectOutput, stageInput, WINDOW_BYTES, WINDOW_START } from '../../core/staging.js';
-import { type VoxelVisitor, visitVoxels } from '../chunks/visit-voxels.js';
+import { type VoxelVisitor, visitRunChunk } from '../chunks/visit-voxels.js';
 import type { Triple } from '../types.js';
 import type { Pool } from './pool.js';
 
@@ -33,22 +33,22 @@ export function readVoxels(pool: Pool, xyz: Int32Array, out?: Int32Array): Int32
   return colors;
 }
 
-/** Replaces a resident chunk's solid bitmap with that of its voxels that have air beside them. */
-function keepSurface(pool: Pool, [x, y, z]: Triple, bitmap: Uint32Array): void {
+/** The bitmap of the voxels of a resident chunk that have air beside them. */
+function findSurface(pool: Pool, [x, y, z]: Triple): Uint32Array {
   const { vsid } = pool.meta;
+  const bitmap = new Uint32Array(vsid * vsid * COLUMN_WORDS);
   const kernels = pool.open();
   for (let first = 0; first < bitmap.length; first += PIECE_WORDS) {
     const words = Math.min(PIECE_WORDS, bitmap.length - first);
     kernels.findSurface(x * vsid, y * vsid, z * CHUNK_HEIGHT, first / COLUMN_WORDS, words / COLUMN_WORDS, WINDOW_START);
     collectOutput(pool.memory.heap, bitmap, first, words, WINDOW_START);
   }
+  return bitmap;
 }
 
 /** Visits a copy of a chunk, if it is resident. */
 export function visitChunk(pool: Pool, index: Triple, surfaceOnly: boolean, visit: VoxelVisitor): void {
   const slot = pool.find(...index);
   if (slot < 0) return;
-  const chunk = pool.chunks.copy(slot);
-  if (surfaceOnly) keepSurface(pool, index, chunk.solid);
-  visitVoxels(chunk, index, pool.meta.vsid, visit);
+  visitRunChunk(pool.chunks.copyRuns(slot), index, visit, surfaceOnly ? findSurface(pool, index) : undefined);
 }

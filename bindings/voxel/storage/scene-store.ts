@@ -32,6 +32,7 @@ export class SceneStore implements SceneState {
   readonly changedGrids = new Set<GridState>();
   materialVersion = 0;
   nextId = 0;
+  up: Triple | undefined;
   /** In the order of `staticMeta`. Removed grids keep their places until that order is next looked at. */
   readonly #pools: Pool[] = [];
   #removedCount = 0;

@@ -48,6 +48,8 @@ export class ChunkStreamer {
   readonly #follower: Follower = { noteSaved: (index) => this.#loader.forget(index) };
   /** The grid's version when nothing was missing. While it holds and the points stay, there is nothing to do. */
   #completeAt = -1;
+  /** The next update reports these. */
+  readonly #loadedByFlush: Triple[] = [];
 
   /**
    * @throws RangeError if the radius does not fit the grid's pool, or the bounds leave out an edited chunk.
@@ -88,7 +90,8 @@ export class ChunkStreamer {
     const { crowdedOut } = this.#range;
     const collisions = hasMoved ? crowdedOut.map((chunk) => slotFailure(chunk, pool)) : [];
     const failed = [...update.failed, ...collisions, ...this.#saver.failures.splice(0)];
-    return { ...update, failed, missing: update.missing + crowdedOut.length };
+    const loaded = [...this.#loadedByFlush.splice(0), ...update.loaded];
+    return { ...update, loaded, failed, missing: update.missing + crowdedOut.length };
   }
 
   /**
@@ -163,7 +166,10 @@ export class ChunkStreamer {
       if (!isIncomplete()) return undefined;
       makeWaitingEdits(pool, chunk, answer ?? undefined);
       const isShown = !pool.isRemoved && pool.find(...index) >= 0;
-      if (isShown && chunk.held !== undefined) pool.restore(index, pool.chunks.prepareRuns(chunk.held));
+      if (isShown && chunk.held !== undefined) {
+        pool.restore(index, pool.chunks.prepareRuns(chunk.held));
+        this.#loadedByFlush.push([...index]);
+      }
       return undefined;
     } catch (error) {
       return isIncomplete() || chunk.held ? { index: [...index], during: 'load', error } : undefined;

@@ -29,7 +29,7 @@ export interface StreamFailure {
 
 /** What one update did. */
 export interface StreamUpdate {
-  /** In the order of loading, nearest first. */
+  /** In the order of loading: any that `flush` brought in since the last update, and then the nearest first. */
   loaded: Triple[];
   /** Every chunk that left the pool, because it was too far away or its slot was needed. */
   evicted: Triple[];

@@ -1,7 +1,7 @@
 import { gpuSceneSize } from '../../../gpu/index.js';
 import { poolSize, type VoxelBounds } from '../../../voxel/index.js';
 import { writeOutput } from '../../io/output.js';
-import { formatBytes, formatCount, table } from '../../io/text.js';
+import { formatBytes, formatCount, jsonText, table } from '../../io/text.js';
 import type { ModelFlags } from '../../sources/models/arguments.js';
 import { type OpenedScene, openScene } from '../../sources/models/open.js';
 
@@ -81,5 +81,5 @@ function textOf(facts: ReturnType<typeof factsOf>): string {
 
 export async function runInspect(file: string, flags: ModelFlags & { json?: true }): Promise<void> {
   const facts = factsOf(await openScene(file, flags));
-  await writeOutput(undefined, flags.json ? `${JSON.stringify(facts, null, 2)}\n` : textOf(facts));
+  await writeOutput(undefined, flags.json ? `${jsonText(facts, 2)}\n` : textOf(facts));
 }

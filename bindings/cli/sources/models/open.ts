@@ -18,15 +18,25 @@ function expectFrame(frame: number, frameCount: number): void {
   if (frame >= frameCount) throw new UsageError(`--frame must be from 0 to ${frameCount - 1}, got ${frame}`);
 }
 
-export function openScene(path: string, { frame, storage }: ModelFlags): Promise<OpenedScene> {
+/** The library's errors name its option. */
+function withFlagName<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Error) error.message = error.message.replace('raise maxBytes', 'raise --max-bytes');
+    throw error;
+  }
+}
+
+export function openScene(path: string, { frame, storage, maxBytes }: ModelFlags): Promise<OpenedScene> {
   return aboutFile(inputName(path), async () => {
     const bytes = await readInput(path, MAX_MODEL_BYTES);
     if (isSavedScene(bytes)) {
       expectFrame(frame, 1);
       if (storage !== undefined) throw new UsageError('a saved scene keeps its own storage; leave out --storage');
-      return { scene: VoxelScene.load(bytes), frameCount: 1 };
+      return { scene: withFlagName(() => VoxelScene.load(bytes, { maxBytes })), frameCount: 1 };
     }
-    const animation = readVoxelModel(bytes);
+    const animation = withFlagName(() => readVoxelModel(bytes, { maxBytes }));
     const { frameCount, warnings } = animation;
     for (const warning of warnings) warn(`${inputName(path)}: ${warning}`);
     expectFrame(frame, frameCount);

@@ -1,7 +1,7 @@
 import { expectNumber, expectObject, mustBe } from '../../core/arguments.js';
-import { fault } from '../files/faults.js';
+import { fault } from './faults.js';
 
-/** How much a saved scene or an encoded chunk may unpack to. */
+/** How much a file may unpack to. */
 export interface LoadOptions {
   /** The most bytes of memory that its voxels may take, since a few kilobytes can describe gigabytes. Default: 512 MiB. */
   maxBytes?: number;
