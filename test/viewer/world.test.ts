@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { VoxelScene } from 'kinevox/voxel';
+import { readVox, VoxelScene } from 'kinevox/voxel';
 import { expect } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { sampleVox, sampleVxl } from '../voxel/files/sample-files.js';
@@ -13,6 +13,19 @@ const COARSE = '?scale=0.2';
 
 const sampleOnDisk = () => join(scratchFolder({ 'house.vox': sampleVox() }), 'house.vox');
 const rows = (pixels, from, to) => pixels.slice(pixels.length * from, pixels.length * to);
+
+async function save(page, ending) {
+  const [download] = await Promise.all([page.waitForEvent('download'), page.click(`#save-${ending}`)]);
+  return readFileSync(await download.path());
+}
+
+/** The voxels that the Build tool made, in grids or models. */
+function countBricks(parts) {
+  let count = 0;
+  for (const part of parts)
+    part.forEachVoxel((_x, _y, _z, color) => (count += color === 0xd9683c), { surfaceOnly: true });
+  return count;
+}
 
 const desktopTest = testsInOneWindow(async ({ page, open, expectText }) => {
   await page.addInitScript(() => {
@@ -80,9 +93,9 @@ desktopTest('edits of a model outlive its frames and other files, and end at a p
   expect(difference(edited, await picture())).toBe(0);
 
   await drop({ 'house.vox': sampleVox() });
-  await expectText('scene').toMatch(/^Endless terrain.*house\.vox \(edited\)house\.vox$/);
+  await expectText('scene').toMatch(/^Endless terrain.*house\.vox \(unsaved\)house\.vox #2$/);
   expect(difference(house, await picture())).toBe(0);
-  await page.selectOption('#scene', 'house.vox (edited)');
+  await page.selectOption('#scene', 'house.vox (unsaved)');
   expect(difference(edited, await picture())).toBe(0);
 
   // Both kinds of file open again as what was shown.
@@ -95,8 +108,13 @@ desktopTest('edits of a model outlive its frames and other files, and end at a p
     await drop({ [`copy.${ending}`]: readFileSync(await download.path()) });
     await expectText('world-title').toBe(`copy.${ending}`);
     expect(difference(edited, await picture())).toBeLessThan(0.5 * difference(edited, house));
-    await page.selectOption('#scene', 'house.vox (edited)');
+    await page.selectOption('#scene', 'house.vox (saved)');
   }
+  await page.press('#model-frame', 'ArrowRight');
+  await page.press('#world-canvas', 'b');
+  await save(page, 'kvs');
+  expect(await text('message-text')).toMatch(/leaves out 3 of your edits/);
+  expect(await text('scene')).toContain('house.vox (unsaved)');
 
   // A map fills its pool, and this one reaches nearly to the top.
   await drop({ 'high.vxl': writeVoxlap(32, () => column([{ start: 3, top: [0x808080] }])) });
@@ -115,9 +133,9 @@ desktopTest('on foot, a block is low enough to jump onto', async ({ page, drop, 
   await page.selectOption('#camera-mode', 'Walk');
   await picture();
   await page.press('#world-canvas', 'b');
-  const [download] = await Promise.all([page.waitForEvent('download'), page.click('#save-kvs')]);
+  const file = await save(page, 'kvs');
   await page.selectOption('#camera-mode', 'Orbit');
-  const { min, max } = VoxelScene.load(readFileSync(await download.path())).findBounds();
+  const { min, max } = VoxelScene.load(file).findBounds();
   expect([min, max.slice(0, 2)]).toEqual([
     [0, 0, 247],
     [256, 256],
@@ -147,7 +165,7 @@ desktopTest('the terrain streams in, is dug and built on, and goes on without en
   const built = await picture();
   await drop({ 'house.vox': sampleVox() });
   await expectText('world-title').toBe('house.vox');
-  await page.selectOption('#scene', 'Endless terrain (edited)');
+  await page.selectOption('#scene', 'Endless terrain (unsaved)');
   await expectText('world-title').toBe('Endless terrain');
   expect(difference(built, await picture())).toBe(0);
 
@@ -168,6 +186,44 @@ desktopTest('the terrain streams in, is dug and built on, and goes on without en
   await expect.poll(uploaded, { timeout: PATIENCE }).toBeGreaterThan(whileFlying);
   await page.uncheck('#animate');
 });
+
+desktopTest('what is built at the crosshair on the terrain is in the saved file, with every camera', async (viewer) => {
+  const { page, picture, text, expectText } = viewer;
+  await page.selectOption('#scene', { index: 0 });
+  await expectText('world-title').toBe('Endless terrain');
+  await page.click('#reset-camera');
+  let before = countBricks(VoxelScene.load(await save(page, 'kvs')).grids);
+  const modes = await page.locator('#camera-mode option').allTextContents();
+  expect(modes).toEqual(['Orbit', 'Fly', 'Walk']);
+  for (const mode of modes) {
+    await page.selectOption('#camera-mode', mode);
+    await picture();
+    await page.press('#world-canvas', 'b');
+    await expectText('scene').toContain('Endless terrain (unsaved)');
+    const after = countBricks(VoxelScene.load(await save(page, 'kvs')).grids);
+    expect(after, mode).toBeGreaterThan(before);
+    expect([await text('message-text'), await text('scene')].join()).toMatch(/holds all your edits.*terrain \(saved\)/);
+    before = after;
+  }
+  await page.selectOption('#camera-mode', 'Orbit');
+});
+
+desktopTest(
+  'Export holds objects that lie far apart, with their edits',
+  async ({ page, drop, picture, expectText }) => {
+    const cube = Array.from({ length: 8 }, (_, at) => [at & 1, (at >> 1) & 1, at >> 2, 1]);
+    const objects = flatScene([[0], [1, { _t: '200 0 0' }]]);
+    await drop({
+      'two.vox': writeVox([model([2, 2, 2], cube), model([1, 1, 1], [[0, 0, 0, 1]]), palette([0xff0000]), ...objects]),
+    });
+    await expectText('world-title').toBe('two.vox');
+    await picture();
+    await page.press('#world-canvas', 'b');
+    const exported = readVox(await save(page, 'vox'));
+    expect([exported.voxelCount, countBricks([exported]), exported.bounds.max[0]]).toEqual([10, 1, 200]);
+    expect(await page.isVisible('#message')).toBe(false);
+  },
+);
 
 desktopTest('cameras, tools and debug views work by keyboard, and outlive a lost device', async (viewer) => {
   const { page, drop, pressAt, picture, expectText } = viewer;
@@ -204,6 +260,18 @@ desktopTest('cameras, tools and debug views work by keyboard, and outlive a lost
   await expectChange(() => press('g'));
   for (let view = 0; view < 3; view++) await expectChange(() => page.press('#debug-view', 'ArrowDown'));
   expect(await page.inputValue('#debug-view')).toBe('chunks');
+});
+
+// The last in this window, which has no device afterwards.
+desktopTest('Save works after the device is lost for good', async ({ page, drop, picture, expectText }) => {
+  await drop({ 'last.vox': sampleVox() });
+  await expectText('world-title').toBe('last.vox');
+  await page.selectOption('#camera-mode', 'Orbit');
+  await picture();
+  await page.press('#world-canvas', 'b');
+  await page.evaluate('navigator.gpu.requestAdapter = async () => null; devices[0].destroy()');
+  await page.waitForSelector('#no-gpu');
+  expect(countBricks(VoxelScene.load(await save(page, 'kvs')).grids)).toBeGreaterThan(0);
 });
 
 viewerTest('a slow adapter gets fewer pixels, and a still picture all of them', async (viewer) => {

@@ -8,6 +8,7 @@ import {
   type VoxelModel,
   VoxelScene,
 } from 'kinevox/voxel';
+import { vec3n } from 'wgpu-matrix';
 import type { Stage } from './stage.js';
 import type { Triple } from './viewpoint.js';
 
@@ -15,6 +16,7 @@ type Box = { min: readonly number[]; max: readonly number[] };
 
 /** Room to build around a model, in voxels. */
 const MARGIN = 64;
+const CHUNK_HEIGHT = 256;
 const MAX_BRUSH = 8;
 /** A wider view than the one that just fits leaves room for the panels. */
 const FOV_SLACK = 1.18;
@@ -48,10 +50,8 @@ function boxedStage(scene: VoxelScene, whole: Box, shown: Box): Stage {
   };
 }
 
-/** All of the model, unless its parts lie so far apart that they would be specks: then the largest part. */
-function boxToShow(model: VoxelModel): Box {
-  const whole = boxOf(model.bounds);
-  const parts = model.split().flatMap(({ bounds }) => (bounds ? boxOf(bounds) : []));
+/** The whole, unless its parts lie so far apart that they would be specks: then the largest part. */
+function boxToShow(whole: Box, parts: Box[]): Box {
   const [largest = whole] = parts.sort((a, b) => longestSide(b) - longestSide(a));
   return longestSide(whole) > 20 * longestSide(largest) ? largest : whole;
 }
@@ -76,16 +76,47 @@ function modelStage(model: VoxelModel): Stage {
     },
   };
   frames.show(0);
+  const whole = boxOf(model.bounds);
   return {
-    ...boxedStage(scene, boxOf(model.bounds), boxToShow(model)),
+    ...boxedStage(
+      scene,
+      whole,
+      boxToShow(
+        whole,
+        model.split().map(({ bounds }) => boxOf(bounds)),
+      ),
+    ),
     frames,
     isLandscape: model.format === 'vxl',
     edit(grid, change) {
       change(grid);
       edits.push({ frame: frames.current, part: parts.indexOf(grid), change });
     },
-    toSave: () => ({ scene, leftOut: frames.count > 1 ? 'The file holds only the frame that is shown.' : undefined }),
+    toSave: () => ({
+      scene,
+      notice: frames.count > 1 ? 'The file holds only the frame that is shown.' : undefined,
+      editsLeftOut: edits.filter(({ frame }) => frame !== frames.current).length,
+    }),
   };
+}
+
+/** Roughly where the chunks of each grid lie. A scene with instances has no parts, since one grid may be everywhere. */
+function boxesOfGrids(scene: VoxelScene): Box[] {
+  const grids = scene.grids.filter(({ layers }) => layers !== 0);
+  if (grids.length < 2 || scene.instances.length > 0) return [];
+  return grids.flatMap((grid) => {
+    const cells = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+    for (const index of grid.chunkIndices()) {
+      for (const axis of [0, 1, 2]) {
+        const side = axis === 2 ? CHUNK_HEIGHT : grid.vsid;
+        cells.min[axis] = Math.min(cells.min[axis], index[axis] * side);
+        cells.max[axis] = Math.max(cells.max[axis], (index[axis] + 1) * side);
+      }
+    }
+    if (grid.chunkCount === 0) return [];
+    const [a, b] = [grid.gridToWorld(cells.min), grid.gridToWorld(cells.max)];
+    return { min: vec3n.min(a, b), max: vec3n.max(a, b) };
+  });
 }
 
 export function readStage(bytes: Uint8Array): { stage: Stage; warnings: readonly string[] } {
@@ -96,5 +127,5 @@ export function readStage(bytes: Uint8Array): { stage: Stage; warnings: readonly
   const scene = VoxelScene.load(bytes);
   const bounds = scene.findBounds();
   if (!bounds) throw new Error(NOTHING_VISIBLE);
-  return { stage: boxedStage(scene, bounds, bounds), warnings: [] };
+  return { stage: boxedStage(scene, bounds, boxToShow(bounds, boxesOfGrids(scene))), warnings: [] };
 }

@@ -1,5 +1,5 @@
 import { type VoxelScene, writeVox } from 'kinevox/voxel';
-import { create, element, showingErrors, showMessage } from '../shell/dom.js';
+import { create, element, formatCount, messageOf, showMessage } from '../shell/dom.js';
 import type { SceneList } from './scene-list.js';
 
 /** Long enough for any browser to have begun the download. */
@@ -11,28 +11,30 @@ function download(name: string, bytes: Uint8Array<ArrayBuffer>): void {
   setTimeout(() => URL.revokeObjectURL(href), ADDRESS_LIFE_MS);
 }
 
-function exportVox(scene: VoxelScene, tell: (notice: string) => void): Uint8Array<ArrayBuffer> {
-  const [largest] = scene.grids.toSorted((a, b) => b.chunkCount - a.chunkCount);
-  if (!largest) throw new Error('There is nothing to export.');
-  if (scene.grids.length + scene.instances.length > 1) tell('The file holds only the largest part. Save keeps all.');
-  return writeVox(largest, { up: scene.up, onWarning: tell });
+type Writer = (scene: VoxelScene, onWarning: (warning: string) => void) => Uint8Array<ArrayBuffer>;
+
+const WRITERS: Record<string, Writer> = {
+  kvs: (scene) => scene.save(),
+  vox: (scene, onWarning) => writeVox(scene, { onWarning }),
+};
+
+/** What a file lacks is said. If that is an edit, or the format changed something, the scene still counts as unsaved. */
+async function saveAs(scenes: SceneList, ending: string): Promise<void> {
+  const entry = scenes.current;
+  if (!entry.visit) return;
+  const { stage, view, debris } = entry.visit;
+  debris.clear();
+  const { scene, notice, editsLeftOut = 0 } = await stage.toSave(view);
+  const losses = editsLeftOut > 0 ? [`It leaves out ${formatCount(editsLeftOut)} of your edits.`] : [];
+  const bytes = WRITERS[ending](scene, (warning) => losses.push(`${warning}.`));
+  download(`${entry.title.replace(/\.\w+$/, '')}.${ending}`, bytes);
+  if (losses.length === 0) scenes.markSaved(entry);
+  showMessage((notice ? [notice, ...losses] : losses).join('\n'), 'warning');
 }
 
-/** The Save and Export buttons. Whatever a file lacks is said, and then the scene still counts as unsaved. */
+/** The Save and Export buttons. They need no graphics device. */
 export function offerSaving(scenes: SceneList): void {
-  const formats = { kvs: (scene: VoxelScene) => scene.save(), vox: exportVox };
-  for (const [ending, write] of Object.entries(formats)) {
-    element(`save-${ending}`).onclick = () =>
-      showingErrors(() => {
-        const { visit, title } = scenes.current;
-        if (!visit) return;
-        visit.debris.clear();
-        const { scene, leftOut } = visit.stage.toSave(visit.view);
-        const notices = leftOut ? [leftOut] : [];
-        const bytes = write(scene, (notice) => notices.push(notice));
-        download(`${title.replace(/\.\w+$/, '')}.${ending}`, bytes);
-        if (notices.length === 0) scenes.current.isUnsaved = false;
-        showMessage(notices.join('\n'), 'warning');
-      });
+  for (const ending of Object.keys(WRITERS)) {
+    element(`save-${ending}`).onclick = () => saveAs(scenes, ending).catch((error) => showMessage(messageOf(error)));
   }
 }

@@ -17,8 +17,8 @@ export interface SceneEntry {
   build(): Stage | Promise<Stage>;
   /** Held while the scene is shown, and for good once it is edited. Other scenes are built anew. */
   visit?: Visit;
-  isEdited?: boolean;
-  isUnsaved?: boolean;
+  /** Absent until it is edited. */
+  state?: 'unsaved' | 'saved';
 }
 
 /** The terrain and the files that were opened. Going from one to another loses no edit. */
@@ -31,30 +31,42 @@ export class SceneList {
     this.current = first;
     this.#entries = [first];
     this.#select.onchange = () => pick(this.#entries[this.#select.selectedIndex]);
-    askBeforeLosing(() => this.#entries.some(({ isUnsaved }) => isUnsaved));
+    askBeforeLosing(() => this.#entries.some(({ state }) => state === 'unsaved'));
     this.refresh();
   }
 
   /** A file that is opened again takes the place of its earlier self, unless that was edited. */
   add(entries: SceneEntry[]): void {
     const titles = new Set(entries.map(({ title }) => title));
-    this.#entries = [...this.#entries.filter(({ title, isEdited }) => isEdited || !titles.has(title)), ...entries];
+    this.#entries = [...this.#entries.filter(({ title, state }) => state || !titles.has(title)), ...entries];
     this.refresh();
   }
 
   enter(entry: SceneEntry, visit: Visit): void {
-    if (!this.current.isEdited) this.current.visit = undefined;
+    if (!this.current.state) this.current.visit = undefined;
     this.current = Object.assign(entry, { visit });
     this.refresh();
   }
 
   markEdited(): void {
-    this.current.isEdited = this.current.isUnsaved = true;
+    this.current.state = 'unsaved';
+    // Keeps the panel, and so Save, on a page that has lost its graphics device.
+    element('world').classList.add('edited');
+    this.refresh();
+  }
+
+  markSaved(entry: SceneEntry): void {
+    entry.state &&= 'saved';
     this.refresh();
   }
 
   refresh(): void {
-    const options = this.#entries.map(({ title, isEdited }) => new Option(isEdited ? `${title} (edited)` : title));
+    const counts = new Map<string, number>();
+    const options = this.#entries.map(({ title, state }) => {
+      const count = (counts.get(title) ?? 0) + 1;
+      counts.set(title, count);
+      return new Option(`${title}${count > 1 ? ` #${count}` : ''}${state ? ` (${state})` : ''}`);
+    });
     this.#select.replaceChildren(...options);
     this.#select.selectedIndex = this.#entries.indexOf(this.current);
     element('scene-field').hidden = options.length === 1;

@@ -1,6 +1,15 @@
 import type { Camera, Grid, PictureOptions, VoxelScene } from 'kinevox/voxel';
 import type { Viewpoint } from './viewpoint.js';
 
+/** What goes into a file. */
+export interface SavedPart {
+  scene: VoxelScene;
+  /** Words for the user, if that is not all there is to see. */
+  notice?: string;
+  /** The user's edits that it lacks. */
+  editsLeftOut?: number;
+}
+
 /** Something that the world view can show: the terrain, or a file. */
 export interface Stage {
   scene: VoxelScene;
@@ -16,8 +25,7 @@ export interface Stage {
   brush: number;
   /** Makes a change that lasts, whatever is streamed or shown in between. `change` may be called again later. */
   edit(grid: Grid, change: (grid: Grid) => void): void;
-  /** What goes into a file, and words for the user if that is not everything. */
-  toSave(view: Viewpoint): { scene: VoxelScene; leftOut?: string };
+  toSave(view: Viewpoint): SavedPart | Promise<SavedPart>;
   /** Moves what moves by itself. */
   animate?(seconds: number): void;
   frames?: { count: number; current: number; show(frame: number): void };

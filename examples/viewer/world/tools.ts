@@ -54,7 +54,7 @@ function placeBlock(aim: Aim, { color, material }: Block, reach = aim.brush >> 1
     });
     return middle;
   } catch (error) {
-    const isOutOfRoom = error instanceof KinevoxError && error.code === 'slot-collision';
+    const isOutOfRoom = error instanceof KinevoxError && ['slot-collision', 'out-of-bounds'].includes(error.code);
     throw isOutOfRoom ? new Error('You cannot build further in this direction.') : error;
   }
 }

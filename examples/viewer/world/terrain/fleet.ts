@@ -33,8 +33,8 @@ function routePoints({ center, radii, height, start, way }: (typeof ROUTES)[numb
 
 /** Airships over the terrain: a grid each, posed straight from sampled curves. */
 export class Fleet {
+  readonly ships: Grid[];
   readonly #scene: VoxelScene;
-  readonly #ships: Grid[];
   readonly #positions: Curves;
   readonly #rotations: Curves;
   #lap = 0;
@@ -44,7 +44,7 @@ export class Fleet {
     this.#scene = scene;
     this.#positions = compileCurves(routes.map(({ positions }) => ({ kind: 'vec3', points: positions })));
     this.#rotations = compileCurves(routes.map(({ rotations }) => ({ kind: 'rotation', points: rotations })));
-    this.#ships = ROUTES.map(({ livery }) => {
+    this.ships = ROUTES.map(({ livery }) => {
       const ship = scene.addGrid(SHIP_POOL);
       ship.setVoxels(...shipVoxels(livery));
       ship.setPose({ voxelSize: 0.7 });
@@ -56,6 +56,6 @@ export class Fleet {
   advance(seconds: number): void {
     this.#lap = (this.#lap + seconds / LAP_SECONDS) % 1;
     const [positions, rotations] = [this.#positions.sampleAll(this.#lap), this.#rotations.sampleAll(this.#lap)];
-    this.#scene.setPoses(this.#ships, { positions, rotations });
+    this.#scene.setPoses(this.ships, { positions, rotations });
   }
 }

@@ -41,7 +41,7 @@ export class TerrainRings {
     this.#rings = RINGS.map(({ scale, radius }, depth) => {
       const grid = scene.addGrid({ vsid: TERRAIN_VSID, poolDims: [POOL_SIDE, POOL_SIDE, 1], storage: 'sparse' });
       grid.setPose({ voxelSize: scale, position: [0, 0, toZ(SEA_LEVEL) * (1 - scale)] });
-      // Without a `save` option the streamer keeps edited chunks, so a hole is still there after a long flight.
+      // Without a `save` option the grid keeps edited chunks, so a hole is still there after a long flight.
       const streamer = new ChunkStreamer(grid, {
         source: (index) => this.#makeChunk(depth, index),
         radius: [radius, radius, 0],
@@ -55,6 +55,14 @@ export class TerrainRings {
   /** The grid of the real voxels. */
   get ground(): Grid {
     return this.#rings[0].grid;
+  }
+
+  /** All chunks of the ground that were edited, loaded or not. */
+  async editedChunks(): Promise<ReturnType<ChunkStreamer['unsavedChunks']>> {
+    const [{ streamer }] = this.#rings;
+    // An edit may reach into a chunk that has yet to be made.
+    await streamer.flush();
+    return streamer.unsavedChunks();
   }
 
   /** Whether a grid only stands in for distant ground. */

@@ -1,7 +1,9 @@
 import { type Grid, VoxelScene } from 'kinevox/voxel';
+import { vec3n } from 'wgpu-matrix';
 import type { Stage } from '../stage.js';
-import type { Triple } from '../viewpoint.js';
+import type { Triple, Viewpoint } from '../viewpoint.js';
 import { TERRAIN_UP, TERRAIN_VSID, toZ } from './chunks.js';
+import { EXCERPT_SIDE, excerptAround } from './excerpt.js';
 import { Fleet } from './fleet.js';
 import { groundHeight, SEA_LEVEL } from './landscape.js';
 import { mix, smoothstep } from './noise.js';
@@ -14,8 +16,6 @@ const MAX_LEAD = 220;
 /** Fog leaves a 126th of what lies at five times its distance, which is less than a step of colour. */
 const THINNEST_FOG = (TERRAIN_REACH - MAX_LEAD) / 5;
 const FOG_AT_SEA = 1050;
-/** The side of the piece that is saved. */
-const SAVED_CHUNKS = 8;
 const TOO_FAR = 'That is too far away. Move closer.';
 
 /** The z of the ground's surface under a point. In a hole that was dug, that is the hole's floor. */
@@ -29,24 +29,11 @@ function floorUnder(ground: Grid, [x, y, z]: Triple): number {
   return floor;
 }
 
-/** The loaded ground in a square about a point, as a scene of its own. */
-function cutOut(ground: Grid, [x, y]: Triple): VoxelScene {
-  const scene = new VoxelScene();
-  scene.up = TERRAIN_UP;
-  // Twice the slots that it needs leave room to build when the file is opened.
-  const piece = scene.addGrid({
-    vsid: TERRAIN_VSID,
-    poolDims: [2 * SAVED_CHUNKS, 2 * SAVED_CHUNKS, 2],
-    storage: 'sparse',
-  });
-  const isNear = (chunk: number, at: number) => Math.abs(chunk + 0.5 - at / TERRAIN_VSID) < SAVED_CHUNKS / 2;
-  for (const index of ground.chunkIndices()) {
-    const chunk = isNear(index[0], x) && isNear(index[1], y) ? ground.getChunk(index) : undefined;
-    if (chunk) piece.refreshChunk(index, chunk);
-  }
-  for (const [color, material] of ground.materials) piece.setMaterial(color, material);
-  if (piece.chunkCount === 0) throw new Error(TOO_FAR);
-  return scene;
+/** The point under the crosshair, or else the eye. */
+function pointInView(scene: VoxelScene, { eye, target }: Viewpoint): Triple {
+  const sight = vec3n.normalize(vec3n.subtract(target, eye));
+  const { grid, t } = scene.raycast(Float64Array.of(...eye, Infinity, ...sight, 0));
+  return grid[0] < 0 ? eye : (vec3n.addScaled(eye, sight, t[0]) as Triple);
 }
 
 export function terrainStage(): Stage {
@@ -76,10 +63,13 @@ export function terrainStage(): Stage {
       if (rings.isDistant(grid)) throw new Error(TOO_FAR);
       change(grid);
     },
-    toSave: ({ target }) => ({
-      scene: cutOut(rings.ground, target),
-      leftOut: `The file holds the ground that you are looking at, ${SAVED_CHUNKS * TERRAIN_VSID} voxels across.`,
-    }),
+    async toSave(view) {
+      const sources = { ground: rings.ground, edited: await rings.editedChunks(), ships: fleet.ships };
+      return {
+        scene: excerptAround(pointInView(scene, view), sources),
+        notice: `The file holds all your edits, the ships, and ${EXCERPT_SIDE} voxels across of the ground in view.`,
+      };
+    },
     animate: (seconds) => fleet.advance(seconds),
     stream({ position, target }, milliseconds) {
       const share = Math.min(1, MAX_LEAD / Math.hypot(target[0] - position[0], target[1] - position[1]));
