@@ -16,6 +16,7 @@ export { useBuffers } from './query/lookup';
 export { fillColorRuns, fillRuns, findColorRuns, findRuns } from './saving/runs';
 export { beginCommit, endCommit, placeRecords } from './sparse/commit';
 export { beginSparseEdit, editStacks } from './sparse/edit';
+export { recordBrick } from './sparse/paletted';
 export { buildStrip, countStrip, readStrip } from './sparse/strips';
 export { compactTree, measureTree } from './sparse/tree';
 export { buildColorMips } from './storage/color-mips';

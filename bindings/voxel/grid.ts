@@ -11,6 +11,7 @@ import { changePose, copyPose, gridToWorld, type PoseChange, worldToGrid } from 
 import { Pool } from './storage/pool.js';
 import { readVoxels, visitChunk } from './storage/read-voxels.js';
 import type { SceneStore } from './storage/scene-store.js';
+import { type Brick, replaceBricks } from './storage/sparse/bricks.js';
 import type { Chunk, GridPose, OwnedChunk, Storage, Triple } from './types.js';
 
 /** Which voxels `forEachVoxel` visits. */
@@ -205,6 +206,15 @@ export class Grid {
     const displacedChunk = isHandedBack ? pool.chunks.copy(slot) : undefined;
     pool.write(own, prepared);
     return displacedChunk ? { displaced, displacedChunk } : displaced ? { displaced } : {};
+  }
+
+  /**
+   * `refreshChunk` for single bricks of a sparse grid of `vsid` 16 or more, which the caller has checked. A chunk that
+   * is left without a voxel is evicted.
+   * @internal
+   */
+  replaceBricks(bricks: Iterable<Brick>): void {
+    replaceBricks(live(this.#pool), bricks);
   }
 
   /** Empties a chunk's slot. A streamed grid keeps its edits. Returns false, and does nothing, if the chunk is not resident. */

@@ -12,7 +12,7 @@ const PALETTE = memory.data(4 * MAX_PALETTE, 16);
 /** Where each entry of the palette lies in the hash table. */
 const PALETTE_PLACES = memory.data(4 * MAX_PALETTE, 16);
 /** A byte for each colour, and zeros up to a multiple of eight. */
-const INDICES = memory.data(4096 + 8, 16);
+export const INDICES = memory.data(4096 + 8, 16);
 const DROP_BRIGHTNESS = memory.data<u8>([0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 16, 16, 16], 16);
 const MEAN_SAMPLES: u32 = 16;
 /** A list of under SHORT_LIST colours that starts with this many different ones seldom gains from a palette. */
@@ -77,7 +77,7 @@ export function sampledMean(colors: usize, count: u32): u32 {
 }
 
 /** Eight indices take `width` bytes. Neighbours close up within 16, then 32, then 64 bits. */
-function packIndices(count: u32, width: u32, fields: usize): void {
+export function packIndices(count: u32, width: u32, fields: usize): void {
   store<u64>(count, 0, INDICES);
   const evenBytes = ((<u64>0x00ff00ff) << 32) | 0x00ff00ff;
   const evenHalves = ((<u64>0xffff) << 32) | 0xffff;

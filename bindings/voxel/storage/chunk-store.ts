@@ -3,6 +3,7 @@ import type { RunChunk } from '../chunks/run-chunk.js';
 import type { Bounds } from '../geometry/bounds.js';
 import type { Chunk, GridStaticMeta, OwnedChunk } from '../types.js';
 import type { SceneMemory } from './scene-memory.js';
+import type { Records } from './sparse/records.js';
 
 /** A checked chunk that is ready to go into a slot. Its arrays must stay as they are until then. */
 export interface PreparedChunk {
@@ -39,6 +40,8 @@ export interface ChunkStore {
   prepare(chunk: Required<Chunk>): PreparedChunk;
   /** `prepare` without more memory than the chunk will take. `checkSize` is told of that as it grows, and may throw. */
   prepareRuns(chunk: RunChunk, checkSize?: (bytes: number) => void): PreparedChunk;
+  /** A slot's chunk, or air unless it `isResident`, with some bricks replaced. Absent where a store has no bricks. */
+  prepareBricks?(records: Records, isResident: boolean): PreparedChunk;
   beginEdit(): PendingEdit;
   release(slot: number): void;
   /** When the grid is removed. */

@@ -62,6 +62,8 @@ export interface StorageKernels {
   ): number;
   beginSparseEdit(words: number, table: number, vsid: number, scratch: number): void;
   editStacks(runs: number, count: number): number;
+  // biome-ignore format: where the record goes, where the brick lies, and what it holds
+  recordBrick(record: number, vsid: number, x: number, y: number, z: number, colors: number, count: number, indices: number): number;
   beginCommit(words: number, tableWord: number, vsid: number, freeWord: number, scratch: number): void;
   placeRecords(words: number): number;
   endCommit(): number;

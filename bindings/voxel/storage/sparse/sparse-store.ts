@@ -41,6 +41,12 @@ class SparseStore implements ChunkStore {
     return this.#prepared(records);
   }
 
+  prepareBricks(records: Records, isResident: boolean): PreparedChunk {
+    if (!isResident) return this.#prepared(records);
+    const words = Math.max(mostTreeWords(this.meta.vsid, records), mostFreshWords(this.meta.vsid, records));
+    return { bytes: 4 * words, write: (slot) => this.#commit(new Map([[slot, records]]), words) };
+  }
+
   beginEdit(): PendingEdit {
     const { vsid } = this.meta;
     const changes = new Map<number, Records>();
