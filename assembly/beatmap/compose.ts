@@ -2,6 +2,7 @@
 // What a group does not use costs it no pass, and no pass branches on a single object.
 import { mul } from '../core/vectors';
 import { addJumps, findPositions, JUMPS, POSITIONS } from './flight';
+import { followHead, hasHead } from './head';
 import { follow, isMirrored } from './image';
 import {
   writeColorsAndStates,
@@ -95,6 +96,7 @@ function placeRun(group: usize, records: usize, count: u32, progress: usize, tra
     gather(ROTATIONS, records, count, RECORD_WORLD_ROTATION);
     turnByAnimation(WORLD_ROTATION, trackBits, pathBits, count);
   }
+  if (isFlying && hasHead()) followHead(records, count, progress, isSwung);
   if (flags & FLAG_LOOKS) {
     loadSights(count, progress, isFlying);
     if (has(pathBits, LOOK_POSITION)) rewindPaths(count, pathValues(OFFSET_POSITION), pathValues(LOOK_POSITION));

@@ -3,6 +3,7 @@ import { sampleCurves } from '../points/sample';
 import { flushChannels } from './channels';
 import { composeRun } from './compose';
 import { findTimeChannel, updateGroup } from './groups';
+import { placeHead } from './head';
 import { curveSet, follow, image, startFrame } from './image';
 import { copyMatrix } from './instances';
 import {
@@ -10,12 +11,14 @@ import {
   FLAG_GEOMETRY,
   GROUP_FLAGS,
   GROUP_LIVE_END,
+  HEADER_HAS_HEAD,
   HEADER_LIVE_GROUPS,
   HEADER_LIVE_RECORDS,
   HEADER_OBJECT_INDICES,
   HEADER_REQUEST_CURVES,
   HEADER_REQUEST_TIMES,
   HEADER_REQUEST_VALUES,
+  HEADER_ROOT_NODE,
   INSTANCE_BYTES,
   NODE_MATRIX,
   RECORD_INDEX,
@@ -42,8 +45,20 @@ const BLOCK_PROGRESS = memory.data(PROGRESS_BYTES, 16);
 let nextGroup: usize = 0;
 let nextRecord: usize = 0;
 
-/** Returns the number of live objects. `speed` and `halfJump` count only in a map with NJS events. */
-export function beginFrame(address: usize, time: f64, speed: f32, halfJump: f32): u32 {
+/**
+ * Returns the number of live objects. `speed` and `halfJump` count only in a map with NJS events, and the head's place
+ * in the world only if `hasHead`.
+ */
+export function beginFrame(
+  address: usize,
+  time: f64,
+  speed: f32,
+  halfJump: f32,
+  hasHead: bool,
+  headX: f32,
+  headY: f32,
+  headZ: f32,
+): u32 {
   startFrame(address, time);
   const count = findLiveObjects();
   nextGroup = follow(image, HEADER_LIVE_GROUPS);
@@ -53,8 +68,11 @@ export function beginFrame(address: usize, time: f64, speed: f32, halfJump: f32)
     updateGroup(group, records, speed, halfJump);
     records = load<usize>(group, GROUP_LIVE_END);
   }
+  store<bool>(image, hasHead, HEADER_HAS_HEAD);
+  if (hasHead) requestNode(load<i32>(image, HEADER_ROOT_NODE));
   flushChannels();
   placeNodes();
+  if (hasHead) placeHead(f32x4(headX, headY, headZ, 1));
   return count;
 }
 

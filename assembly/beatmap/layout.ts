@@ -27,7 +27,15 @@ export const HEADER_IS_MIRRORED = 52;
 export const HEADER_FLOOR_SPEED = 56; // f32
 /** How long after its time an object counts as passed. */
 export const HEADER_MISS_TIME = 60; // f32
-export const HEADER_BYTES = 64;
+/** The node of the player's root, or NONE. */
+export const HEADER_ROOT_NODE = 64;
+/** 1 in a frame for which the caller has said where the head is. The next two hold only then. */
+export const HEADER_HAS_HEAD = 68; // state
+/** The head in world space. */
+export const HEADER_HEAD = 80; // state
+/** The head in the space of the player's root. */
+export const HEADER_LEAN = 96; // state
+export const HEADER_BYTES = 112;
 
 // What can animate on a note or wall.
 export const OFFSET_POSITION = 0;
@@ -200,3 +208,5 @@ export const ARC_COLOR_SPAN = 3.5;
 export const EXIT_METRES = 500;
 /** The share of its rise to the note's height that is left when the head has gone the rest of the way. */
 export const LOOK_RISE = 0.2;
+/** Metres added to a line of sight's x, so that one of no length, or one straight back, still gives a rotation. */
+export const LOOK_NUDGE = 1e-9;

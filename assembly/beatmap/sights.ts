@@ -3,10 +3,9 @@ import { firstLanes, secondLanes, thirdLanes } from '../core/lanes';
 import { twice } from '../core/matrices';
 import { add, mul, ONES, QUAD_BYTES, splatX, splatY, splatZ, sub } from '../core/vectors';
 import { JUMP_DROP, JUMPS, LANE, POSITIONS } from './flight';
-import { follow, image } from './image';
-import { HEADER_EYE_HEIGHT, HEADER_HEAD_NODE, NODE_MATRIX, NODE_WORLD_ROTATION, NONE, RUN_OBJECTS } from './layout';
+import { eyePosition } from './head';
+import { NODE_MATRIX, NODE_WORLD_ROTATION, RUN_OBJECTS } from './layout';
 import { parentRow } from './matrices';
-import { IDENTITY } from './nodes';
 import { PHASES } from './progress';
 import { ROTATIONS, storeTurned, swing } from './rotations';
 
@@ -43,8 +42,7 @@ export function rewindPaths(count: u32, offsets: usize, offsetsAtHit: usize): vo
 
 /** Makes the places relative to the eye, while ROTATIONS holds the world rotations. `parent` is a node, or 0. */
 export function subtractEye(count: u32, parent: usize, isSwung: bool): void {
-  const head = load<i32>(image, HEADER_HEAD_NODE) === NONE ? IDENTITY : follow(image, HEADER_HEAD_NODE) + NODE_MATRIX;
-  const eye = add(v128.load(head, 48), mul(v128.load(head, 16), v128.load32_splat(image, HEADER_EYE_HEIGHT)));
+  const eye = eyePosition();
   if (parent !== 0) {
     // A parent may scale, so the way leads through world space.
     if (isSwung) swing(SIGHTS, count, 1);

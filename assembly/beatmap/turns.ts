@@ -3,9 +3,9 @@ import { diagonal, rowByColumn, skewMinus, skewPlus, twice } from '../core/matri
 import { add, mul, ONES, QUAD_BYTES, sub } from '../core/vectors';
 import { sine } from './angles';
 import { halfTurnSine, JUMP_TURN, JUMPS } from './flight';
-import { LOOK_RISE, RECORD_MIDDLE_ROTATION, RECORD_SHAPE, RUN_OBJECTS } from './layout';
+import { LOOK_NUDGE, LOOK_RISE, RECORD_MIDDLE_ROTATION, RECORD_SHAPE, RUN_OBJECTS } from './layout';
 import { PHASES } from './progress';
-import { gather, storeTurned, turnQuad } from './rotations';
+import { gather } from './rotations';
 import { SIGHTS } from './sights';
 
 /** For every four notes, the nine entries of their meshes' matrices by columns, with the static scale's x and y. */
@@ -13,19 +13,16 @@ export const MESH_QUAD_BYTES = 144;
 export const MESHES = memory.data((RUN_OBJECTS / 4) * MESH_QUAD_BYTES, 16);
 
 const TURNS = memory.data(RUN_OBJECTS * 16, 16);
-const LOOKS = memory.data(RUN_OBJECTS * 16, 16);
 /** RECORD_SHAPE, in quads. */
 const SHAPES = memory.data(RUN_OBJECTS * 16, 16);
 const LAST_Z = 32;
 const LAST_W = 48;
 
 // The turn counts four times the phase. The first leg ends at one half, the second arrives at 1.5, and the hit is at 2.
-const CONSTANTS = memory.data<f32>([0.5, 1.5, f32(LOOK_RISE), 1e-12], 16);
+const CONSTANTS = memory.data<f32>([0.5, f32(LOOK_RISE), f32(LOOK_NUDGE)], 16);
 const HALF = 0;
-const ARRIVAL = 4;
-const RISE = 8;
-/** Added under a root, so that a line of no length, or one straight up, still gives a rotation. */
-const TINY = 12;
+const RISE = 4;
+const NUDGE = 8;
 
 // @inline
 function constant(field: usize): v128 {
@@ -77,53 +74,33 @@ export function turnIn(records: usize, count: u32, progress: usize): void {
   }
 }
 
-/** Blends the turns towards the rotations that look along SIGHTS. */
+/**
+ * Blends the turns towards the looks. A look is the last rotation, turned onto its line of sight by the shortest arc.
+ * The game takes each frame's up from the frame before, and this is the nearest that needs no such memory.
+ */
 export function lookAtPlayer(count: u32, progress: usize): void {
   const ones = v128.load(ONES);
-  // A look keeps the up of a base rotation: the turn, until that has arrived. The sights go into the base's frame.
   for (let at: usize = 0; at < count << 4; at += QUAD_BYTES) {
-    const isTurning = f32x4.lt(twice(wayToHit(progress, at, ones)), constant(ARRIVAL));
-    const qx = v128.and(v128.load(TURNS + at), isTurning);
-    const qy = v128.and(v128.load(TURNS + at, 16), isTurning);
-    const qz = v128.bitselect(v128.load(TURNS + at, 32), v128.load(SHAPES + at, LAST_Z), isTurning);
-    const qw = v128.bitselect(v128.load(TURNS + at, 48), v128.load(SHAPES + at, LAST_W), isTurning);
-    v128.store(LOOKS + at, qx);
-    v128.store(LOOKS + at, qy, 16);
-    v128.store(LOOKS + at, qz, 32);
-    v128.store(LOOKS + at, qw, 48);
-    const x = v128.load(SIGHTS + at);
-    const y = mul(v128.load(SIGHTS + at, 16), constant(RISE));
-    const z = v128.load(SIGHTS + at, 32);
-    const factor = f32x4.div(ones, f32x4.sqrt(add(rowByColumn(x, y, z, x, y, z), constant(TINY))));
-    storeTurned(SIGHTS + at, qx, qy, qz, f32x4.neg(qw), mul(x, factor), mul(y, factor), mul(z, factor));
-  }
-  // There, the look is a yaw and a pitch. The half angle of (cosine, sine) lies along (1 + cosine, sine), which needs
-  // no angle, and also along (sine, 1 - cosine), which serves where the first one cancels.
-  for (let at: usize = 0; at < count << 4; at += QUAD_BYTES) {
-    const x = v128.load(SIGHTS + at);
-    const z = v128.load(SIGHTS + at, 32);
-    const level = f32x4.sqrt(add(add(mul(x, x), mul(z, z)), constant(TINY)));
-    const sum = add(level, f32x4.abs(z));
-    const isBehind = f32x4.lt(z, f32x4.splat(0));
-    const yawSine = v128.bitselect(sum, x, isBehind);
-    const yawCosine = v128.bitselect(x, sum, isBehind);
-    const pitchSine = f32x4.neg(v128.load(SIGHTS + at, 16));
-    const pitchCosine = add(ones, level);
-    const lookZ = f32x4.neg(mul(yawSine, pitchSine));
-    turnQuad(LOOKS + at, mul(yawCosine, pitchSine), mul(yawSine, pitchCosine), lookZ, mul(yawCosine, pitchCosine));
-  }
-  for (let at: usize = 0; at < count << 4; at += QUAD_BYTES) {
-    const x = v128.load(LOOKS + at);
-    const y = v128.load(LOOKS + at, 16);
-    const z = v128.load(LOOKS + at, 32);
-    const w = v128.load(LOOKS + at, 48);
+    const sightX = add(v128.load(SIGHTS + at), constant(NUDGE));
+    const sightY = mul(v128.load(SIGHTS + at, 16), constant(RISE));
+    const sightZ = v128.load(SIGHTS + at, 32);
+    // The arc from +z lies along (-y, x, 0, length + z). Behind the player that sum cancels, and a quotient equals it.
+    const across = add(mul(sightX, sightX), mul(sightY, sightY));
+    const sum = add(f32x4.sqrt(add(across, mul(sightZ, sightZ))), f32x4.abs(sightZ));
+    const arcW = v128.bitselect(f32x4.div(across, sum), sum, f32x4.lt(sightZ, f32x4.splat(0)));
+    const lastZ = v128.load(SHAPES + at, LAST_Z);
+    const lastW = v128.load(SHAPES + at, LAST_W);
+    const x = sub(mul(sightX, lastZ), mul(sightY, lastW));
+    const y = add(mul(sightX, lastW), mul(sightY, lastZ));
+    const z = mul(arcW, lastZ);
+    const w = mul(arcW, lastW);
     const turn = TURNS + at;
     const dot = add(
       rowByColumn(x, y, z, v128.load(turn), v128.load(turn, 16), v128.load(turn, 32)),
       mul(w, v128.load(turn, 48)),
     );
     const way = wayToHit(progress, at, ones);
-    const share = f32x4.div(way, f32x4.sqrt(add(rowByColumn(x, y, z, x, y, z), mul(w, w))));
+    const share = f32x4.div(way, f32x4.sqrt(add(across, mul(arcW, arcW))));
     const to = v128.xor(share, v128.xor(dot, f32x4.abs(dot)));
     const from = sub(ones, way);
     storeUnit(

@@ -7,6 +7,8 @@ import type { Settings } from './load/options.js';
 import type { CurveSource } from './timing/channel.js';
 import { fill, type KnownBases, SONG_TIME, songTimeAt } from './timing/past.js';
 
+const HEAD_POSITION = 'baseHeadPosition';
+
 export function knownBases(settings: Settings, { standard }: Jumps, songLength: number | undefined): KnownBases {
   const { colors, leftHanded } = settings;
   return {
@@ -31,6 +33,8 @@ export function knownBases(settings: Settings, { standard }: Jumps, songLength: 
 
 /** The bases that values and frames read, and the compiled curves that must hear when one changes. */
 export class CurrentBases {
+  /** Where the caller has put the player's head, in world space. A tracker that has lost it gives no place. */
+  head: readonly number[] | undefined;
   readonly #store: BaseStore;
   readonly #secondsPerTick: number;
   readonly #listeners: LiveCurves[] = [];
@@ -53,6 +57,7 @@ export class CurrentBases {
   set(name: string, values: ArrayLike<number>): void {
     this.#write(name, values);
     if (name === SONG_TIME) this.#followsSong = false;
+    if (name === HEAD_POSITION) this.head = Array.from(values).every(Number.isFinite) ? Array.from(values) : undefined;
   }
 
   advance(seconds: number): void {

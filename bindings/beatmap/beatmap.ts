@@ -53,6 +53,7 @@ export class Beatmap {
   readonly #jumps: Jumps;
   readonly #bases: CurrentBases;
   readonly #scenery: Scenery;
+  readonly #followsHead: boolean;
   /** Compiled for the first frame, so that checking a map needs no WebAssembly. */
   #stage: Stage | undefined;
   #compiled: CompiledBeatmap | undefined;
@@ -70,6 +71,7 @@ export class Beatmap {
     this.#arcs = arcs;
     this.#jumps = jumps;
     this.#bases = bases;
+    this.#followsHead = settings.isGame;
     this.version = model.version;
     this.tracks = [...model.tracks.keys()];
     this.diagnostics = report.diagnostics;
@@ -89,7 +91,7 @@ export class Beatmap {
    * geometry. The list is made on first use.
    */
   get objects(): BeatmapObject[] {
-    return this.#objects.all();
+    return this.#objects.all(this.#model.tempo);
   }
 
   /**
@@ -156,10 +158,11 @@ export class Beatmap {
     const clock = this.#clockAt(beat);
     this.#bpm();
     const jump = this.#jumps.at(clock);
-    if (out === undefined) return writeFrame(this.#compile(), clock, jump);
+    const head = this.#followsHead ? this.#bases.head : undefined;
+    if (out === undefined) return writeFrame(this.#compile(), clock, jump, head);
     expectArray('out', out, 'Float32Array');
     this.#objectIndices ??= new Uint32Array(this.maxLiveObjects);
-    return writeFrame(this.#compile(), clock, jump, out, this.#objectIndices);
+    return writeFrame(this.#compile(), clock, jump, head, out, this.#objectIndices);
   }
 
   /**
@@ -245,6 +248,9 @@ export class Beatmap {
 
   /**
    * Sets a base for all later values and frames, also one that the map had filled in. Rotations are Euler degrees.
+   *
+   * `baseHeadPosition` is in world space, and also moves the game's placement: notes look at it, and all that flies
+   * follows its steps along the lane. Until it is set, the player stands still.
    * @throws RangeError if `name` is not a base, or `values` has the wrong length.
    */
   setBase(name: string, values: ArrayLike<number>): void {

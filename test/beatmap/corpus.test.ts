@@ -10,7 +10,8 @@ const MAPS = {
     [128, 15, 0],
     [25, 134, 12],
     { namedDefinitions: 20, eventsOutOfOrder: 2 },
-    { 'ignored-flag': 1 },
+    // Its walls spell _lineIndex with a small i.
+    { 'ignored-flag': 1, 'unknown-property': 401 },
   ],
   'v2-mawntee-pop-food.dat': [
     [100, 18, 0],

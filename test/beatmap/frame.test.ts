@@ -15,6 +15,7 @@ const BEATS = [7.31, 0.57, 3.77, 5.19, 9.41, 11.93];
 function expectReferenceFrames(map, beats = BEATS, more = {}) {
   const beatmap = loadBeatmap(map, { ...OPTIONS, ...more });
   const reference = new ReferenceFrames(map, { ...SONG, ...more });
+  if (more.head) beatmap.setBase('baseHeadPosition', more.head);
   for (const beat of beats) {
     const frame = beatmap.frame(beat);
     expect(frameError(frame, reference.frame(beat))).toBeLessThan(TOLERANCE);
@@ -26,7 +27,11 @@ function expectReferenceFrames(map, beats = BEATS, more = {}) {
 }
 
 describe.each(['straight', 'game'])('%s frames equal the reference', (placement) => {
-  const play = fc.record({ leftHanded: fc.boolean(), playerHeight: fc.constantFrom(1.8, 1.2, 2) });
+  const play = fc.record({
+    leftHanded: fc.boolean(),
+    playerHeight: fc.constantFrom(1.8, 1.2, 2),
+    head: fc.constantFrom(undefined, [0.31, 1.52, -0.43], [-1.1, 0.9, 0.27]),
+  });
 
   test.each([
     ['modcharts', randomMap, 25],
@@ -40,10 +45,15 @@ describe.each(['straight', 'game'])('%s frames equal the reference', (placement)
 
   test('for every length of a run, across runs and blocks', () => {
     const map = randomMap(5, 800, 1);
+    // It would take the notes away.
+    for (const { d } of map.customData.customEvents) delete d.time;
     for (const count of [1, 2, 3, 4, 5, 6, 7, 8, 63, 64, 65, 66, 131, 257]) {
       const colorNotes = map.colorNotes.slice(0, count).map((note, i) => ({ ...note, b: 7.2 + i / 2300 }));
       const { version, customData } = map;
-      const beatmap = expectReferenceFrames({ version, colorNotes, customData }, [7.31], { placement });
+      const beatmap = expectReferenceFrames({ version, colorNotes, customData }, [7.31], {
+        placement,
+        head: count % 2 ? [0.2, 1.6, 0.4] : undefined,
+      });
       expect(beatmap.frame(7.31).count).toBe(count);
     }
   });

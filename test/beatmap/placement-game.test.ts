@@ -61,6 +61,16 @@ describe('a note', () => {
   });
 
   test.each([
+    ['sliders', { b: 10, tb: 11 }],
+    ['sliders', { b: 9, tb: 10 }],
+    ['burstSliders', { b: 9, tb: 10 }],
+  ])('does not flip beside an end of %s at %j, unless Noodle runs', (list, beats) => {
+    const map = { ...notes({ x: 2, c: 0 }, { x: 1, c: 1 }), [list]: [{ ...beats, x: 0, y: 2, tx: 0, ty: 2 }] };
+    const startX = (requirements) => instancesOf(map, 8, { ...SONG, requirements })[0].position[0];
+    expect([startX([]), startX(['Noodle Extensions'])]).toEqual([0.3, -0.3]);
+  });
+
+  test.each([
     ['equal arrows', { x: 1, y: 2 }, { x: 2, y: 0 }, [26.6, 26.6]],
     ['arrows too far off the line', { x: 1, y: 1 }, { x: 2, y: 0 }, [0, 0]],
     ['different colours', { x: 1, y: 2 }, { x: 2, y: 0, c: 1 }, [0, 0]],
@@ -141,16 +151,35 @@ describe('chains and arcs', () => {
   test('an arc slides along the lane, and its head rises with its note', () => {
     const beatmap = loadBeatmap({ ...notes({}), sliders: [arc] }, SONG);
     expect(instancesOf(beatmap, 10)[1]).toMatchObject({ position: [0, 0, 0.65], kind: INSTANCE_KINDS.arc });
-    expect(rounded(beatmap.arcCurve(1, 10))).toEqual([-0.3, 0.625, 0, -0.3, -1.875, 0, 0.3, 0.9, 10, 0.3, 1.9, 10]);
+    expect(rounded(beatmap.arcCurve(1, 10))).toEqual([
+      ...[-0.3, 0.625, 0.225, -0.3, -1.875, 0.225],
+      ...[0.3, 0.8775, 10.225, 0.3, 1.8775, 10.225],
+    ]);
     expect(rounded(beatmap.arcCurve(1, 8))[1]).toBe(0.025);
     expect([12.99, 13].map((beat) => beatmap.frame(beat).count)).toEqual([1, 0]);
     expect(() => beatmap.arcCurve(0, 10)).toThrow(RangeError);
   });
 
+  test("an arc's head is at z = 0.875 on its beat, and higher on a chain's tail than free", () => {
+    const head = (burstSliders) => {
+      const beatmap = loadBeatmap({ version: '3.3.0', sliders: [{ ...arc, d: 0 }], burstSliders }, SONG);
+      const [x, y, z] = beatmap.arcCurve(0, 10);
+      return rounded([x, y, z + instancesOf(beatmap, 10)[0].position[2]]);
+    };
+    expect(head([])).toEqual([-0.3, 0.8725, 0.875]);
+    expect(head([{ ...chain, b: 9.5, tb: 10 }])).toEqual([-0.3, 1.075, 0.875]);
+    expect(head([{ ...chain, b: 9.5, tb: 9.99 }])[1]).toBe(0.8725);
+  });
+
+  test.each([1, 0.0009, -1])('a chain with a dot head starts downwards, with a squish of %d', (s) => {
+    const burstSliders = [{ ...chain, x: 0, y: 1, d: 8, tx: 3, ty: 1, s }];
+    expect(instancesOf({ version: '3.3.0', burstSliders }, 10.25, SONG)[0].position).toEqual([-0.45, 0.95, 0.9]);
+  });
+
   test('an arc within a column can swing out through a middle anchor', () => {
     const beatmap = loadBeatmap({ version: '3.3.0', sliders: [{ ...arc, tx: 1, ty: 0, tc: 1, m: 1 }] }, SONG);
     expect(rounded(beatmap.arcCurve(0, 10).subarray(6, 15))).toEqual([
-      -2.8, -0.025, 3.5, -2.8, 0.85, 5, -2.8, 1.725, 6.5,
+      -2.8, -0.0362, 3.725, -2.8, 0.85, 5.225, -2.8, 1.7363, 6.725,
     ]);
   });
 });

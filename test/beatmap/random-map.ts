@@ -87,8 +87,10 @@ function randomLists({ random, between, pick, maybe }, count, customOf, isExtend
         tmu: random(),
         m: pick([0, 1, 2]),
         sc: pick([1, 2, 4]),
-        s: pick([0, 0.6, 1]),
+        s: pick([0, -1, 0.6, 1]),
       });
+      const chain = list === 'sliders' && random() < 0.3 ? lists.burstSliders.at(-1) : undefined;
+      if (chain) Object.assign(object, { b: chain.tb, x: chain.tx, y: chain.ty, tb: chain.tb + 1 });
     }
     lists[list].push(object);
   }
@@ -123,7 +125,7 @@ export function randomV4Map(seed, objectCount) {
   }));
   map.njsEvents = Array.from({ length: pick([0, 3, 5]) }, () => ({
     b: between(0, LAST_BEAT),
-    i: row('njsEvent', { d: between(-6, 12), p: pick([0, 0, 0, 1]), e: pick([-1, 0, 1, 2]) }),
+    i: row('njsEvent', { d: between(-6, 12), p: pick([0, 0, 0, 1]), e: pick([-1, 0, 1, 2, 7, 100, 101, 102]) }),
   }));
   return JSON.parse(JSON.stringify(map));
 }

@@ -138,7 +138,12 @@ test('statements and prefabs are listed with their static poses and tracks', () 
 
 describe('trackMatrices', () => {
   // More than pass through the staging window at once.
-  const environment = Array.from({ length: 1100 }, (_, x) => ({ id: 'piece', track: 'a', localPosition: [x, 0, 0] }));
+  const environment = Array.from({ length: 1100 }, (_, x) => ({
+    id: 'piece',
+    lookupMethod: 'Exact',
+    track: 'a',
+    localPosition: [x, 0, 0],
+  }));
   const map = v3Map([animate(0, { duration: 9, scale: ['baseEnergy', 1, 1] })], { customData: { environment } });
 
   test('fills ordinary and arena arrays alike, follows bases, and writes nothing past them', () => {

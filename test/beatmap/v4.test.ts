@@ -114,11 +114,7 @@ describe('NJS events', () => {
   // The values of easings.net at 0.25.
   test.each([
     [2, 0.4375],
-    [4, 0.07612],
-    [9, 0.0625],
-    [10, 0.00391],
-    [14, 0.7627],
-    [16, 0.00552],
+    [3, 0.125],
     [21, 0.06699],
     [22, -0.06414],
     [24, -0.09968],
@@ -126,15 +122,22 @@ describe('NJS events', () => {
     [27, 0.01197],
     [28, 0.02734],
     [29, 0.47266],
-    [102, 0.11719],
   ])('have easing %d', (number, quarter) => {
     expect([0, 0.25, 1].map(gameEasing(number))).toEqual([0, quarter, 1].map((value) => expect.closeTo(value, 4)));
   });
 
-  test('with an unknown easing are reported', () => {
-    expect(faults({ ...NOTE, njsEvents: [{}], njsEventData: [{ e: 31 }] })).toEqual([
-      'unknown-easing njsEventData[0].e',
-    ]);
+  test.each([
+    [100, 10.783],
+    [101, 15.787],
+    [102, 13.249],
+  ])("have the game's own easing %d", (number, speed) => {
+    const speeds = [0, 0.25, 1].map((share) => 10 + 10 * gameEasing(number)(share));
+    expect(speeds).toEqual([10, expect.closeTo(speed, 3), expect.closeTo(20, 1)]);
+  });
+
+  test.each([4, 18, 31, -2])('with the easing %d, which the game lacks, hold the speed and are reported', (e) => {
+    expect(changesOf([{ b: 4 }], [{ d: 6, e }], [3.9, 4])).toEqual([0, 6]);
+    expect(faults({ ...NOTE, njsEvents: [{}], njsEventData: [{ e }] })).toEqual(['unknown-easing njsEventData[0].e']);
   });
 });
 

@@ -1,7 +1,8 @@
 // The rotation of one note's mesh. Unlike the kernel's lanes, it can skip what the note's phase does not need.
-import { LOOK_RISE } from '../../../assembly/beatmap/layout.js';
+import { LOOK_NUDGE, LOOK_RISE } from '../../../assembly/beatmap/layout.js';
 
 const RISE = LOOK_RISE;
+const NUDGE = LOOK_NUDGE;
 
 /** Floats of a leap: shift, drop, hop and turn; the middle rotation; z and w of the last; its own offset at the hit. */
 export const LEAP_FLOATS = 16;
@@ -45,35 +46,19 @@ export function turnMesh(leaps: Float32Array, at: number, looks: boolean): void 
     y *= factor;
     z *= factor;
     w *= factor;
-    const isTurning = phase < 0.375;
-    const a = isTurning ? x : 0;
-    const b = isTurning ? y : 0;
-    const c = isTurning ? z : lastZ;
-    const d = isTurning ? w : lastW;
-    let sx = scratch[1];
-    let sy = scratch[2] * RISE;
-    let sz = scratch[3];
-    const tx = 2 * (b * sz - c * sy);
-    const ty = 2 * (c * sx - a * sz);
-    const tz = 2 * (a * sy - b * sx);
-    sx += b * tz - c * ty - d * tx;
-    sy += c * tx - a * tz - d * ty;
-    sz += a * ty - b * tx - d * tz;
-    const level = Math.sqrt(sx * sx + sz * sz + 1e-12);
-    const pitchCosine = level + Math.sqrt(level * level + sy * sy);
-    const yawSine = sz < 0 ? level - sz : sx;
-    const yawCosine = sz < 0 ? sx : level + sz;
-    const e = -yawCosine * sy;
-    const f = yawSine * pitchCosine;
-    const g = yawSine * sy;
-    const h = yawCosine * pitchCosine;
-    const lookX = d * e + a * h + b * g - c * f;
-    const lookY = d * f + b * h + c * e - a * g;
-    const lookZ = d * g + c * h + a * f - b * e;
-    const lookW = d * h - a * e - b * f - c * g;
+    const sx = scratch[1] + NUDGE;
+    const sy = scratch[2] * RISE;
+    const sz = scratch[3];
+    const across = sx * sx + sy * sy;
+    const length = Math.sqrt(across + sz * sz);
+    const arcW = sz < 0 ? across / (length - sz) : length + sz;
+    const lookX = sx * lastZ - sy * lastW;
+    const lookY = sx * lastW + sy * lastZ;
+    const lookZ = arcW * lastZ;
+    const lookW = arcW * lastW;
     const from = 1 - 2 * phase;
     // From the hit on it is all look, and the matrix below makes that unit.
-    let to = from > 0 ? (2 * phase) / Math.sqrt(e * e + f * f + g * g + h * h) : 1;
+    let to = from > 0 ? (2 * phase) / Math.sqrt(across + arcW * arcW) : 1;
     if (x * lookX + y * lookY + z * lookZ + w * lookW < 0) to = -to;
     x = x * from + lookX * to;
     y = y * from + lookY * to;

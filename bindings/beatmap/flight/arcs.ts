@@ -1,8 +1,8 @@
 // An arc: an instance that slides along the lane, and Bézier curves in its space.
 import * as layout from '../../../assembly/beatmap/layout.js';
 import { INSTANCE_KINDS } from '../frame/instance.js';
-import type { Track } from '../load/model.js';
 import type { CurveSource } from '../timing/channel.js';
+import type { TrackList } from './bodies.js';
 import { floorOf } from './grid.js';
 import type { Jump, Jumps } from './jumps.js';
 import { FRONT_Z, type Launcher } from './launcher.js';
@@ -11,8 +11,9 @@ import type { SliderEnd } from './rows.js';
 import { moved, type Point, peaksOf, type Slider } from './slider.js';
 
 const CONTROL_METRES = 2.5;
-/** An end starts at the surface of its note. */
+/** An end starts at the surface of its note, and the whole curve lies this far behind the instance's origin. */
 const NOTE_RADIUS = 0.225;
+const FREE_END_RADIUS = 0.0225;
 const [CLOCKWISE, COUNTER_CLOCKWISE] = [1, 2];
 /** The middle anchor's handles, as shares of its distances to the two controls. */
 const HANDLE_ACROSS = 0.25;
@@ -20,12 +21,14 @@ const HANDLE_ALONG = 0.15;
 const SAME_METRES = 1e-6;
 
 export interface Arc {
-  tracks: readonly Track[];
+  list: TrackList;
   hit: number;
   duration: number;
   jump: Jump;
   /** x and y once both ends have risen, z as a share of the length, and how much of the tail's drop is the point's. */
   points: [x: number, y: number, along: number, tailShare: number][];
+  /** The z of the head. */
+  front: number;
   /** From each end's height at its hit to that at its start. */
   headDrop: number;
   tailDrop: number;
@@ -44,12 +47,12 @@ export function addArc(launcher: Launcher, index: number, arc: Slider, isNoodle:
   const [headPeak, tailPeak] = peaksOf(launcher, arc, isNoodle);
   const headArrow = grid.arrow(object.direction);
   const tailArrow = grid.arrow(object.tailDirection);
-  const from = moved(headPeak, headArrow, head.startLayer === undefined ? 0 : NOTE_RADIUS);
-  const to = moved(tailPeak, tailArrow, tail.startLayer === undefined ? 0 : -NOTE_RADIUS);
+  const from = moved(headPeak, headArrow, head.startLayer === undefined ? FREE_END_RADIUS : NOTE_RADIUS);
+  const to = moved(tailPeak, tailArrow, tail.startLayer === undefined ? -FREE_END_RADIUS : -NOTE_RADIUS);
   const first = moved(from, headArrow, CONTROL_METRES * object.headControl);
   const last = moved(to, tailArrow, -CONTROL_METRES * object.tailControl);
   const middle: Arc['points'] = [];
-  const isAligned = Math.abs(headArrow[0] * tailArrow[0] + headArrow[1] * tailArrow[1]) > 1 - SAME_METRES;
+  const isAligned = [1, -1].some((sign) => Math.hypot(...moved(headArrow, tailArrow, sign)) < SAME_METRES);
   if (head.column === tail.column && isAligned && [CLOCKWISE, COUNTER_CLOCKWISE].includes(object.midAnchor)) {
     const sideways = CONTROL_METRES * grid.side * (object.midAnchor === CLOCKWISE ? -1 : 1);
     const anchor = moved([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2], [-headArrow[1], headArrow[0]], sideways);
@@ -59,11 +62,12 @@ export function addArc(launcher: Launcher, index: number, arc: Slider, isNoodle:
   const dropOf = ({ startLayer }: SliderEnd, [, peak]: Point) =>
     startLayer === undefined || !settings.isGame ? 0 : floorOf(startLayer) - peak;
   return {
-    tracks: custom.list.tracks,
+    list: custom.list,
     hit: head.clock,
     duration,
     jump,
     points: [[...from, 0, 0], [...first, 0, 0], ...middle, [...last, 1, 1], [...to, 1, 1]],
+    front: settings.isGame ? NOTE_RADIUS : 0,
     headDrop: dropOf(head, headPeak),
     tailDrop: dropOf(tail, tailPeak),
   };
@@ -79,14 +83,14 @@ function handleOf(anchor: number, first: number, last: number): number {
 export function arcCurveAt(arc: Arc, clock: number, jumps: Jumps, curves: CurveSource): Float32Array<ArrayBuffer> {
   const { hit, duration } = arc;
   const { speed, halfJump } = jumps.varies && clock < hit + duration + jumps.missTime ? jumps.at(clock) : arc.jump;
-  const time = timeAt(arc.tracks, clock, curves);
+  const time = timeAt(arc.list.tracks, clock, curves);
   const toHit = time === undefined ? hit - clock : halfJump - time * (layout.ARC_LIFE_SPAN * halfJump + duration);
   const dropped = (wait: number) => Math.min(Math.max(wait / halfJump, 0), 1) ** 2;
   const headDrop = arc.headDrop * dropped(toHit);
   const tailDrop = arc.tailDrop * dropped(toHit + duration);
   const curve = new Float32Array(3 * arc.points.length);
   for (const [index, [x, y, along, tailShare]] of arc.points.entries()) {
-    curve.set([x, y + headDrop + (tailDrop - headDrop) * tailShare, along * speed * duration], 3 * index);
+    curve.set([x, y + headDrop + (tailDrop - headDrop) * tailShare, arc.front + along * speed * duration], 3 * index);
   }
   return curve;
 }

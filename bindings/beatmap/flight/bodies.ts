@@ -6,7 +6,7 @@ import type { Track } from '../load/model.js';
 
 /** The tracks of an object. Objects with the same ones share the list. */
 export interface TrackList {
-  readonly tracks: readonly Track[];
+  tracks: readonly Track[];
   /** The styles that are on it, by what else tells them apart. */
   readonly styles: Map<number, Style>;
 }

@@ -4,6 +4,7 @@ import { type Settings, STANDARD_PLAYER_HEIGHT } from '../load/options.js';
 
 export const DOT = 8;
 export const COLUMNS = 4;
+export const LAYERS = 3;
 /** Custom coordinates count from the middle of the grid, and columns from its left edge. */
 export const COLUMNS_LEFT_OF_CENTRE = COLUMNS / 2;
 
@@ -33,7 +34,7 @@ export function floorOf(layer: number): number {
 }
 
 /** Where an arrow at `degrees` points. */
-function arrowOf(degrees: number): [x: number, y: number] {
+export function arrowOf(degrees: number): [x: number, y: number] {
   const radians = (degrees * Math.PI) / 180;
   return [Math.sin(radians), -Math.cos(radians)];
 }
@@ -106,6 +107,12 @@ export class Grid {
   angle(written: number): number {
     if (this.isAngle(written)) return -this.side * (written % PRECISE);
     return CUT_ANGLES[this.side < 0 ? MIRRORED_DIRECTIONS[written] : written] ?? 0;
+  }
+
+  /** The nearest of the format's nine directions to one that is played. */
+  direction(written: number, degrees = this.angle(written)): number {
+    const eighths = (angle: number) => Math.round(angle / 45) & 7;
+    return this.isDot(written) ? DOT : CUT_ANGLES.findIndex((angle) => eighths(angle) === eighths(degrees));
   }
 
   /** Where a direction points. A dot points nowhere. */

@@ -30,6 +30,8 @@ export class Jumps {
   /** How long an object is on the floor before its jump, and how fast it is there. */
   readonly floorTime: number;
   readonly floorSpeed: number;
+  /** The same time in the game, whatever the placement. */
+  readonly gameFloorTime: number;
   /** How long after its time an object counts as passed. */
   readonly missTime: number;
   /** Whether NJS events change the jump. */
@@ -48,7 +50,8 @@ export class Jumps {
     this.#settings = settings;
     this.#events = events;
     this.secondsPerTick = settings.bpm === undefined ? 0 : 60 / settings.bpm;
-    this.floorTime = settings.isGame ? FLOOR_SECONDS * ticksPerSecond : 0;
+    this.gameFloorTime = FLOOR_SECONDS * ticksPerSecond;
+    this.floorTime = settings.isGame ? this.gameFloorTime : 0;
     this.floorSpeed = (FLOOR_METRES / FLOOR_SECONDS) * this.secondsPerTick;
     this.missTime = MISS_SECONDS * ticksPerSecond;
     this.varies = settings.bpm !== undefined && events.length > 0;

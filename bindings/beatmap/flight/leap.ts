@@ -1,6 +1,7 @@
 // Writes the jump of one note, bomb or link.
 import * as layout from '../../../assembly/beatmap/layout.js';
 import { CHORD_BLEND_DOT, dot, eulerToQuaternion } from '../../points/rotation.js';
+import { roundToEven } from '../format/rounding.js';
 import type { CustomData } from '../load/custom-data.js';
 import { type Launcher, NOTE_Z } from './launcher.js';
 
@@ -59,7 +60,7 @@ export function setLeap(launcher: Launcher, body: number, leap: Leap): void {
   let middle = last;
   if (leap.wobbles) {
     const seed = 10 * bodies.hitOf(body) * launcher.jumps.secondsPerTick + 2 * x + 2 * startY;
-    const [pitch, yaw, roll] = WOBBLES[Math.abs(Math.round(seed + ROUNDING_SLACK)) % WOBBLES.length] ?? WOBBLES[0];
+    const [pitch, yaw, roll] = WOBBLES[Math.abs(roundToEven(seed, ROUNDING_SLACK)) % WOBBLES.length] ?? WOBBLES[0];
     middle = eulerToQuaternion([WOBBLE_DEGREES * pitch, WOBBLE_DEGREES * yaw, degrees + WOBBLE_DEGREES * roll]);
   }
   // Of a rotation's two quaternions, each leg takes the nearer.

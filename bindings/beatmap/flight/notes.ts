@@ -29,7 +29,6 @@ export interface RowNote {
   startColumn: number;
   startLayer: number;
   flipSide: number;
-  hasSlider: boolean;
   isChainHead: boolean;
 }
 
@@ -96,7 +95,6 @@ export class WaitingNotes {
       startColumn: numbers[at + 5],
       startLayer: 0,
       flipSide: 0,
-      hasSlider: false,
       isChainHead: false,
     };
   }

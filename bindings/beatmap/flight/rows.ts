@@ -6,18 +6,20 @@ import type { Launcher } from './launcher.js';
 import { setLeap } from './leap.js';
 import type { RowNote, WaitingNotes } from './notes.js';
 
-const ROW_SECONDS = 0.001;
+export const ROW_SECONDS = 0.001;
 const MAX_SNAP_DEGREES = 40;
 
-/** The head or tail of an arc, or the head of a chain. */
+/** The head or tail of an arc or a chain. */
 export interface SliderEnd {
+  readonly role: 'arcHead' | 'arcTail' | 'chainHead' | 'chainTail';
   readonly clock: number;
   readonly column: number;
   readonly layer: number;
-  readonly isChainHead: boolean;
-  /** That of the note on which it sits, if there is one. */
+  /** That of the note or the link on which it sits, if there is one. */
   startLayer?: number;
 }
+
+export const placeOf = ({ column, layer }: RowNote | SliderEnd) => `${column} ${layer}`;
 
 /** Gives all waiting notes their jumps, and the `ends` that sit on a note its start layer. */
 export function placeRows(launcher: Launcher, waiting: WaitingNotes, ends: SliderEnd[], isNoodle: boolean): void {
@@ -40,7 +42,7 @@ export function placeRows(launcher: Launcher, waiting: WaitingNotes, ends: Slide
     stack(row);
     const notes = row.filter((note) => note.color !== undefined);
     if (endsOfRow.length > 0) attach(notes, endsOfRow);
-    if (notes.length === 2 && (isNoodle || !notes.some((note) => note.hasSlider))) flip(notes[0], notes[1]);
+    if (notes.length === 2 && (isNoodle || endsOfRow.length === 0)) flip(notes[0], notes[1]);
     for (let color = 0; color < 2 && notes.length > 1 && settings.isGame; color++) {
       const pair = notes.filter((note) => note.color === color);
       if (pair.length === 2) snap(grid, pair[0], pair[1]);
@@ -59,14 +61,12 @@ function stack(row: RowNote[]): void {
 }
 
 function attach(notes: readonly RowNote[], ends: readonly SliderEnd[]): void {
-  const placeOf = ({ column, layer }: RowNote | SliderEnd) => `${column} ${layer}`;
   const notesByPlace = new Map(notes.toReversed().map((note) => [placeOf(note), note]));
   for (const end of ends) {
     const note = notesByPlace.get(placeOf(end));
-    if (note === undefined) continue;
+    if (note === undefined || end.role === 'chainTail') continue;
     end.startLayer = note.startLayer;
-    note.hasSlider = true;
-    note.isChainHead ||= end.isChainHead;
+    note.isChainHead ||= end.role === 'chainHead';
   }
 }
 

@@ -18,23 +18,30 @@ export interface Slider {
 
 export function sliderOf({ grid, song }: Launcher, object: GridObject, custom: CustomData, site: ObjectSite): Slider {
   const endAt = (
+    role: SliderEnd['role'],
     beat: number,
     column: number,
     layer: number,
     place: CustomData['coordinates'],
-    isChainHead = false,
   ) => ({
+    role,
     clock: song.tempo.clockAt(beat),
     column: grid.column(column, place?.[0]),
     layer: place?.[1] ?? grid.layer(layer),
-    isChainHead,
   });
+  const isArc = object.type === 'arc';
   return {
     object,
     custom,
     site: { list: site.list, index: site.index },
-    head: endAt(object.beat, object.column, object.layer, custom.coordinates, object.type === 'chain'),
-    tail: endAt(object.tailBeat, object.tailColumn, object.tailLayer, custom.tailCoordinates),
+    head: endAt(isArc ? 'arcHead' : 'chainHead', object.beat, object.column, object.layer, custom.coordinates),
+    tail: endAt(
+      isArc ? 'arcTail' : 'chainTail',
+      object.tailBeat,
+      object.tailColumn,
+      object.tailLayer,
+      custom.tailCoordinates,
+    ),
   };
 }
 

@@ -38,6 +38,12 @@ function leftColumn(grid: Grid, wall: GridObject, { coordinates, size }: CustomD
   return COLUMNS - column - grid.lanes(wall.width) - (size?.[0] ?? 0);
 }
 
+/** The lower left corner, in lanes. */
+export function cornerOf(grid: Grid, wall: GridObject, custom: CustomData): { column: number; layer: number } {
+  const layer = custom.coordinates?.[1] ?? typedExtent(grid, wall.wallType)?.layer ?? grid.layer(wall.layer);
+  return { column: leftColumn(grid, wall, custom), layer };
+}
+
 export function addWall(launcher: Launcher, index: number, wall: GridObject, custom: CustomData): void {
   const { grid, bodies, settings, song } = launcher;
   const { isGame } = settings;
@@ -55,7 +61,7 @@ export function addWall(launcher: Launcher, index: number, wall: GridObject, cus
 
   const typed = typedExtent(grid, wall.wallType);
   const customLayer = custom.coordinates?.[1];
-  const layer = customLayer ?? typed?.layer ?? grid.layer(wall.layer);
+  const { column, layer } = cornerOf(grid, wall, custom);
   const maySink = settings.requiresNoodle || customLayer !== undefined || (grid.isExtended && layer < 0);
   const y = Math.max(BASE_Y + layer * LANE + grid.lift, maySink ? -Infinity : BASE_Y);
 
@@ -67,7 +73,7 @@ export function addWall(launcher: Launcher, index: number, wall: GridObject, cus
   const width = lanesWide * LANE * (isGame ? DRAWN_WIDTH : 1);
   const length = size?.[2] === undefined ? Math.abs(speed) * duration : size[2] * LANE;
 
-  launcher.place(body, xOf(leftColumn(grid, wall, custom) + (lanesWide - 1) / 2), y, FRONT_Z);
+  launcher.place(body, xOf(column + (lanesWide - 1) / 2), y, FRONT_Z);
   bodies.setFloats(body, layout.RECORD_SHAPE, width * (scale?.[0] ?? 1), 0, 0, height * (scale?.[1] ?? 1));
   bodies.setFloat(body, layout.RECORD_DEPTH, length * (scale?.[2] ?? 1));
   bodies.setFloat(body, layout.RECORD_KIND, INSTANCE_KINDS.wall);

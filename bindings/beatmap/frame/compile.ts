@@ -41,6 +41,7 @@ export function compileBeatmap(
     Int32Array.of(builder.node(model.timeline.players.get(target) ?? layout.NONE)),
   );
   writer.i32(layout.HEADER_HEAD_NODE, players[PLAYER_TARGETS.indexOf('Head')][0]);
+  writer.i32(layout.HEADER_ROOT_NODE, players[PLAYER_TARGETS.indexOf('Root')][0]);
   writer.f32(layout.HEADER_EYE_HEIGHT, stage.playerHeight - EYE_DEPTH);
   writer.f32(layout.HEADER_FLOOR_SPEED, jumps.floorSpeed);
   writer.f32(layout.HEADER_MISS_TIME, jumps.missTime);

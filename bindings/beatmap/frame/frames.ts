@@ -9,7 +9,16 @@ import type { Compiled } from './image-builder.js';
 import { INSTANCE_FLOATS } from './instance.js';
 
 interface Exports {
-  beginFrame(image: number, clock: number, speed: number, halfJump: number): number;
+  beginFrame(
+    image: number,
+    clock: number,
+    speed: number,
+    halfJump: number,
+    hasHead: number,
+    x: number,
+    y: number,
+    z: number,
+  ): number;
   writeInstances(out: number, count: number): void;
   writeNodeMatrices(image: number, clock: number, nodes: number, count: number, out: number): void;
 }
@@ -36,17 +45,21 @@ function currentAddress({ image, live, curves }: Compiled): number {
   return image.address();
 }
 
-/** `objects` is used if it is given, and must hold the most objects that can be live. */
+const NO_HEAD = [0, 0, 0];
+
+/** `head` is in world space. `objects` is used if it is given, and must hold the most objects that can be live. */
 export function writeFrame(
   compiled: Compiled,
   clock: number,
   { speed, halfJump }: Jump,
+  head: readonly number[] | undefined,
   out?: Float32Array,
   objects?: Uint32Array<ArrayBuffer>,
 ): BeatmapFrame<Float32Array> {
   const address = currentAddress(compiled);
   const { heap } = compiled.image;
-  const count = kernel(heap).beginFrame(address, clock, speed, halfJump);
+  const place = head ?? NO_HEAD;
+  const count = kernel(heap).beginFrame(address, clock, speed, halfJump, head ? 1 : 0, place[0], place[1], place[2]);
   const floats = count * INSTANCE_FLOATS;
   if (out !== undefined && out.length < floats) {
     throw outTooSmall(out.length, floats, { index: Math.floor(out.length / INSTANCE_FLOATS) });

@@ -1,9 +1,9 @@
 // The events that play point definitions.
 import { NONE } from '../../../assembly/beatmap/layout.js';
 import { describe } from '../../core/arguments.js';
-import { EASE_LINEAR, EASING_NAMES, easingNumber } from '../../points/easings.js';
 import type { EventSite, Site } from '../format/difficulty.js';
 import { COMPONENT_FIELDS, type Place, propertyKeys } from '../format/properties.js';
+import { roundToEven } from '../format/rounding.js';
 import { type PointUse, usesOfEvent } from '../format/uses.js';
 import { objectOr } from '../format/values.js';
 import { type Channel, channelEvent, channelOf, curveTimeAt, instantly, type Timing } from '../timing/channel.js';
@@ -146,7 +146,7 @@ function readTiming({ reader, tempo, timeline }: EventContext, event: EventSite,
   const { difficulty, report } = reader;
   const errors = report.errorCount;
   const beats = reader.fields.number(event.fields, difficulty.key('duration')) ?? 0;
-  const easing = readEasing(reader, event.fields);
+  const easing = reader.easing(event.fields, DISCARDS);
   const cycles = 1 + readRepeat(reader, event);
   if (report.errorCount > errors) return undefined;
   const start = tempo.clockAt(beat);
@@ -154,17 +154,6 @@ function readTiming({ reader, tempo, timeline }: EventContext, event: EventSite,
   if (!(duration > 0 && cycles > 0)) return instantly(start);
   timeline.end = Math.max(timeline.end, start + duration);
   return { start, duration, cycles, easing };
-}
-
-function readEasing({ difficulty, report }: Reader, site: Site): number {
-  const { data } = site;
-  const key = difficulty.key('easing');
-  const easing = data[key] == null ? EASE_LINEAR : easingNumber(data[key]);
-  if (easing === undefined) {
-    const message = `Expected one of the 32 easings, got ${describe(data[key])}; the game ${DISCARDS}`;
-    report.error('unknown-easing', [...site.path, key], message, report.suggest(data[key], EASING_NAMES));
-  }
-  return easing ?? EASE_LINEAR;
 }
 
 function readRepeat(reader: Reader, { type, fields }: EventSite): number {
@@ -178,8 +167,7 @@ function readRepeat(reader: Reader, { type, fields }: EventSite): number {
     return 0;
   }
   report.counts.repeatingEvents++;
-  // .NET rounds halves to the even neighbour.
-  const rounded = Math.abs(repeat % 1) === 0.5 ? 2 * Math.round(repeat / 2) : Math.round(repeat);
+  const rounded = roundToEven(repeat);
   if (rounded !== repeat)
     report.warn('fractional-repeat', path, `The game rounds a repeat of ${repeat} to ${rounded}`, `${rounded}`);
   return rounded;

@@ -16,7 +16,6 @@ import type { Reader } from './reader.js';
 /** Each track adds to the samples that a frame may need at once. */
 export const MAX_TRACKS_PER_OBJECT = 1000;
 
-const ANIMATION_KEYS = ['track', 'animation'];
 const NO_CURVES: readonly number[] = /* @__PURE__ */ OBJECT_PROPERTIES.map(() => NONE);
 const COLOR = /* @__PURE__ */ OBJECT_PROPERTIES.indexOf('color');
 const DROPS_COLOR = "drops the object's colour and its animation";
@@ -113,6 +112,11 @@ export class CustomDataReader {
     return list;
   }
 
+  /** All that `listOf` has made. */
+  lists(): Iterable<TrackList> {
+    return this.#lists.values();
+  }
+
   read(object: GridObject, site: ObjectSite): CustomData {
     const { custom } = site;
     if (custom === EMPTY_SITE) return this.#plain;
@@ -121,7 +125,6 @@ export class CustomDataReader {
     const keys = this.#keys;
     const data = new CustomData(this.#plain.list);
     this.hasSeenNoodle ||= Object.keys(custom.data).some((key) => this.#noodleKeys.includes(key));
-    reader.checkSpelling(custom, ANIMATION_KEYS);
     const losses = custom.data[keys.animation] == null ? undefined : this.#readAnimation(site, data);
     const color = readColor(reader, custom);
     const hasBadTracks = custom.data[keys.track] != null && !this.#readTracks(custom, data);

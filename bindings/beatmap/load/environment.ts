@@ -4,6 +4,7 @@ import type { Site } from '../format/difficulty.js';
 import { InnerSite } from '../format/sites.js';
 import { formatPath, isObject } from '../format/values.js';
 import { readColor, readTracks } from './custom-data.js';
+import { checkLookup } from './lookups.js';
 import type { StaticPose, TransformNode } from './model.js';
 import type { Reader } from './reader.js';
 import { pieceNode, readStaticPose, startOf } from './static-pose.js';
@@ -85,7 +86,7 @@ function readGeometry(reader: Reader, site: Site, materials: Map<string, Materia
   );
 }
 
-/** Leaves out geometry that the game cannot make. */
+/** Leaves out the statements that the game cannot follow. */
 export function readEnvironment(reader: Reader, isMirrored: boolean): Piece[] {
   const { difficulty, fields } = reader;
   const materials = readMaterials(reader);
@@ -102,7 +103,7 @@ export function readEnvironment(reader: Reader, isMirrored: boolean): Piece[] {
       geometry: isGeometry ? readGeometry(reader, difficulty.child(site, geometryKey), materials) : undefined,
     };
     const pose = readStaticPose(reader, site);
-    if (isGeometry && optional.geometry === undefined) continue;
+    if (isGeometry ? optional.geometry === undefined : !checkLookup(reader, site)) continue;
     const statement = { path: formatPath(site.path), ...optional, tracks: tracks.map((track) => track.name), pose };
     pieces.push({ statement, index: site.path.at(-1) as number, node: pieceNode(tracks, startOf(pose, isMirrored)) });
   }

@@ -54,7 +54,7 @@ export function readEvents(reader: Reader, tempo: Tempo, isMirrored: boolean): T
     timeline.end = Math.max(timeline.end, timeline.lastStart);
     reader.requirements.checkEvent(event);
     const play = readerOf(reader, event)?.({ reader, tempo, timeline, isMirrored }, event, beat);
-    if (play !== undefined) turns.push({ beat, play });
+    if (play !== undefined && !reader.requirements.ignores(event)) turns.push({ beat, play });
   });
   for (const { beat, play } of turns.sort((a, b) => a.beat - b.beat)) {
     report.beat = beat;

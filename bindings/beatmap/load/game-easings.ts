@@ -1,11 +1,11 @@
-// The easings of the base game, by their numbers in v4. They are Penner's, and so not all the same as Heck's.
+// The easings of the base game, by their numbers in v4. Most are Penner's, and so not all the same as Heck's.
 
 type Curve = (p: number) => number;
 
 const NONE = -1;
 const LINEAR = 0;
 const FORMS = 3;
-const FIRST_OWN = 100;
+const OVERSHOOT = 1.70158;
 
 const back = (overshoot: number) => (p: number) => p * p * ((overshoot + 1) * p - overshoot);
 const elastic = (period: number) => (p: number) =>
@@ -18,30 +18,33 @@ function bounce(p: number): number {
   return half * half - (x - middle) ** 2;
 }
 
-/** The In curve of each family from number 1 on, and the one that its InOut is made of, where that differs. */
-const FAMILIES: readonly (readonly [Curve, Curve?])[] = /* @__PURE__ */ (() => [
-  [(p) => p ** 2],
-  [(p) => 1 - Math.cos((Math.PI * p) / 2)],
-  [(p) => p ** 3],
-  [(p) => p ** 4],
-  [(p) => p ** 5],
-  [(p) => (p === 0 ? 0 : 2 ** (10 * p - 10))],
-  [(p) => 1 - Math.sqrt(1 - p * p)],
-  [back(1.70158), back(1.70158 * 1.525)],
-  [elastic(0.3), elastic(0.45)],
-  [bounce],
-])();
-/** The game's own InOut forms of Back, Elastic and Bounce are not public. The ordinary ones stand in. */
-const OWN_STAND_INS = [24, 27, 30];
+/** The In curve of each family by its first number, and the one that its InOut is made of, where that differs. */
+const FAMILIES: Readonly<Record<number, readonly [Curve, Curve?] | undefined>> = /* @__PURE__ */ (() => ({
+  1: [(p) => p ** 2],
+  19: [(p) => 1 - Math.sqrt(1 - p * p)],
+  22: [back(OVERSHOOT), back(OVERSHOOT * 1.525)],
+  25: [elastic(0.3), elastic(0.45)],
+  28: [bounce],
+}))();
 
-/** Undefined for a number that is no easing. */
+/** The game's own InOut forms of Back, Elastic and Bounce: a cubic, and then much like the Out form. */
+const OWN: Readonly<Record<number, Curve | undefined>> = {
+  100: (p) => (p < 0.517 ? 5.014 * p ** 3 : 1 - back(OVERSHOOT)(1 - 1.665 * (p - 0.4))),
+  101: (p) => (p < 0.3 ? 37.037 * p ** 3 : 1 + 2 ** (-10 * (p - 0.2)) * Math.sin((20 * Math.PI * p) / 3)),
+  102: (p) => (p < 4 / 11 ? 20.796 * p ** 3 : 1 - bounce(1 - p)),
+};
+
+/** Keeps the value until the end. */
+export const hold: Curve = (p) => Math.floor(p);
+
+/** Undefined for a number that the game has no easing for. Those are also 4 to 18, which the format lists. */
 export function gameEasing(number: number): Curve | undefined {
-  if (number === NONE) return Math.floor;
+  if (number === NONE) return hold;
   if (number === LINEAR) return (p) => p;
-  const index = (OWN_STAND_INS[number - FIRST_OWN] ?? number) - 1;
-  const family = Number.isInteger(index) ? FAMILIES[Math.floor(index / FORMS)] : undefined;
-  if (family === undefined) return undefined;
+  const form = (number - 1) % FORMS;
+  const family = Number.isInteger(number) ? FAMILIES[number - form] : undefined;
+  if (family === undefined) return OWN[number];
   const [curve, half = curve] = family;
   const forms: Curve[] = [curve, (p) => 1 - curve(1 - p), (p) => (p < 0.5 ? half(2 * p) / 2 : 1 - half(2 - 2 * p) / 2)];
-  return forms[index % FORMS];
+  return forms[form];
 }

@@ -2,6 +2,7 @@
 import type { ObjectSite } from '../format/difficulty.js';
 import type { Fields } from './fields.js';
 import { GridObject } from './grid-object.js';
+import { ObjectKeys } from './object-keys.js';
 import type { Reader } from './reader.js';
 import { V4Objects } from './v4-objects.js';
 
@@ -73,12 +74,14 @@ export function eachGridObject(
   const keys = isV2 ? V2_KEYS : V3_KEYS;
   const sliderKeys = isV2 ? V2_SLIDER_KEYS : V3_SLIDER_KEYS;
   const v4 = difficulty.version === 4 ? new V4Objects(reader) : undefined;
+  const objectKeys = new ObjectKeys(reader);
   for (const site of sites) {
     const object = new GridObject();
     object.type = TYPES[site.list.holds];
     const isSlider = object.type === 'arc' || object.type === 'chain';
     object.beat = fields.gameNumber(site, isSlider ? (v4 ? 'hb' : sliderKeys.beat) : keys.beat) ?? 0;
     report.beat = object.beat;
+    objectKeys.check(site);
     object.isFake = site.list.isFake || (isV2 && fields.boolean(site.custom, '_fake') === true);
     if (v4 === undefined) {
       if (isSlider) readSlider(fields, site, sliderKeys, object);

@@ -8,6 +8,7 @@ import { followTime } from '../flight/time-ends.js';
 import { Past } from '../timing/past.js';
 import { type Piece, readEnvironment } from './environment.js';
 import { readEvents } from './events.js';
+import { checkLights } from './lights.js';
 import type { Model, TransformNode } from './model.js';
 import type { ObjectList } from './object-list.js';
 import { type Objects, readObjects } from './objects.js';
@@ -15,6 +16,7 @@ import type { Settings } from './options.js';
 import { Reader } from './reader.js';
 import type { Report } from './report.js';
 import { readSong } from './song.js';
+import { restrictTracks } from './unlisted-mods.js';
 
 export interface Loaded {
   model: Model;
@@ -42,6 +44,8 @@ export function readModel(input: unknown, settings: Settings): Loaded {
   const { bodies, jumps } = read.launcher;
   const timeline = readEvents(reader, song.tempo, settings.leftHanded);
   const pieces = readEnvironment(reader, settings.leftHanded);
+  for (const list of read.customData.lists()) restrictTracks(list, settings);
+  checkLights(reader);
 
   const curves = { definitions: reader.curves.definitions, bases: reader.curves.bases };
   const known = knownBases(settings, jumps, song.songLength);
@@ -61,8 +65,9 @@ export function readModel(input: unknown, settings: Settings): Loaded {
   const songEnd = song.songLength && jumps.secondsPerTick ? song.songLength / jumps.secondsPerTick : undefined;
   if (settings.bpm !== undefined) followTime(bodies, jumps.floorTime, past);
   const lastClock = lastEnd(bodies, timeline.end, naturalEnd);
-  const movers = addAllGeometry(reader, read, pieces);
+  const movers = settings.runsChroma ? addAllGeometry(reader, read, pieces) : [];
   if (settings.bpm === undefined) bodies.count = 0;
+  read.objects.setLives(bodies);
   if (!holdLastValues(bodies, past)) {
     const message =
       'Too many live objects lose a value to null; here they go back to the default, where the game keeps it';
@@ -104,10 +109,14 @@ function addAllGeometry(
   for (const piece of pieces) {
     const { geometry, active } = piece.statement;
     if (geometry === undefined || active === false) continue;
-    const index = objects.add('geometry', 0, 0, true, customData.listOf(piece.node.stints[0].tracks), {
-      list,
-      index: piece.index,
-    });
+    const index = objects.add(
+      { type: 'geometry', beat: 0, duration: 0, fake: true },
+      customData.listOf(piece.node.stints[0].tracks),
+      {
+        list,
+        index: piece.index,
+      },
+    );
     const colorTracks = customData.listOf(geometry.colorTracks.map((name) => reader.declareTrack(name)));
     addGeometry(launcher.bodies, index, piece, colorTracks, movers);
   }

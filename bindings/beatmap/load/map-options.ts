@@ -3,8 +3,8 @@ import { expectArray, expectObject, expectString, mustBe } from '../../core/argu
 
 export interface MapOptions {
   /**
-   * The mods that Info.dat requires for the difficulty. Given, they are checked against its data, and Mapping
-   * Extensions values are decoded only if that mod is among them.
+   * The mods that Info.dat requires for the difficulty. Given, they are checked against its data, and frames leave
+   * out the data of a mod that is not listed, as the game does. Without them, all mods run.
    */
   requirements?: readonly string[];
   /** The mods that Info.dat suggests. */
@@ -24,9 +24,13 @@ export interface MapSettings extends Pick<MapOptions, 'requirements' | 'audioDat
   usesMappingExtensions: boolean;
   /** Undefined where the requirements are unknown. */
   requiresNoodle: boolean | undefined;
+  /** These two also hold where they are unknown. */
+  runsNoodle: boolean;
+  runsChroma: boolean;
 }
 
 export const NOODLE = 'Noodle Extensions';
+export const CHROMA = 'Chroma';
 export const MAPPING_EXTENSIONS = 'Mapping Extensions';
 
 function expectNames(name: string, names: unknown): void {
@@ -48,5 +52,7 @@ export function readMapOptions({ requirements, suggestions = [], audioData, audi
     audioDataFile,
     usesMappingExtensions: requirements?.includes(MAPPING_EXTENSIONS) ?? true,
     requiresNoodle: requirements?.includes(NOODLE),
+    runsNoodle: requirements?.includes(NOODLE) ?? true,
+    runsChroma: (requirements?.includes(CHROMA) ?? true) || suggestions.includes(CHROMA),
   };
 }

@@ -17,6 +17,24 @@ export interface BeatmapObject {
   path: string;
   /** Whether it is left out of the score. */
   fake: boolean;
+  /** The hand that cuts a note, an arc or a link. This and the next three are as played: left-handed mode mirrors them. */
+  saber?: 'left' | 'right';
+  /**
+   * Of a note, an arc's head or a link: 0 up, 1 down, 2 left, 3 right, 4 up left, 5 up right, 6 down left, 7 down right,
+   * or 8 for a dot, which every link is. An angle that a mod gives counts as the nearest of these.
+   */
+  direction?: number;
+  /**
+   * From 0 at the left to 3, with any fraction or excess that a mod gives. A wall's is that of its left edge, and an
+   * arc's or a link's that of its head. Geometry has none.
+   */
+  column?: number;
+  /** The same, from 0 at the bottom to 2. */
+  layer?: number;
+  /** The first beat at which frames hold it; -Infinity for geometry. Absent without a BPM, and if it never appears. */
+  spawnBeat?: number;
+  /** The first beat at which they hold it no longer; Infinity if it never leaves. Absent with `spawnBeat`. */
+  despawnBeat?: number;
 }
 
 /** The parts of the player that AssignPlayerToTrack can move. */

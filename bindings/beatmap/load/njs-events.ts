@@ -1,7 +1,7 @@
 // The events of v4.1 that change the note jump speed.
 import { lastAtOrBefore } from '../timing/search.js';
 import type { Tempo } from '../timing/tempo.js';
-import { gameEasing } from './game-easings.js';
+import { gameEasing, hold } from './game-easings.js';
 import type { Reader } from './reader.js';
 import { Table } from './tables.js';
 
@@ -13,8 +13,6 @@ export interface NjsEvent {
   ease: (p: number) => number;
 }
 
-const linear = (p: number) => p;
-
 /** In order of time. */
 export function readNjsEvents(reader: Reader, tempo: Tempo): NjsEvent[] {
   const { difficulty, fields, report } = reader;
@@ -23,14 +21,18 @@ export function readNjsEvents(reader: Reader, tempo: Tempo): NjsEvent[] {
     const number = fields.gameInteger(row, 'e') ?? 0;
     const ease = gameEasing(number);
     if (ease === undefined) {
-      report.warn('unknown-easing', [...row.path, 'e'], `The game has no easing ${number}; here it is linear`);
+      report.warn(
+        'unknown-easing',
+        [...row.path, 'e'],
+        `The game has no easing ${number}; here the speed holds until the event`,
+      );
     }
     return { change: fields.gameNumber(row, 'd') ?? 0, holds: fields.gameInteger(row, 'p') === 1, ease };
   });
   const events: (NjsEvent & { holds: boolean })[] = [];
   reader.each(difficulty.items(difficulty.root, 'njsEvents'), (site, beat) => {
     const row = table.rowOf(site, 'i');
-    if (row !== undefined) events.push({ ...row, clock: tempo.clockAt(beat), ease: row.ease ?? linear });
+    if (row !== undefined) events.push({ ...row, clock: tempo.clockAt(beat), ease: row.ease ?? hold });
   });
   let before = 0;
   return events

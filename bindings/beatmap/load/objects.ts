@@ -1,8 +1,8 @@
 // Reads the notes, bombs, walls, arcs and chains.
-import * as layout from '../../../assembly/beatmap/layout.js';
 import { MAX_LIST_LENGTH } from '../files/jsonc.js';
 import { type Arc, addArc } from '../flight/arcs.js';
-import { addLinks, expectFewLinks } from '../flight/chains.js';
+import { addLinks, attachArcsToChains, expectFewLinks } from '../flight/chains.js';
+import { factsOf } from '../flight/facts.js';
 import { Launcher } from '../flight/launcher.js';
 import { addNote, WaitingNotes } from '../flight/notes.js';
 import { placeRows } from '../flight/rows.js';
@@ -13,10 +13,12 @@ import { listOr } from '../format/values.js';
 import { OBJECT_LISTS } from '../format/versions.js';
 import { CustomDataReader } from './custom-data.js';
 import { eachGridObject } from './grid-objects.js';
+import { LateComers } from './late-comers.js';
 import { ObjectList } from './object-list.js';
 import type { Settings } from './options.js';
 import type { Reader } from './reader.js';
 import type { Song } from './song.js';
+import { restrictCustomData } from './unlisted-mods.js';
 
 export interface Objects {
   objects: ObjectList;
@@ -45,11 +47,17 @@ export function readObjects(reader: Reader, song: Song, settings: Settings): Obj
   eachGridObject(reader, reader.takeObjects(), (object, site) => {
     const { type } = object;
     const custom = customData.read(object, site);
+    if (object.isFake && !settings.runsNoodle) {
+      // Only Noodle reads v3's lists of fakes. In v2 the object is there without it, and counts.
+      if (site.list.isFake) return;
+      object.isFake = false;
+    }
+    restrictCustomData(custom, settings);
     if (type === 'arc' || type === 'chain') {
       sliders.push(sliderOf(launcher, object, custom, site));
       return;
     }
-    const index = objects.add(type, object.beat, object.duration, object.isFake, custom.list, site);
+    const index = objects.add(factsOf(launcher.grid, object, custom), custom.list, site);
     if (type === 'wall') addWall(launcher, index, object, custom);
     else addNote(launcher, index, object, custom, waiting);
   });
@@ -57,25 +65,25 @@ export function readObjects(reader: Reader, song: Song, settings: Settings): Obj
   const arcs = new Map<number, Arc>();
   const isNoodle = settings.requiresNoodle ?? customData.hasSeenNoodle;
   expectFewLinks(sliders);
-  const ends = sliders.flatMap(({ object, head, tail }) => (object.type === 'arc' ? [head, tail] : [head]));
-  placeRows(launcher, waiting, ends, isNoodle);
+  placeRows(
+    launcher,
+    waiting,
+    sliders.flatMap(({ head, tail }) => [head, tail]),
+    isNoodle,
+  );
+  attachArcsToChains(launcher, sliders);
+  const { bodies, grid } = launcher;
+  const lateComers = isNoodle ? new LateComers(launcher, objects, reader.report) : undefined;
+  lateComers?.skipEach();
   for (const slider of sliders) {
-    const { type, beat, tailBeat, isFake } = slider.object;
-    if (type === 'chain') addLinks(launcher, objects, slider, isNoodle);
+    const { object, custom, site } = slider;
+    const firstBody = bodies.count;
+    if (object.type === 'chain') addLinks(launcher, objects, slider, isNoodle);
     else {
-      const index = objects.add('arc', beat, tailBeat - beat, isFake, slider.custom.list, slider.site);
+      const index = objects.add(factsOf(grid, object, custom), custom.list, site);
       arcs.set(index, addArc(launcher, index, slider, isNoodle));
     }
+    lateComers?.skipSlider(slider, firstBody);
   }
-  if (isNoodle && settings.isGame) skipLateComers(launcher);
   return { objects, launcher, customData, arcs };
-}
-
-/** Noodle spawns nothing that lies before the song, or whose time is over by its spawn. */
-function skipLateComers({ bodies }: Launcher): void {
-  for (let body = 0; body < bodies.count; body++) {
-    const hit = bodies.hitOf(body);
-    const isOver = hit + bodies.float(body, layout.RECORD_DURATION) <= bodies.spawns[body];
-    if (hit < 0 || isOver) bodies.ends[body] = bodies.spawns[body];
-  }
 }

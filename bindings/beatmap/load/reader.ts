@@ -1,4 +1,5 @@
 import { describe } from '../../core/arguments.js';
+import { EASE_LINEAR, EASING_NAMES, easingNumber } from '../../points/easings.js';
 import { warningAbout } from '../diagnostic.js';
 import { readJsonArgument } from '../files/json.js';
 import { Difficulty, type ObjectSite, refuseLongList, type Site, underscored } from '../format/difficulty.js';
@@ -41,7 +42,7 @@ export class Reader {
     });
     this.#ownsJson = json !== input;
     this.difficulty = new Difficulty(json, (path, expected, actual) => this.report.badValue(path, expected, actual));
-    this.checkSpelling(this.difficulty.custom, ['customEvents', 'pointDefinitions']);
+    this.#checkSpelling(this.difficulty.custom, ['customEvents', 'pointDefinitions']);
     checkMisplacedData(this.difficulty, this.report);
     this.requirements = new Requirements(this.difficulty, this.report, settings);
     this.curves = new CurveTable(this.difficulty, this.report);
@@ -89,8 +90,23 @@ export class Reader {
     });
   }
 
+  /**
+   * The number of the easing that `site` names. Linear if it names none, or, after an error, an unknown one.
+   * @param loss What the game does then, to end the message.
+   */
+  easing(site: Site, loss: string): number {
+    const key = this.difficulty.key('easing');
+    const name = site.data[key];
+    const easing = name == null ? EASE_LINEAR : easingNumber(name);
+    if (easing === undefined) {
+      const message = `Expected one of the 32 easings, got ${describe(name)}; the game ${loss}`;
+      this.report.error('unknown-easing', [...site.path, key], message, this.report.suggest(name, EASING_NAMES));
+    }
+    return easing ?? EASE_LINEAR;
+  }
+
   /** Reports each of `v3Keys` that `site` spells as the other version does. */
-  checkSpelling(site: Site, v3Keys: readonly string[]): void {
+  #checkSpelling(site: Site, v3Keys: readonly string[]): void {
     const { version } = this.difficulty;
     for (const v3Key of v3Keys) {
       const wrongKey = version === 2 ? v3Key : underscored(v3Key);

@@ -1,13 +1,13 @@
 // A mod acts only on a difficulty for which Info.dat lists it. Each one that is not listed gets one warning.
+import { COLUMNS, LAYERS } from '../flight/grid.js';
 import type { Difficulty, EventSite, ObjectSite, Site } from '../format/difficulty.js';
 import { propertyKeys } from '../format/properties.js';
 import { EMPTY_SITE } from '../format/sites.js';
 import { type JsonPath, listOr, objectOr } from '../format/values.js';
 import type { GridObject } from './grid-object.js';
-import { MAPPING_EXTENSIONS, type MapSettings, NOODLE } from './map-options.js';
+import { CHROMA, MAPPING_EXTENSIONS, type MapSettings, NOODLE } from './map-options.js';
 import type { Report } from './report.js';
 
-const CHROMA = 'Chroma';
 const VIVIFY = 'Vivify';
 
 /** Mapping Extensions reads a number from here on as thousandths, or as degrees. */
@@ -55,8 +55,9 @@ export class Requirements {
   constructor(
     readonly difficulty: Difficulty,
     readonly report: Report,
-    { requirements, suggestions }: MapSettings,
+    readonly settings: MapSettings,
   ) {
+    const { requirements, suggestions } = settings;
     const properties = [...NOODLE_TRACK_PROPERTIES, ...(difficulty.version === 2 ? [] : V3_NOODLE_TRACK_PROPERTIES)];
     this.#noodleTrackKeys = properties.map((name) => difficulty.key(name));
     this.#noodleFields = NOODLE_FIELDS.map(([v3Key, v2Key]) => difficulty.key(v3Key, v2Key));
@@ -76,6 +77,7 @@ export class Requirements {
   }
 
   checkObject(object: GridObject, site: ObjectSite): void {
+    if (!this.settings.usesMappingExtensions) this.#checkGrid(object, site);
     const unlisted = this.#unlisted;
     if (unlisted.size === 0) return;
     const { column, layer, direction, width, height, wallType = 0 } = object;
@@ -88,6 +90,26 @@ export class Requirements {
     const colorKey = this.difficulty.key('color');
     if (custom.data[colorKey] != null) this.#need(CHROMA, custom, colorKey);
     this.#checkPaths(custom, this.difficulty.key('animation'));
+  }
+
+  /** Whether an event that would move objects or the player does nothing, for want of Noodle. */
+  ignores({ type }: EventSite): boolean {
+    return !this.settings.runsNoodle && EVENT_MODS.get(type) === NOODLE;
+  }
+
+  /** For a key of Chroma's in the custom data of a light event. */
+  checkLight(custom: Site, key: string): void {
+    this.#need(CHROMA, custom, key);
+  }
+
+  /** Walls may stand anywhere, and so may what Noodle places. */
+  #checkGrid({ type, column, layer }: GridObject, site: ObjectSite): void {
+    const isOnGrid = column >= 0 && column < COLUMNS && layer >= 0 && layer < LAYERS;
+    if (isOnGrid || type === 'wall' || Math.max(Math.abs(column), Math.abs(layer)) >= EXTENDED) return;
+    if (this.settings.runsNoodle && site.custom.data[this.difficulty.key('coordinates', '_position')] != null) return;
+    const grid = `columns 0 to ${COLUMNS - 1} and layers 0 to ${LAYERS - 1}`;
+    const message = `Column ${column}, layer ${layer} is outside the game's ${grid}, and Info.dat does not require ${MAPPING_EXTENSIONS}`;
+    this.report.warn('off-grid', site.path, message);
   }
 
   checkEvent(event: EventSite): void {

@@ -5,9 +5,9 @@ import {
   applied,
   blend,
   clamp,
+  composed,
   euler,
   IDENTITY,
-  lookRotation,
   mirroredTurn,
   mirroredVector,
   plus,
@@ -15,17 +15,27 @@ import {
   rotation,
   scaled,
   scaling,
+  shortestArc,
   translation,
   transposed,
   unit,
 } from './maths.js';
 import { floorOf, listObjects, X } from './objects.js';
 import { KINDS, listOf, ReferenceTracks } from './tracks.js';
-import { ReferenceTransforms, turnOf, worldOf } from './transforms.js';
+import { inverseOf, ReferenceTransforms, turnOf, worldOf } from './transforms.js';
 
 export const COLORS = { left: [1, 0, 0, 1], right: [0, 0, 1, 1], bomb: [0.5, 0.5, 0.5, 1], wall: [1, 0, 1, 0.5] };
 const PRIMITIVES = ['Cube', 'Sphere', 'Cylinder', 'Capsule', 'Plane', 'Quad', 'Triangle'];
-const NJS_EASINGS = { [-1]: (p) => Math.floor(p), 0: (p) => p, 1: EASINGS.easeInQuad, 2: EASINGS.easeOutQuad };
+const outBounce = (t) => {
+  const [middle, floor] = t < 2 / 2.75 ? [1.5, 0.75] : t < 2.5 / 2.75 ? [2.25, 0.9375] : [2.625, 0.984375];
+  return 7.5625 * (t - middle / 2.75) ** 2 + floor;
+};
+const NJS_EASINGS = {
+  ...{ [-1]: () => 0, 0: (p) => p, 1: EASINGS.easeInQuad, 2: EASINGS.easeOutQuad, 7: () => 0 },
+  100: (t, u = 1.665 * (t - 0.4) - 1) => (t < 0.517 ? 5.014 * t ** 3 : 1 + 2.70158 * u ** 3 + 1.70158 * u ** 2),
+  101: (t) => (t < 0.3 ? 37.037 * t ** 3 : 1 + 2 ** (-10 * (t - 0.2)) * Math.sin((20 * Math.PI * t) / 3)),
+  102: (t) => (t < 4 / 11 ? 20.796 * t ** 3 : outBounce(t)),
+};
 /** The game's table, kept apart from the library's copy so that a slip in either shows. */
 const WOBBLES = [
   [-0.954, -0.118, 0.274],
@@ -43,9 +53,11 @@ const WOBBLES = [
 const FRAME = 1 / 250;
 const INSTANT = 2e-7;
 
+const nearestEven = (value) => Math.round(value + (Math.floor(value) % 2 === 0 ? -1e-6 : 1e-6));
 const sum = (terms) => terms.reduce(plus, [0, 0, 0]);
 const times = (terms, neutral) => terms.reduce((a, b) => a.map((value, i) => value * b[i]), neutral);
 
+/** `options.head` stands for `setBase('baseHeadPosition')`. */
 export class ReferenceFrames {
   constructor(difficulty, options) {
     const map = asV3(difficulty, options.audioData);
@@ -98,7 +110,9 @@ export class ReferenceFrames {
       for (let step = FRAME / 2; step > 1e-10; step /= 2) if (isDue(spawn - step)) spawn -= step;
     }
     const end = hit + duration + this.jumpOf(object, Infinity).T * (type === 'arc' ? 0.5 : 1);
-    const isSkipped = object.isSkipped || (object.skipsWhenOver && spawn >= hit + duration);
+    const isSkipped =
+      object.isSkipped ||
+      (object.skipsWhenOver && spawn - hit + (object.headHit ?? hit) >= (object.tail?.hit ?? hit + duration));
     return { spawn, flies: spawn + (type === 'arc' ? 0 : floor), end: isSkipped ? spawn : end };
   }
 
@@ -213,7 +227,16 @@ export class ReferenceFrames {
     ];
   }
 
-  positionOf(object, now, progress) {
+  /** How far the head's step along the lane has moved the object. */
+  followOf({ T, flown }, lane) {
+    const { head } = this.options;
+    if (!head || !this.isGame) return 0;
+    const p = flown / (2 * T);
+    const lean = applied(product(transposed(lane), inverseOf(this.transforms.player.Root)), head);
+    return lean[2] * (Math.min(1, 2 * p) * (1 - p) + p);
+  }
+
+  positionOf(object, now, progress, lane) {
     const definite = this.termsOf(object, 'definitePosition', now, progress.placeLife);
     const offsets = this.termsOf(
       object,
@@ -222,7 +245,8 @@ export class ReferenceFrames {
       definite.length > 0 ? progress.placeLife : progress.life,
     );
     const offset = scaled(mirroredVector(sum([...definite, ...offsets]), this.side), 0.6);
-    if (definite.length === 0) return { place: plus(this.flightOf(object, progress), offset) };
+    if (definite.length === 0)
+      return { place: sum([this.flightOf(object, progress), offset, [0, 0, this.followOf(progress, lane)]]) };
     const grid =
       object.type === 'wall' ? [object.x, object.y] : object.type === 'arc' ? [0, 0] : [X(object.column), object.peak];
     return { place: plus([...grid, progress.behind ?? 0], offset), isDefinite: true };
@@ -233,7 +257,7 @@ export class ReferenceFrames {
     const last = quaternionOf([0, 0, object.degrees]);
     if (!this.isGame || object.data.disableNoteLook) return last;
     const isChainPart = object.type === 'chainLink' || object.sliders?.includes('chain');
-    const pick = Math.round(10 * object.hit + 2 * X(object.column) + 2 * floorOf(object.startLayer) + 1e-6);
+    const pick = nearestEven(10 * object.hit + 2 * X(object.column) + 2 * floorOf(object.startLayer));
     const middle = isChainPart
       ? last
       : quaternionOf(plus([0, 0, object.degrees], scaled(WOBBLES[Math.abs(pick) % 10], 20)));
@@ -245,10 +269,12 @@ export class ReferenceFrames {
     if (isChainPart || object.type === 'bomb' || p === 0) return turnAt(p);
 
     const atHit = p < 0.5 ? progress : { ...progress, flown: progress.T, life: 0.5, placeLife: 0.5 };
-    const world = applied(product(worldOf(parent), lane), this.positionOf(object, now, atHit).place);
-    const eye = applied(worldOf(this.transforms.player.Head), [0, (this.options.playerHeight ?? 1.8) - 0.1, 0]);
+    const world = applied(product(worldOf(parent), lane), this.positionOf(object, now, atHit, lane).place);
+    const eye =
+      this.options.head ??
+      applied(worldOf(this.transforms.player.Head), [0, (this.options.playerHeight ?? 1.8) - 0.1, 0]);
     const [x, y, z] = applied(transposed(product(turnOf(parent), lane)), plus(world, scaled(eye, -1)), 0);
-    const look = lookRotation([x, 0.2 * y, z], rotation(turnAt(Math.min(p, 0.375))).slice(4, 7));
+    const look = composed(shortestArc([x, 0.2 * y, z]), last);
     return unit(plus(scaled(turnAt(p), 1 - 2 * p), scaled(look, dot(turnAt(p), look) < 0 ? -2 * p : 2 * p)));
   }
 
@@ -261,7 +287,7 @@ export class ReferenceFrames {
     const parent = this.transforms.parentOf(object.tracks, object.spawn);
     const yaw = data.worldRotation ?? object.yaw;
     const lane = turned(typeof yaw === 'number' ? [0, yaw, 0] : yaw, 'offsetWorldRotation');
-    const { place, isDefinite } = this.positionOf(object, now, progress);
+    const { place, isDefinite } = this.positionOf(object, now, progress, lane);
     const scales = terms('scale');
     let mesh = IDENTITY;
     if (type === 'wall') {
@@ -302,12 +328,16 @@ export class ReferenceFrames {
     const [headRise, tailRise] = [
       [arc, flown],
       [arc.tail, flown - arc.duration],
-    ].map(([{ note, peak }, age]) => {
+    ].map(([{ startLayer, peak }, age]) => {
       const p = clamp(age / (2 * T), 0, 0.5);
-      return note && this.isGame ? (floorOf(note.startLayer) - peak) * (1 - 4 * p * (1 - p)) : 0;
+      return startLayer !== undefined && this.isGame ? (floorOf(startLayer) - peak) * (1 - 4 * p * (1 - p)) : 0;
     });
     const riseOf = (along) => (along === 0 ? headRise : along === 1 ? tailRise : (headRise + tailRise) / 2);
-    return arc.points.flatMap(([x, y, along]) => [x, y + riseOf(along), along * v * arc.duration]);
+    return arc.points.flatMap(([x, y, along]) => [
+      x,
+      y + riseOf(along),
+      (this.isGame ? 0.225 : 0) + along * v * arc.duration,
+    ]);
   }
 }
 

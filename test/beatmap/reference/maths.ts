@@ -49,6 +49,20 @@ export const unit = (vector) => scaled(vector, 1 / Math.hypot(...vector));
 
 const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 
+/** The quaternion that turns +z onto `direction` by the least angle. Where there is no least, it turns about y. */
+export function shortestArc([x, y, z]) {
+  const across = Math.hypot(x, y);
+  const half = (across === 0 && z === 0 ? Math.PI / 2 : Math.atan2(across, z)) / 2;
+  return [...scaled(across === 0 ? [0, 1, 0] : unit(cross([0, 0, 1], [x, y, z])), Math.sin(half)), Math.cos(half)];
+}
+
+/** The quaternion that turns by `first`, and then by `second`. */
+export function composed(second, first) {
+  const [a, b] = [second.slice(0, 3), first.slice(0, 3)];
+  const along = a.reduce((total, value, i) => total + value * b[i], 0);
+  return [...plus(plus(scaled(a, first[3]), scaled(b, second[3])), cross(a, b)), second[3] * first[3] - along];
+}
+
 /** Unity's LookRotation, as a quaternion. */
 export function lookRotation(forward, up) {
   const z = unit(forward);

@@ -100,7 +100,20 @@ export function listObjects(map, tracks, { placement, leftHanded, playerHeight =
       if (end.note) end.note.sliders = [...(end.note.sliders ?? []), slider.type];
     }
   }
-  for (const row of rows) arrangeRow(row, isNoodle, mirror, isGame);
+  const ends = sliders.flatMap((slider) => [slider, slider.tail]);
+  for (const row of rows) {
+    const mayFlip = isNoodle || !ends.some((end) => Math.abs(row[0].hit - end.hit) <= 0.001);
+    arrangeRow(row, mayFlip, mirror, isGame);
+  }
+  const chains = sliders.filter(({ type }) => type === 'chain');
+  for (const chain of chains)
+    chain.startLayer = (chain.data.disableNoteGravity ? undefined : chain.note?.startLayer) ?? chain.layer;
+  for (const arc of sliders.filter(({ type }) => type === 'arc')) {
+    const endsHere = ({ tail }) =>
+      Math.abs(tail.hit - arc.hit) <= 0.001 && tail.column === arc.column && tail.layer === arc.layer;
+    arc.startLayer = (arc.note ?? chains.findLast(endsHere))?.startLayer;
+    arc.tail.startLayer = arc.tail.note?.startLayer;
+  }
   const geometry = (custom.environment ?? []).flatMap(({ geometry: shape, active }, piece) => {
     const material = custom.materials?.[shape?.material] ?? shape?.material;
     return shape && active !== false ? [{ type: 'geometry', shape: shape.type, piece, data: material }] : [];
@@ -133,11 +146,11 @@ function wallOf({ fields: { x = 0, y = 0, w = 0, h = 0, wallType = 0 }, data }, 
   };
 }
 
-function arrangeRow(row, isNoodle, mirror, snaps) {
+function arrangeRow(row, mayFlip, mirror, snaps) {
   const colored = row.filter(({ type }) => type === 'note');
   const [red, blue] = ['left', 'right'].map((color) => colored.filter((note) => note.color === color));
   const isPair = red.length === 1 && blue.length === 1;
-  const flips = isPair && red[0].column > blue[0].column && (isNoodle || colored.every((note) => !note.sliders));
+  const flips = isPair && red[0].column > blue[0].column && mayFlip;
   for (const [index, note] of row.entries()) {
     const isBelow = (other, i) =>
       other.column === note.column && (other.layer < note.layer || (other.layer === note.layer && i < index));
@@ -171,10 +184,10 @@ function linksOf(chain) {
     data,
   } = chain;
   const [from, to] = [chain, tail].map(({ column, peak }) => [X(column), peak]);
-  const control = plus(from, scaled(directionOf(chain), Math.hypot(to[0] - from[0], to[1] - from[1]) / 2));
+  const control = plus(from, scaled(pointing(chain.base), Math.hypot(to[0] - from[0], to[1] - from[1]) / 2));
   return Array.from({ length: Math.max(sc - 1, 0) }, (_, i) => {
     const q = (i + 1) / (sc - 1);
-    const t = q * (s || 1);
+    const t = q * (s >= 0.001 ? s : 1);
     const weighted = (...weights) => [from, control, to].map((point, k) => scaled(point, weights[k])).reduce(plus);
     const [x, peak] = weighted((1 - t) ** 2, 2 * t * (1 - t), t * t);
     const tangent = weighted(t - 1, 1 - 2 * t, t);
@@ -190,7 +203,7 @@ function linksOf(chain) {
         flipSide: 0,
         data: { ...data, scale: undefined },
       },
-      startLayer: (data.disableNoteGravity ? undefined : chain.note?.startLayer) ?? chain.layer,
+      headHit: chain.hit,
       degrees: Math.hypot(...tangent) < 1e-9 ? chain.base : angleOf(tangent),
     };
   });
@@ -201,21 +214,20 @@ function arcOf(arc, side) {
     fields: { mu = 0, tmu = 0, m = 0 },
     tail,
   } = arc;
-  const head = plus([X(arc.column), arc.peak], scaled(directionOf(arc), arc.note ? 0.225 : 0));
-  const end = plus([X(tail.column), tail.peak], scaled(directionOf(tail), tail.note ? -0.225 : 0));
+  const head = plus([X(arc.column), arc.peak], scaled(directionOf(arc), arc.startLayer === undefined ? 0.0225 : 0.225));
+  const end = plus([X(tail.column), tail.peak], scaled(directionOf(tail), tail.note ? -0.225 : -0.0225));
   const first = plus(head, scaled(directionOf(arc), 2.5 * mu));
   const last = plus(end, scaled(directionOf(tail), -2.5 * tmu));
   const middle = [];
   if (
     (m === 1 || m === 2) &&
     arc.column === tail.column &&
-    !arc.isDot &&
-    !tail.isDot &&
-    (arc.base - tail.base) % 180 === 0
+    arc.isDot === tail.isDot &&
+    (arc.isDot || (arc.base - tail.base) % 180 === 0)
   ) {
     const anchor = plus(
       scaled(plus(head, end), 0.5),
-      scaled(pointing(arc.base + ((m === 1) === side > 0 ? -90 : 90)), 2.5),
+      scaled(pointing(arc.base + ((m === 1) === side > 0 ? -90 : 90)), arc.isDot ? 0 : 2.5),
     );
     const handle = anchor.map((value, i) => {
       const sum = Math.abs(value - first[i]) + Math.abs(value - last[i]);

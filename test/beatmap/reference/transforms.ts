@@ -24,7 +24,7 @@ export const worldOf = (node) => (node ? product(worldOf(node.parent), localOf(n
 export const turnOf = (node) => (node ? product(turnOf(node.parent), node.turn) : IDENTITY);
 const depthOf = (node) => (node ? 1 + depthOf(node.parent) : 0);
 
-function inverseOf(node) {
+export function inverseOf(node) {
   if (!node) return IDENTITY;
   const shrink = scaling(node.scale.map((value) => (value === 0 ? 0 : 1 / value)));
   return product(shrink, transposed(node.turn), translation(scaled(node.position, -1)), inverseOf(node.parent));
