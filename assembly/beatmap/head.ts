@@ -35,7 +35,8 @@ function volume(a: v128, b: v128, c: v128): f32 {
 }
 
 /** Takes the head in world space, once the root's node is placed. Objects do not follow the root itself. */
-export function placeHead(head: v128): void {
+export function placeHead(x: f32, y: f32, z: f32): void {
+  const head = f32x4(x, y, z, 1);
   const root = matrixOf(HEADER_ROOT_NODE);
   const right = v128.load(root);
   const up = v128.load(root, 16);

@@ -72,7 +72,7 @@ export function beginFrame(
   if (hasHead) requestNode(load<i32>(image, HEADER_ROOT_NODE));
   flushChannels();
   placeNodes();
-  if (hasHead) placeHead(f32x4(headX, headY, headZ, 1));
+  if (hasHead) placeHead(headX, headY, headZ);
   return count;
 }
 

@@ -141,6 +141,103 @@ mapTest('a map opens from its folder, its files or its zip, whatever else is the
   expect([await page.inputValue('#bpm'), await text('bpm-note'), await text('message-text')]).toEqual(['150', '', '']);
 });
 
+mapTest('a typed BPM says where a difficulty overrules it, and can be taken back', async (viewer) => {
+  const { page, drop, text, expectText } = viewer;
+  const typeBpm = (keys) => page.press('#bpm', 'ControlOrMeta+a').then(() => page.keyboard.type(keys));
+  const state = () => Promise.all(['beat', 'diagnostic-count', 'bpm-note'].map(text));
+  const bpmData = [
+    { si: 0, ei: 4000, sb: 0, eb: 8 },
+    { si: 4000, ei: 60_000, sb: 8, eb: 64 },
+  ];
+  await drop({
+    'Info.dat': JSON.stringify({
+      song: { title: 'Four' },
+      audio: { bpm: 120, audioDataFilename: 'AudioData.dat' },
+      difficultyBeatmaps: [{ characteristic: 'Standard', difficulty: 'Hard', beatmapDataFilename: 'Hard.dat' }],
+    }),
+    'AudioData.dat': JSON.stringify({ version: '4.0.0', songSampleCount: 60_000, songFrequency: 1000, bpmData }),
+    'Hard.dat': JSON.stringify({ version: '4.0.0', colorNotes: [{ b: 41 }], colorNotesData: [{}] }),
+  });
+  await expectText('beatmap-title').toBe('Four');
+  const before = await state();
+  expect(before).toEqual(['Beat 40.00 / 64 · 0:36', 'None', '']);
+  await typeBpm('150\n');
+  await expectText('bpm-note').toMatch(/^This difficulty sets its own tempo, which starts at 120\./);
+  await typeBpm('120\n');
+  await expect.poll(state, { timeout: PATIENCE }).toEqual(before);
+
+  for (const [b, notice] of [
+    [0, /own tempo, which starts at 200\./],
+    [20, /own tempo later on/],
+  ]) {
+    await drop({ [`From${b}.dat`]: JSON.stringify({ ...JSON.parse(difficulty(0)), bpmEvents: [{ b, m: 200 }] }) });
+    await expectText('beatmap-title').toBe(`From${b}.dat`);
+    await typeBpm('100\n');
+    await expectText('bpm-note').toMatch(notice);
+  }
+});
+
+mapTest('a missing song, a missing difficulty and a second zip are named', async (viewer) => {
+  const { page, drag, drop, text, expectText } = viewer;
+  const files = (title, names, song) => ({ 'Info.dat': info(title, names, {}, song), 'Hard.dat': difficulty(0) });
+  await drag([writeFolder({ ...files('Silent', ['Hard'], 'song.egg'), 'preview.wav': silence(1) })]);
+  await expectText('message-text').toMatch(/^The song song\.egg is not there/);
+  expect([await text('beatmap-title'), await page.isVisible('#sound')]).toEqual(['Silent', false]);
+
+  await drag([writeFolder(files('Short', ['Easy', 'Hard']))]);
+  await expectText('message-text').toMatch(/^Showing Hard.*\nEasy\.dat: .*not there$/);
+
+  await drop({ 'a.zip': zip(files('First', ['Hard'])), 'b.zip': zip(files('Second', ['Hard'])) });
+  await expectText('message-text').toBe('Not opened: b.zip. Open one at a time.');
+  expect(await text('beatmap-title')).toBe('First');
+});
+
+mapTest('the bar spans the map and the whole song, and a far problem can still be reached', async (viewer) => {
+  const { page, drop, text, expectText } = viewer;
+  await drop({
+    'Far.dat': difficulty(0, [{ b: 99_999, t: 'AnimateTrack', d: { track: 'a', disolve: [1], scale: [1, 1, 1] } }]),
+  });
+  await expectText('beatmap-title').toBe('Far.dat');
+  expect(await page.getAttribute('#scrubber', 'max')).toBe('66');
+  await page.click('#diagnostics button');
+  expect(await text('beat')).toMatch(/^Beat 99999\.00 \/ 66 /);
+  await page.keyboard.press('ArrowLeft');
+  expect(await text('beat')).toMatch(/^Beat 66\.00 /);
+  await drop({ 'long.wav': silence(50) });
+  await expectText('beat').toMatch(/ \/ 100 /);
+
+  await page.evaluate(() => {
+    const { start } = AudioBufferSourceNode.prototype;
+    window.starts = [];
+    AudioBufferSourceNode.prototype.start = function (when, offset) {
+      starts.push(offset);
+      start.call(this, when, offset);
+    };
+  });
+  await drop({ 'Empty.dat': '{ "version": "3.3.0" }', 'short.wav': silence(1) });
+  await expectText('beat').toMatch(/^Beat 0\.00 \/ 2 /);
+  await page.keyboard.press('Space');
+  await expectText('beat').toMatch(/^Beat 2\.00 /);
+  expect([await text('play'), await page.evaluate('starts.length')]).toEqual(['Play', 1]);
+});
+
+mapTest('keys look around a 360 map', async ({ page, drop, picture, expectText }) => {
+  await drop({ 'Around.dat': JSON.stringify({ ...JSON.parse(difficulty(0)), rotationEvents: [{ b: 0, r: 90 }] }) });
+  await expectText('beatmap-title').toBe('Around.dat');
+  async function after(keys) {
+    for (const key of keys) await page.keyboard.press(key);
+    return picture();
+  }
+  const ahead = await picture();
+  const right = await after('dddddd');
+  expect([share(ahead, isRed), share(right, isRed) > 0.0003]).toEqual([0, true]);
+  for (const [there, back] of ['ws', 'ad', '-+']) {
+    expect(difference(right, await after(there))).toBeGreaterThan(0);
+    expect(difference(right, await after(back))).toBe(0);
+  }
+  expect(difference(ahead, await after('r'))).toBe(0);
+});
+
 viewerTest('the song starts where the beat is, sets its pace, and stops with it', async (viewer) => {
   const { page, open, drop, text, expectText } = viewer;
   await page.addInitScript(() => {
@@ -162,7 +259,7 @@ viewerTest('the song starts where the beat is, sets its pace, and stops with it'
   });
   const expectLastSound = () => expect.poll(() => page.evaluate('sounds.at(-1)'), { timeout: PATIENCE });
   await open('?scale=0.2#curve');
-  const files = { 'Info.dat': info('Song', ['Easy']), 'Easy.dat': difficulty(0) };
+  const files = { 'Info.dat': info('Song', ['Easy'], {}, 'song.egg'), 'Easy.dat': difficulty(0) };
   await drop({ 'map.zip': zip({ ...files, 'song.egg': 'OggS, but no more' }) });
   await expectText('message-text').toMatch(/^song\.egg is damaged/);
   expect([await text('beatmap-title'), await page.isVisible('#sound')]).toEqual(['Song', false]);

@@ -11,10 +11,10 @@ export const difficulty = (color, customEvents = []) =>
     customData: { customEvents },
   });
 
-export const info = (title, names, customData = {}) =>
+export const info = (title, names, customData = {}, song = '') =>
   JSON.stringify({
     _songName: title,
-    _songFilename: 'song.egg',
+    _songFilename: song,
     _beatsPerMinute: 90,
     _difficultyBeatmapSets: [
       {

@@ -21,7 +21,7 @@ function driverFor(page, session, device) {
   /** Drags files and folders in from outside the browser, over the picture, and lets go after `moves` moves. */
   async function drag(paths, moves = 2) {
     const data = { items: [], files: paths, dragOperationsMask: 1 };
-    const send = (type, step) => session.send('Input.dispatchDragEvent', { type, x: 330 + 3 * step, y: 200, data });
+    const send = (type, step) => session.send('Input.dispatchDragEvent', { type, x: 300 + 3 * step, y: 200, data });
     await send('dragEnter', 0);
     for (let step = 1; step <= moves; step++) {
       await send('dragOver', step);

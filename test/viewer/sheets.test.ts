@@ -23,6 +23,19 @@ viewerTest('a curve is plotted as it is typed, with its problems, and is never r
     3,
   ]);
   expect(await problemsOf('[[0, 0], [1, 1, "ease<b>"]]')).toContain('ease<b>');
+  for (const [slip, cause] of [
+    ['[[0,0],[1,1]];', 'semicolon'],
+    ['[[+1,0]]', 'no + sign'],
+    ['[[01,0]]', 'extra 0'],
+    ['[[.5,0]]', '0 before the point'],
+    ['[[1.,0]]', 'digit after'],
+    ['[[1/3,0]]', 'plain number'],
+    ["[[0,0,'easeStep']]", 'straight double quotes'],
+    ['[[0,0,easeStep]]', 'Words need double quotes'],
+    ['[[0,0 1]]', 'comma'],
+  ]) {
+    expect(await problemsOf(slip), slip).toContain(cause);
+  }
   const unfinished = '[[0, 0]\n [1, 1]]';
   expect([await problemsOf(unfinished), await dots()]).toEqual(['Error at line 2, column 2A comma is missing', 3]);
 
@@ -34,6 +47,24 @@ viewerTest('a curve is plotted as it is typed, with its problems, and is never r
   await page.click('#presets button:text("Yours 1")');
   expect([await page.inputValue('#property'), await page.inputValue('#definition')]).toEqual(['dissolve', unfinished]);
   expect(await asksBeforeLeaving()).toBe(true);
+});
+
+viewerTest('the plot stays in view beside thirty warnings', async ({ page, open }) => {
+  await open('#curve');
+  for (const [width, height] of [
+    [1100, 700],
+    [375, 667],
+    [667, 375],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await page.click('#presets button:text("Easings")');
+    const before = await page.locator('#plot').boundingBox();
+    await page.press('#definition', 'ControlOrMeta+a');
+    await page.keyboard.insertText(JSON.stringify(Array.from({ length: 30 }, (_, i) => [i, 0, 0, i / 30, `flag${i}`])));
+    await page.locator('#curve-problems li').nth(29).scrollIntoViewIfNeeded();
+    expect(await page.locator('#plot').boundingBox()).toEqual(before);
+    expect(before.y + before.height).toBeLessThanOrEqual(height);
+  }
 });
 
 viewerTest(
@@ -48,14 +79,20 @@ viewerTest(
     await expectText('benchmark-status').toBe('Done.');
     await page.fill('#benchmark-filter', '');
     await page.click('#run-benchmark');
-    await expectText('benchmark-status').toMatch(/^Running/);
+    await expectText('benchmark-status').toMatch(/^Running .* [1-9]\d+ more to go$/);
     await expect.poll(() => page.workers(), { timeout: PATIENCE }).toHaveLength(1);
     await page.click('#run-benchmark');
     await expectText('benchmark-status').toBe('Stopped.');
 
     await page.fill('#benchmark-filter', 'no such case');
     await page.click('#run-benchmark');
-    await expectText('benchmark-status').toBe('No case matches the filter.');
+    await expectText('benchmark-status').toMatch(/^No case matches the filter/);
+    await page.click('#benchmark-names button:text-is("beatmap/load-corpus")');
+    await expectText('benchmark-status').toMatch(/^Done\. Left out.*: 1\.$/);
+    expect([await page.inputValue('#benchmark-filter'), await page.isVisible('#benchmark-names')]).toEqual([
+      'beatmap/load-corpus',
+      false,
+    ]);
   },
 );
 

@@ -27,6 +27,8 @@ export interface MapPackage {
   song?: { file: string; read(): Promise<Uint8Array<ArrayBuffer>> };
   /** Without an Info.dat, they have only `file` and `read`, and what an AudioData.dat gives. */
   difficulties: MapDifficulty[];
+  /** The paths of the song and the difficulties that Info.dat names and the package lacks. Absent if there are none. */
+  missingFiles?: string[];
   /** Warnings about Info.dat. Absent if there are none. */
   diagnostics?: Diagnostic[];
 }
@@ -101,10 +103,13 @@ export async function findMap(allFiles: readonly MapFile[]): Promise<MapPackage>
     return { ...difficulty, ...audio, file: file.name, read: file.read };
   };
   const song = songFile && find(songFile);
+  const listed = [...(songFile ? [songFile] : []), ...difficulties.map(({ file }) => file)];
+  const missingFiles = listed.filter((name) => !find(name)).map((name) => folder + name);
   return {
     title,
     ...(song && { song: { file: song.name, read: song.read } }),
     difficulties: difficulties.map(locate),
+    ...(missingFiles.length > 0 && { missingFiles }),
     ...(diagnostics && { diagnostics }),
   };
 }

@@ -11,6 +11,11 @@ export class Song {
     return this.#buffer !== undefined;
   }
 
+  /** Its length, or 0. */
+  get seconds(): number {
+    return this.#buffer?.duration ?? 0;
+  }
+
   /** Keeps the song that it has if the new one cannot be decoded. */
   async load(bytes: Uint8Array<ArrayBuffer>): Promise<void> {
     // An offline context may decode before the user has pressed anything. Decoding takes the bytes away.

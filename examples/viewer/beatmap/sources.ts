@@ -1,5 +1,5 @@
 import { type BeatmapOptions, type MapPackage, openMapFiles, openMapZip, readMapInfo } from 'kinevox/beatmap';
-import type { GivenFile } from '../shell/given-files.js';
+import { type GivenFile, leftOutNotice } from '../shell/given-files.js';
 import { SAMPLE_TIMING, sampleMap } from './sample-map.js';
 
 /** A difficulty that can be picked, with what Info.dat says of it. */
@@ -17,6 +17,8 @@ export interface OpenedMap extends Pick<MapPackage, 'song' | 'diagnostics'> {
   sources: Source[];
   /** What the user typed in place of the map's own BPM. It holds for all difficulties. */
   typedBpm?: number;
+  /** What was missing or left out, apart from difficulties. */
+  notices?: string[];
 }
 
 export const SAMPLE_MAP: OpenedMap = {
@@ -25,6 +27,7 @@ export const SAMPLE_MAP: OpenedMap = {
 };
 
 const baseName = (path: string) => path.replace(/^.*[\\/]/, '');
+const isDat = ({ name }: GivenFile) => /\.dat$/i.test(name);
 const isInfo = ({ name }: GivenFile) => /^info\.dat$/i.test(baseName(name));
 
 /** Files that the user picked one by one are meant as difficulties, whatever they are called and Info.dat lists. */
@@ -35,9 +38,8 @@ async function openPickedFiles(files: GivenFile[]): Promise<MapPackage> {
   return { title, difficulties: others.map(({ name, read }) => ({ file: name, bpm, read })) };
 }
 
-async function openPackage(files: GivenFile[]): Promise<MapPackage> {
-  const zip = files.find(({ kind }) => kind === 'zip');
-  if (!files.some(({ name }) => /\.dat$/i.test(name))) return zip ? openMapZip(zip.blob) : openPickedFiles(files);
+async function openUnzipped(files: GivenFile[]): Promise<MapPackage> {
+  if (!files.some(isDat)) return openPickedFiles(files);
   const found = await openMapFiles(files);
   const hasListed = found.difficulties.some(({ file }) => files.some(({ name }) => name === file));
   return hasListed || files.some(({ name }) => name.includes('/')) ? found : openPickedFiles(files);
@@ -45,15 +47,33 @@ async function openPackage(files: GivenFile[]): Promise<MapPackage> {
 
 /** Finds the map in a zip, a folder, or some of a folder's files. */
 export async function openMap(files: GivenFile[]): Promise<OpenedMap> {
-  const { title, difficulties, song, diagnostics } = await openPackage(files);
+  const zips = files.filter(({ kind }) => kind === 'zip');
+  const zip = files.some(isDat) ? undefined : zips.at(0);
+  const found = zip ? await openMapZip(zip.blob) : await openUnzipped(files);
+  const { title, difficulties, diagnostics, missingFiles = [] } = found;
   if (difficulties.length === 0) throw new Error('Its Info.dat lists no difficulties.');
-  const sources = difficulties.map((each) => ({
-    ...each,
-    file: baseName(each.file),
-    label: each.difficulty ? `${each.difficulty} (${each.characteristic})` : baseName(each.file),
-  }));
+  const sources = difficulties.map(
+    (each): Source => ({
+      ...each,
+      file: baseName(each.file),
+      label: each.difficulty ? `${each.difficulty} (${each.characteristic})` : baseName(each.file),
+      flaw: missingFiles.includes(each.file) ? 'cannot be opened' : undefined,
+    }),
+  );
   const name = sources.length === 1 ? sources[0].file : files[0].name.split('/')[0];
-  return { title: title || name, sources, song: song ?? songAmong(files), diagnostics };
+  const missingSong = missingFiles.find((file) => !difficulties.some((each) => each.file === file));
+  // A sound that was given beside a zip or a folder is meant as the song. One among the map's files may be its preview.
+  const isPacked = zip !== undefined || difficulties[0].file.includes('/');
+  const isApart = (file: GivenFile) => isPacked && !file.name.includes('/');
+  const song = found.song ?? songAmong(missingSong === undefined ? files : files.filter(isApart));
+  const notices =
+    song || !missingSong
+      ? []
+      : [`The song ${baseName(missingSong)} is not there. Drop a sound file to play it instead.`];
+  // A map's folder often holds a zip of itself.
+  const leftOut = zips.filter((each) => each !== zip && (zip !== undefined || !each.name.includes('/')));
+  if (leftOut.length > 0) notices.push(leftOutNotice(leftOut));
+  return { title: title || name, sources, song, diagnostics, notices };
 }
 
 export function songAmong(files: GivenFile[]): OpenedMap['song'] {

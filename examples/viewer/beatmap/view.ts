@@ -1,5 +1,5 @@
 import { type Beatmap, INSTANCE_FLOATS } from 'kinevox/beatmap';
-import { mat4 } from 'wgpu-matrix';
+import { mat4, vec3 } from 'wgpu-matrix';
 import type { GpuView } from '../shell/device.js';
 import { element, formatCount, messageOf, setText, showMessage } from '../shell/dom.js';
 import type { GivenFile } from '../shell/given-files.js';
@@ -7,18 +7,14 @@ import { focusPicture } from '../shell/keys.js';
 import { Screen } from '../shell/screen.js';
 import { batchFrame } from './batches.js';
 import { listDiagnostics } from './diagnostics.js';
-import { type Difficulty, emptyNotice, loadBestDifficulty, loadDifficulty } from './difficulty.js';
-import { Look } from './look.js';
+import { bpmNotice, type Difficulty, emptyNotice, loadBestDifficulty, loadDifficulty } from './difficulty.js';
+import { EYES, Look } from './look.js';
+import { Playback } from './playback.js';
 import { BeatmapRenderer } from './renderer.js';
 import { type OpenedMap, openMap, SAMPLE_MAP, songAmong } from './sources.js';
-import { Transport } from './transport.js';
 
 const [MIN_BPM, MAX_BPM] = [1, 10_000];
 const SAMPLE_BEAT = 4;
-
-/** A problem can lie past the end of the song, and must still be reached. */
-const endOf = ({ endBeat, diagnostics }: Beatmap) =>
-  diagnostics.reduce((end, { beat = 0 }) => Math.max(end, beat), endBeat);
 
 /** One beat ahead of the first note, or else of the first object, so that the first picture is not an empty stage. */
 function openingBeat({ objects }: Beatmap): number {
@@ -31,7 +27,8 @@ export class BeatmapView implements GpuView {
   readonly #canvas = element<HTMLCanvasElement>('beatmap-canvas');
   readonly #choice = element<HTMLSelectElement>('difficulty');
   readonly #bpm = element<HTMLInputElement>('bpm');
-  readonly #transport = new Transport();
+  readonly #playback = new Playback();
+  readonly #transport = this.#playback.transport;
   readonly #look = new Look(this.#canvas, () => this.#transport.toggle());
   #gpu?: { screen: Screen; renderer: BeatmapRenderer };
   #shown?: Difficulty & { out: Float32Array<ArrayBuffer> };
@@ -46,7 +43,8 @@ export class BeatmapView implements GpuView {
     this.#bpm.addEventListener('keydown', ({ key }) => key === 'Enter' && this.#isBpmValid() && focusPicture());
     this.#bpm.onchange = () => {
       if (this.#shown && this.#isBpmValid()) {
-        this.#shown.map.typedBpm = this.#bpm.valueAsNumber;
+        const { map, choice } = this.#shown;
+        map.typedBpm = this.#bpm.valueAsNumber === map.sources[choice].bpm ? undefined : this.#bpm.valueAsNumber;
         void this.#reload();
       }
       this.#noteBpm();
@@ -61,8 +59,8 @@ export class BeatmapView implements GpuView {
     }
     const map = await openMap(files);
     const { difficulty, notices } = await loadBestDifficulty(map);
-    await this.#transport.setSong(undefined);
-    notices.push(...(await this.#loadSong(map.song)));
+    await this.#playback.setSong(undefined);
+    notices.push(...(map.notices ?? []), ...(await this.#loadSong(map.song)));
     this.#loads++;
     this.#show(difficulty);
     this.#look.reset();
@@ -75,7 +73,7 @@ export class BeatmapView implements GpuView {
   }
 
   rest(): void {
-    this.#transport.rest();
+    this.#playback.rest();
   }
 
   async frame(seconds: number): Promise<void> {
@@ -86,13 +84,14 @@ export class BeatmapView implements GpuView {
     const { beatmap, out } = this.#shown;
     this.#transport.advance(seconds);
     if (this.#transport.isPlaying) beatmap.advance(seconds);
-    const [{ beat }, { matrix }] = [this.#transport, this.#look];
+    const [{ position: beat }, { matrix }] = [this.#transport, this.#look];
     const settings = `${beat} ${matrix}`;
     const hasChanged = settings !== this.#drawn;
     this.#drawn = settings;
     await this.#gpu?.screen.frame(hasChanged, (texture) => {
-      const frame = beatmap.frame(beat, out);
       const head = beatmap.playerMatrix(beat, 'Head') ?? beatmap.playerMatrix(beat) ?? mat4.identity();
+      beatmap.setBase('baseHeadPosition', vec3.transformMat4(EYES, head));
+      const frame = beatmap.frame(beat, out);
       this.#gpu?.renderer.draw(texture, batchFrame(beatmap, beat, frame), mat4.multiply(head, matrix));
       setText('live-objects', formatCount(frame.count));
     });
@@ -101,7 +100,7 @@ export class BeatmapView implements GpuView {
   /** Returns what there is to tell. A map is worth seeing without its song. */
   async #loadSong(song: OpenedMap['song']): Promise<string[]> {
     try {
-      await this.#transport.setSong(await song?.read());
+      await this.#playback.setSong(await song?.read());
       return [];
     } catch {
       return [`${song?.file} is damaged, or is a kind of sound that this browser cannot play.`];
@@ -132,11 +131,8 @@ export class BeatmapView implements GpuView {
     this.#listChoices(difficulty);
     this.#bpm.valueAsNumber = bpm;
     this.#noteBpm();
-    this.#transport.setTiming(beatmap, endOf(beatmap));
-    listDiagnostics([...(map.diagnostics ?? []), ...beatmap.diagnostics], (beat) => {
-      this.#transport.pause();
-      this.#transport.seek(beat);
-    });
+    this.#playback.setBeatmap(beatmap);
+    listDiagnostics([...(map.diagnostics ?? []), ...beatmap.diagnostics], (beat) => this.#transport.visit(beat));
   }
 
   #listChoices({ map, choice }: Difficulty): void {
@@ -150,12 +146,10 @@ export class BeatmapView implements GpuView {
   }
 
   #noteBpm(): void {
-    const { map, choice = 0, bpm } = this.#shown ?? {};
-    const isValid = this.#isBpmValid() || this.#bpm.valueAsNumber === bpm;
-    const isGuessed = (map?.typedBpm ?? map?.sources[choice].bpm) === undefined;
-    const guess = isGuessed ? 'The BPM is a guess. Type it, or open the whole map with its Info.dat.' : '';
+    const isValid = this.#isBpmValid() || this.#bpm.valueAsNumber === this.#shown?.bpm;
+    const notice = this.#shown ? bpmNotice(this.#shown) : '';
     this.#bpm.ariaInvalid = String(!isValid);
     element('bpm-note').className = isValid ? '' : 'error';
-    setText('bpm-note', isValid ? guess : `The BPM must be a number from ${MIN_BPM} to ${formatCount(MAX_BPM)}.`);
+    setText('bpm-note', isValid ? notice : `The BPM must be a number from ${MIN_BPM} to ${formatCount(MAX_BPM)}.`);
   }
 }

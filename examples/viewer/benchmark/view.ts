@@ -18,6 +18,7 @@ function resultRow({ name, description, unit, wasm, js }: BenchmarkResult): HTML
 }
 
 export function startBenchmarkView(): void {
+  const filter = element<HTMLInputElement>('benchmark-filter');
   let worker: Worker | undefined;
 
   function stop(status: string): void {
@@ -27,21 +28,32 @@ export function startBenchmarkView(): void {
     setText('benchmark-status', status);
   }
 
+  function buttonFor(name: string): HTMLElement {
+    const onclick = () => {
+      filter.value = name;
+      start();
+    };
+    return create('button', { onclick }, name);
+  }
+
   function start(): void {
     worker?.terminate();
-    element('benchmark-results').replaceChildren();
+    for (const list of ['benchmark-names', 'benchmark-results']) element(list).replaceChildren();
     setText('run-benchmark', 'Stop');
     setText('benchmark-status', 'Loading…');
     worker = new Worker('benchmark/worker.js', { type: 'module' });
     worker.onerror = () => stop('The benchmark could not be loaded.');
     worker.onmessage = ({ data }: MessageEvent<Report>) => {
-      if ('running' in data) setText('benchmark-status', `Running ${data.running}…`);
+      if ('running' in data) setText('benchmark-status', `Running ${data.running}… ${data.left} more to go`);
       else if ('result' in data) element('benchmark-results').append(resultRow(data.result));
-      else stop(data.finished);
+      else {
+        stop(data.finished);
+        element('benchmark-names').append(...(data.names ?? []).map(buttonFor));
+      }
     };
-    worker.postMessage(element<HTMLInputElement>('benchmark-filter').value.trim());
+    worker.postMessage(filter.value.trim());
   }
 
-  element('benchmark-filter').addEventListener('keydown', ({ key }) => key === 'Enter' && start());
+  filter.addEventListener('keydown', ({ key }) => key === 'Enter' && start());
   element('run-benchmark').onclick = () => (worker ? stop('Stopped.') : start());
 }

@@ -12,23 +12,33 @@ export interface BenchmarkResult {
   js: number;
 }
 
-export type Report = { running: string } | { result: BenchmarkResult } | { finished: string };
+export type Report =
+  | { running: string; left: number }
+  | { result: BenchmarkResult }
+  /** `names` are the cases to choose from, if the filter matched none. */
+  | { finished: string; names?: string[] };
 
 const report = (message: Report) => postMessage(message);
 
-async function run(filter: string): Promise<string> {
-  let count = 0;
+async function run(filter: string): Promise<Report> {
   const words = filter.toLowerCase().split(/\s+/);
-  for (const benchCase of cases.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)))) {
+  const chosen = cases.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)));
+  if (chosen.length === 0) {
+    return { finished: 'No case matches the filter. Choose one of these:', names: cases.map(({ name }) => name) };
+  }
+  let skipped = 0;
+  for (const [index, benchCase] of chosen.entries()) {
     const { name, description, unit } = benchCase;
-    report({ running: name });
+    report({ running: name, left: chosen.length - index - 1 });
     const result = await runCase(benchCase, BARE_ENVIRONMENT, { effort: QUICK_EFFORT });
     const [wasm, js] = ['kinevox', 'js'].map((role) => result?.timings.find((each) => each.role === role)?.nanoseconds);
-    if (wasm === undefined || js === undefined) continue;
-    report({ result: { name, description, unit, wasm, js } });
-    count++;
+    if (wasm === undefined || js === undefined) skipped++;
+    else report({ result: { name, description, unit, wasm, js } });
   }
-  return count === 0 ? 'No case matches the filter.' : 'Done.';
+  return {
+    finished: skipped === 0 ? 'Done.' : `Done. Left out, for want of real files or other libraries: ${skipped}.`,
+  };
 }
 
-self.onmessage = async ({ data }: MessageEvent<string>) => report({ finished: await run(data).catch(String) });
+self.onmessage = async ({ data }: MessageEvent<string>) =>
+  report(await run(data).catch((error) => ({ finished: String(error) })));

@@ -9,18 +9,37 @@ const SYNTAX_ADVICE: Record<string, string | undefined> = {
   CommaExpected: 'A comma is missing',
   CloseBracketExpected: 'A closing ] is missing',
   ValueExpected: 'A number, a word in quotes or a [ should come here',
-  InvalidSymbol: 'Words need double quotes, and fractions a 0 before the point',
   UnexpectedEndOfString: 'A closing quote is missing',
   EndOfFileExpected: 'There is more after the end. A list of points needs one [ ] round them all',
 };
+/** The parser names what it expected. These name what stands there: the text from the start of the faulty word on. */
+const SLIPS: [start: RegExp, advice: string][] = [
+  [/^;/, 'A semicolon is no part of JSON. Leave it out'],
+  [/^\+[\d.]/, 'A number takes no + sign. Leave it out'],
+  [/^-?0\d/, 'A number must not start with an extra 0'],
+  [/^-?\.\d/, 'A fraction needs a 0 before the point'],
+  [/^-?\d+\.(?!\d)/, 'A number needs a digit after its point'],
+  [/^-?[\d.]+(?:[*/+-]|[a-df-z]|e(?![-+]?\d))/i, 'Only a plain number can stand here, without a sum or a unit'],
+  [/^[−–—]/, 'A minus sign must be a plain -'],
+  [/^['`‘’“”]/, 'Words need straight double quotes'],
+  [/^[({]/, 'Points go between [ and ]'],
+  [/^-?(?:NaN|Infinity)/, 'A number must be finite'],
+  [/^(?!true|false|null)[a-z_]/i, 'Words need double quotes'],
+];
+/** Longer than any number that somebody types. */
+const WORD_REACH = 40;
 /** The game animates this on paths only, and the others that the editor offers on tracks too. */
 const PATH_ONLY = 'definitePosition';
 
 function syntaxProblem(text: string, { error, offset }: ParseError): CurveProblem {
   const lines = text.slice(0, offset).split('\n');
+  // The parser reads 01 as two numbers, and so points into the middle of a word.
+  const before = text.slice(Math.max(offset - WORD_REACH, 0), offset);
+  const starts = [offset - (before.match(/[\w.+-]*$/)?.[0].length ?? 0), offset];
+  const slip = SLIPS.find(([start]) => starts.some((at) => start.test(text.slice(at, offset + WORD_REACH))));
   return {
     severity: 'error',
-    message: SYNTAX_ADVICE[printParseErrorCode(error)] ?? 'This is not valid JSON',
+    message: slip?.[1] ?? SYNTAX_ADVICE[printParseErrorCode(error)] ?? 'This is not valid JSON',
     place: `at line ${lines.length}, column ${lines[lines.length - 1].length + 1}`,
   };
 }

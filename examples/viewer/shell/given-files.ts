@@ -24,6 +24,14 @@ function given(name: string, blob: Blob): GivenFile {
   return { name, kind, blob, read: async () => new Uint8Array(await blob.arrayBuffer()) };
 }
 
+const MAX_NAMED = 5;
+
+export function leftOutNotice(files: GivenFile[]): string {
+  const names = files.slice(0, MAX_NAMED).map(({ name }) => name);
+  const more = files.length > MAX_NAMED ? ` and ${files.length - MAX_NAMED} more` : '';
+  return `Not opened: ${names.join(', ')}${more}. Open one at a time.`;
+}
+
 /** A single file with an unknown ending, such as `Expert.dat.bak`, goes by its first bytes. */
 export async function fromFiles(files: File[]): Promise<GivenFile[]> {
   const all = files.map((file) => given(file.webkitRelativePath || file.name, file));

@@ -5,7 +5,7 @@ function isForControl({ target, key }: KeyboardEvent): boolean {
   const is = (selector: string) => target instanceof Element && target.matches(selector);
   if (is('select, textarea, [type=number], [type=search]')) return true;
   if (key === ' ') return is('button:not(#diagnostics *), summary, [type=checkbox]');
-  return /^(Arrow|Page|Home|End)/.test(key) && is('[role=tab], [type=range]:not(#scrubber)');
+  return /^(Arrow|Page|Home|End)/.test(key) && is('[role=tab], [type=range]:not(.transport *)');
 }
 
 /** Calls `press` for the keys that go down while `tab` is shown. It returns whether the key was one of its own. */
