@@ -1,13 +1,12 @@
 // What the shaders need for sparse grids, beside the scene's own buffers.
 import { PATH_COUNT } from '../../assembly/voxel/march/layout.js';
 import type { Heap } from '../core/heap.js';
-import { sparseMetaOf } from '../voxel/boxes/box-record.js';
 import { marchKernels } from '../voxel/march/kernel.js';
 import type { GridState } from '../voxel/storage/scene-state.js';
 
 /** By place in `scene.grids`. */
 export function packSparseMetas(grids: readonly GridState[]): Int32Array<ArrayBuffer> {
-  return Int32Array.from(grids, sparseMetaOf);
+  return Int32Array.from(grids, (grid) => grid.privateMeta);
 }
 
 /** For each view, the bits of a word that have 0 on the axis that it looks along, and how far the other word moves. */
