@@ -1,5 +1,6 @@
 import type { Arena } from '../core/arena.js';
 import { expectArray, mustBe, outTooSmall } from '../core/arguments.js';
+import type { Heap } from '../core/heap.js';
 import { Image } from '../core/image.js';
 import type { CurveSetBuilder } from './compile/builder.js';
 import type { LiveCurves } from './compile/live-curves.js';
@@ -12,8 +13,8 @@ export class CurveSet {
   readonly live: LiveCurves;
   readonly count: number;
   readonly bytes: number;
-  /** Views of the results of a few samples in the staging window, by their count. */
-  readonly windowViews: (Float32Array | undefined)[] = [];
+  /** Views of the results of a few samples in the staging window of the last heap, by their count. */
+  window: { heap: Heap; views: (Float32Array | undefined)[] } | undefined;
 
   constructor(builder: CurveSetBuilder, arena: Arena | undefined) {
     const tables = builder.finish();

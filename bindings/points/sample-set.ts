@@ -38,8 +38,10 @@ function sampleFew(set: CurveSet, ids: Uint32Array, times: Float32Array, out: Fl
   }
   const isGood = kernel(heap).sampleGoodIds(address, IDS_SLOT, TIMES_SLOT, OUT_SLOT, count, set.count);
   if (!isGood) throw idOutOfRange(ids, set.count);
-  set.windowViews[count] ??= new Float32Array(heap.buffer, OUT_SLOT, count * SAMPLE_FLOATS);
-  out.set(set.windowViews[count]);
+  if (set.window?.heap !== heap) set.window = { heap, views: [] };
+  const { views } = set.window;
+  views[count] ??= new Float32Array(heap.buffer, OUT_SLOT, count * SAMPLE_FLOATS);
+  out.set(views[count]);
 }
 
 function sampleInRuns(set: CurveSet, ids: Uint32Array, times: Float32Array, out: Float32Array): void {
