@@ -1,5 +1,4 @@
 // Samples a compiled set of curves: the tables of assembly/points/layout.ts, word for word.
-// WGSL need not keep infinities or denormals, and the bounds of pieces hold both. So times are compared as integers.
 
 @group(0) @binding(0) var<storage, read> kinevoxCurveTables: array<vec4u>;
 
@@ -24,12 +23,6 @@ fn kinevoxCurveVector(at: u32) -> vec4f {
   return bitcast<vec4f>(kinevoxCurveTables[at]);
 }
 
-// Integers in the order of the floats with these bits. Both zeros give 0.
-fn kinevoxFloatRanks(bits: vec4u) -> vec4i {
-  let magnitudes = vec4i(bits & vec4u(0x7fffffff));
-  return select(magnitudes, -magnitudes, bits > vec4u(0x7fffffff));
-}
-
 // The index of the first vector of the piece that covers the time of this rank.
 fn kinevoxFindPiece(root: u32, rank: vec4i) -> u32 {
   var offset = root;
@@ -51,7 +44,8 @@ fn kinevoxEaseFraction(fraction: f32, mode: u32, rows: u32) -> f32 {
   let position = fraction * f32(mode & kinevoxModeCellsMask);
   let cell = floor(position);
   let terms = kinevoxCurveVector(rows + row + u32(cell));
-  let x = position - cell;
+  // A fused multiply-add leaves `position` unrounded here, which could put this just before the cell.
+  let x = max(position - cell, 0);
   let value = (terms.x + x * terms.y) + (x * x) * (terms.z + x * terms.w);
   let circ = (mode & kinevoxModeCircMask) >> kinevoxModeCircShift;
   if (circ == 0) { return value; }
@@ -75,8 +69,8 @@ fn kinevoxHsvToRgb(hsva: vec4f) -> vec4f {
   return vec4f(select(rgb, vec3f(), isBlack), hsva.w);
 }
 
-// The value of curve `id` at `time`, as `Curves.sample` gives it. An id that the set lacks gives NaNs.
-fn kinevoxSample(id: u32, time: f32) -> vec4f {
+// `kinevoxSample` for the bits of a time.
+fn kinevoxSampleBits(id: u32, timeBits: u32) -> vec4f {
   const infinityBits = 0x7f800000u;
   const nanBits = 0x7fc00000u;
   let header = kinevoxCurveTables[0];
@@ -84,7 +78,6 @@ fn kinevoxSample(id: u32, time: f32) -> vec4f {
   let rows = header.y;
   if (id >= (rows - roots) / kinevoxSlotBytes) { return bitcast<vec4f>(vec4u(id | nanBits)); }
 
-  let timeBits = bitcast<u32>(time);
   let isNan = (timeBits & 0x7fffffff) > infinityBits;
   // As minus infinity, NaN finds the first piece: a constant, which says how many lanes the curve uses.
   let rank = kinevoxFloatRanks(vec4u(select(timeBits, 0x80000000u | infinityBits, isNan)));
@@ -96,10 +89,9 @@ fn kinevoxSample(id: u32, time: f32) -> vec4f {
     return bitcast<vec4f>(select(kinevoxCurveTables[piece + 1], vec4u(timeBits), isUsed & vec4<bool>(isNan)));
   }
 
-  let elapsed = time - bitcast<f32>(head.x);
-  let duration = bitcast<f32>(head.y);
-  // A GPU's division is not exact, and the time of a key must give exactly 1.
-  let fraction = select(saturate(elapsed / duration), 1.0, elapsed >= duration);
+  // The time, the start and the duration.
+  let scaled = kinevoxScaleTimes(vec3u(timeBits, head.xy), head.y);
+  let fraction = kinevoxFraction(scaled.x - scaled.y, scaled.z);
   let s = kinevoxEaseFraction(fraction, mode, rows / 16);
   let arc = bitcast<f32>(head.w);
   let base = kinevoxCurveVector(piece + 1);
@@ -116,4 +108,9 @@ fn kinevoxSample(id: u32, time: f32) -> vec4f {
   let value = base + s * delta;
   if ((mode & kinevoxModeHsv) != 0) { return kinevoxHsvToRgb(value); }
   return value;
+}
+
+// The value of curve `id` at `time`, as `Curves.sample` gives it. An id that the set lacks gives NaNs.
+fn kinevoxSample(id: u32, time: f32) -> vec4f {
+  return kinevoxSampleBits(id, bitcast<u32>(time));
 }

@@ -5,5 +5,5 @@
 @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) thread: vec3u) {
   let count = arrayLength(&samples);
   if (thread.x >= count) { return; }
-  samples[thread.x] = kinevoxSample(requests[thread.x], bitcast<f32>(requests[count + thread.x]));
+  samples[thread.x] = kinevoxSampleBits(requests[thread.x], requests[count + thread.x]);
 }

@@ -1,4 +1,5 @@
 import curves from './curves.wgsl';
+import times from './times.wgsl';
 
 /**
  * The curve sampler as WGSL, to put in front of your own. It declares `kinevoxSample(id: u32, time: f32) -> vec4f`, for
@@ -7,4 +8,4 @@ import curves from './curves.wgsl';
  * @example
  * const module = device.createShaderModule({ code: CURVES_WGSL + myShader });
  */
-export const CURVES_WGSL: string = curves;
+export const CURVES_WGSL: string = times + curves;
