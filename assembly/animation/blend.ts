@@ -1,11 +1,15 @@
-// Blends a layer's other pose into its first, each lane by its own weight. A weight of 0 changes no value.
+// Blends a range of a sheet's second pose into its first, each lane by its own weight. A weight of 0 changes no value.
+// `shares` is the address of the weights, and `isAdditive` that of a vector with all ones in the additive lanes.
 import { addProduct } from '../core/lanes';
 import { add, mul, ONES, QUAD_BYTES, sub } from '../core/vectors';
-import { squaredAngle, wideSincOfRoot } from './series';
+import { VECTOR_BYTES } from './layout';
+import { multiplyQuads } from './quaternions';
+import { slerpShare, squaredAngle } from './series';
 
 const BLOCK_ROTATIONS = 32;
 const BLOCK_BYTES: usize = BLOCK_ROTATIONS * QUAD_BYTES;
 const ANGLES = memory.data(BLOCK_ROTATIONS * 16, 16);
+const PRODUCT = memory.data(QUAD_BYTES, 16);
 const SIGN = memory.data<u32>([0x80000000]);
 
 // @inline
@@ -16,10 +20,31 @@ function mixQuad(to: usize, from: usize, own: v128, other: v128): void {
   v128.store(to, addProduct(mul(v128.load(to, 48), own), v128.load(from, 48), other), 48);
 }
 
-export function blendNumbers(pose: usize, otherPose: usize, bytes: usize, weightsAddress: usize): void {
-  const weights = v128.load(weightsAddress);
-  const rest = sub(v128.load(ONES), weights);
-  for (let at: usize = 0; at < bytes; at += QUAD_BYTES) mixQuad(pose + at, otherPose + at, rest, weights);
+/** A lerp, but additive lanes keep the whole of their own value. */
+export function blendNumbers(pose: usize, otherPose: usize, bytes: usize, shares: usize, isAdditive: usize): void {
+  const weights = v128.load(shares);
+  const rest = sub(v128.load(ONES), v128.andnot(weights, v128.load(isAdditive)));
+  let at: usize = 0;
+  for (; at + QUAD_BYTES <= bytes; at += QUAD_BYTES) mixQuad(pose + at, otherPose + at, rest, weights);
+  for (; at < bytes; at += VECTOR_BYTES) {
+    v128.store(pose + at, addProduct(mul(v128.load(pose + at), rest), v128.load(otherPose + at), weights));
+  }
+}
+
+/** An additive lane turns towards its own rotation times the other, so this puts that product in the other's place. */
+function applyDifferences(pose: usize, otherPose: usize, bytes: usize, isAdditive: v128): void {
+  if (i32x4.all_true(isAdditive)) {
+    for (let at: usize = 0; at < bytes; at += QUAD_BYTES) multiplyQuads(otherPose + at, pose + at, otherPose + at);
+    return;
+  }
+  for (let at: usize = 0; at < bytes; at += QUAD_BYTES) {
+    const other = otherPose + at;
+    multiplyQuads(PRODUCT, pose + at, other);
+    v128.store(other, v128.bitselect(v128.load(PRODUCT), v128.load(other), isAdditive));
+    v128.store(other, v128.bitselect(v128.load(PRODUCT, 16), v128.load(other, 16), isAdditive), 16);
+    v128.store(other, v128.bitselect(v128.load(PRODUCT, 32), v128.load(other, 32), isAdditive), 32);
+    v128.store(other, v128.bitselect(v128.load(PRODUCT, 48), v128.load(other, 48), isAdditive), 48);
+  }
 }
 
 /** Fills ANGLES: each squared angle, with the sign of its cosine. */
@@ -37,26 +62,24 @@ function findAngles(pose: usize, otherPose: usize, bytes: usize): void {
   }
 }
 
-/** sin(w a) / sin(a) is w sinc(w a) / sinc(a), which stays sound as the angle a vanishes. */
-function turnByAngles(pose: usize, otherPose: usize, bytes: usize, weightsAddress: usize): void {
-  const weights = v128.load(weightsAddress);
+function turnByAngles(pose: usize, otherPose: usize, bytes: usize, weights: v128): void {
   const rest = sub(v128.load(ONES), weights);
   for (let at: usize = 0; at < bytes; at += QUAD_BYTES) {
     const signed = v128.load(at >> 2, ANGLES);
     const signs = v128.load32_splat(SIGN);
     const square = v128.andnot(signed, signs);
-    const sinc = wideSincOfRoot(square);
-    const own = f32x4.div(mul(rest, wideSincOfRoot(mul(square, mul(rest, rest)))), sinc);
-    const other = f32x4.div(mul(weights, wideSincOfRoot(mul(square, mul(weights, weights)))), sinc);
+    const own = slerpShare(square, rest);
+    const other = slerpShare(square, weights);
     mixQuad(pose + at, otherPose + at, own, v128.xor(other, v128.and(signed, signs)));
   }
 }
 
 /** A slerp the short way. In one loop, each turn would be too long a chain for the next to overlap it. */
-export function blendRotations(pose: usize, otherPose: usize, bytes: usize, weightsAddress: usize): void {
+export function blendRotations(pose: usize, otherPose: usize, bytes: usize, shares: usize, isAdditive: usize): void {
+  if (v128.any_true(v128.load(isAdditive))) applyDifferences(pose, otherPose, bytes, v128.load(isAdditive));
   for (let at: usize = 0; at < bytes; at += BLOCK_BYTES) {
     const inBlock = min(BLOCK_BYTES, bytes - at);
     findAngles(pose + at, otherPose + at, inBlock);
-    turnByAngles(pose + at, otherPose + at, inBlock, weightsAddress);
+    turnByAngles(pose + at, otherPose + at, inBlock, v128.load(shares));
   }
 }

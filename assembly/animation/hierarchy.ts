@@ -6,17 +6,18 @@
 
 import { firstLanes, fourthLanes, secondLanes, thirdLanes } from '../core/lanes';
 import { diagonal, rowByColumn, skewMinus, skewPlus } from '../core/matrices';
-import { add, mul, ONES } from '../core/vectors';
+import { add, mul, ONES, QUAD_BYTES } from '../core/vectors';
 import {
-  NO_JOINT,
+  FIXED_MATRIX,
   STEP_BYTES,
-  STEP_INVERSE_BIND,
   STEP_JOINT,
+  STEP_MATRIX,
   STEP_PARENT,
   STEP_ROTATION,
   STEP_SCALE,
   STEP_TRANSLATION,
   STEP_WORLD,
+  WORLD_BYTES,
 } from './layout';
 
 // @inline
@@ -70,6 +71,20 @@ function findWorld(world: usize, parent: usize, translation: usize, rotation: us
   v128.store(world, add(rowByQuad(a, b, c, translation), v128.load(parent, 176)), 176);
 }
 
+/** world = world * matrix */
+// @inline
+function multiplyWorld(world: usize, matrix: usize): void {
+  for (let row = world; row < world + WORLD_BYTES; row += QUAD_BYTES) {
+    const a = v128.load(row);
+    const b = v128.load(row, 16);
+    const c = v128.load(row, 32);
+    v128.store(row, rowByQuad(a, b, c, matrix));
+    v128.store(row, rowByQuad(a, b, c, matrix + 48), 16);
+    v128.store(row, rowByQuad(a, b, c, matrix + 96), 32);
+    v128.store(row, add(rowByQuad(a, b, c, matrix + 144), v128.load(row, 48)), 48);
+  }
+}
+
 /** Writes world * inverse bind to the four matrices a to d, a column at a time. */
 // @inline
 function storeSkin(a: usize, b: usize, c: usize, d: usize, world: usize, step: usize): void {
@@ -84,9 +99,9 @@ function storeSkin(a: usize, b: usize, c: usize, d: usize, world: usize, step: u
   const zz = v128.load(world, 160);
   const zeros = f32x4.splat(0);
 
-  let i = v128.load(step, STEP_INVERSE_BIND);
-  let j = v128.load(step, STEP_INVERSE_BIND + 16);
-  let k = v128.load(step, STEP_INVERSE_BIND + 32);
+  let i = v128.load(step, STEP_MATRIX);
+  let j = v128.load(step, STEP_MATRIX + 16);
+  let k = v128.load(step, STEP_MATRIX + 32);
   let x = rowByColumn(xx, yx, zx, i, j, k);
   let y = rowByColumn(xy, yy, zy, i, j, k);
   let z = rowByColumn(xz, yz, zz, i, j, k);
@@ -95,9 +110,9 @@ function storeSkin(a: usize, b: usize, c: usize, d: usize, world: usize, step: u
   v128.store(c, thirdLanes(x, y, z, zeros));
   v128.store(d, fourthLanes(x, y, z, zeros));
 
-  i = v128.load(step, STEP_INVERSE_BIND + 48);
-  j = v128.load(step, STEP_INVERSE_BIND + 64);
-  k = v128.load(step, STEP_INVERSE_BIND + 80);
+  i = v128.load(step, STEP_MATRIX + 48);
+  j = v128.load(step, STEP_MATRIX + 64);
+  k = v128.load(step, STEP_MATRIX + 80);
   x = rowByColumn(xx, yx, zx, i, j, k);
   y = rowByColumn(xy, yy, zy, i, j, k);
   z = rowByColumn(xz, yz, zz, i, j, k);
@@ -106,9 +121,9 @@ function storeSkin(a: usize, b: usize, c: usize, d: usize, world: usize, step: u
   v128.store(c, thirdLanes(x, y, z, zeros), 16);
   v128.store(d, fourthLanes(x, y, z, zeros), 16);
 
-  i = v128.load(step, STEP_INVERSE_BIND + 96);
-  j = v128.load(step, STEP_INVERSE_BIND + 112);
-  k = v128.load(step, STEP_INVERSE_BIND + 128);
+  i = v128.load(step, STEP_MATRIX + 96);
+  j = v128.load(step, STEP_MATRIX + 112);
+  k = v128.load(step, STEP_MATRIX + 128);
   x = rowByColumn(xx, yx, zx, i, j, k);
   y = rowByColumn(xy, yy, zy, i, j, k);
   z = rowByColumn(xz, yz, zz, i, j, k);
@@ -117,9 +132,9 @@ function storeSkin(a: usize, b: usize, c: usize, d: usize, world: usize, step: u
   v128.store(c, thirdLanes(x, y, z, zeros), 32);
   v128.store(d, fourthLanes(x, y, z, zeros), 32);
 
-  i = v128.load(step, STEP_INVERSE_BIND + 144);
-  j = v128.load(step, STEP_INVERSE_BIND + 160);
-  k = v128.load(step, STEP_INVERSE_BIND + 176);
+  i = v128.load(step, STEP_MATRIX + 144);
+  j = v128.load(step, STEP_MATRIX + 160);
+  k = v128.load(step, STEP_MATRIX + 176);
   x = add(rowByColumn(xx, yx, zx, i, j, k), v128.load(world, 48));
   y = add(rowByColumn(xy, yy, zy, i, j, k), v128.load(world, 112));
   z = add(rowByColumn(xz, yz, zz, i, j, k), v128.load(world, 176));
@@ -148,6 +163,7 @@ export function takeSteps(rig: usize, first: usize, end: usize, out: usize, stri
       rig + load<u32>(step, STEP_SCALE),
     );
     const joint = load<i32>(step, STEP_JOINT);
-    if (joint !== NO_JOINT) storeSkin(out + joint, b + joint, c + joint, d + joint, world, step);
+    if (joint >= 0) storeSkin(out + joint, b + joint, c + joint, d + joint, world, step);
+    else if (joint === FIXED_MATRIX) multiplyWorld(world, step + STEP_MATRIX);
   }
 }

@@ -1,2 +1,5 @@
-export { hasBadClip, hasNonFinite, loopTimes } from './crowd';
-export { morphCrowd, poseCrowd, setBlend, setCrowd } from './pose';
+export { findBadClip, findBadPlacement, findBadShare, findBadTurn, findNonFinite } from './checks';
+export { findTimesInClips } from './clips';
+export { findSpans } from './masks';
+export { morphCrowd, poseCrowd } from './pose';
+export { moveCrowd } from './root-motion';

@@ -1,4 +1,4 @@
-// Samples a layer for four characters. A piece holds four numbers of one character, and a pose holds one number of
+// Samples a part of a section for four characters. A piece holds four numbers of one character, and a pose holds one number of
 // four characters in each vector, so pieces are transposed on the way:
 //
 //   row of a   x y z w          x of a b c d
@@ -8,20 +8,8 @@
 import { addProduct, firstLanes, fourthLanes, secondLanes, thirdLanes } from '../core/lanes';
 import { add, mul, ONES, QUAD_BYTES, storeQuad } from '../core/vectors';
 import { MIN_SPLINE_SQUARE } from '../points/layout';
-import {
-  ARC_BYTES,
-  BAND_BYTES,
-  BAND_IS_CUBIC,
-  BAND_NUMBERS,
-  BAND_NUMBERS_END,
-  BAND_ROTATIONS,
-  BAND_ROTATIONS_END,
-  CUBIC_BYTES,
-  LAYER_BANDS,
-  LAYER_BANDS_END,
-  LINE_BYTES,
-} from './layout';
-import { FRACTIONS, FROM_MIDDLE, findRows, PIECES } from './rows';
+import { ARC_BYTES, CUBIC_BYTES, KIND_ARCS, KIND_CUBICS, KIND_LINES, LINE_BYTES, SPLINE_BYTES } from './layout';
+import { FRACTIONS, FROM_MIDDLE, PIECES } from './rows';
 import { cosOfRoot, sincOfRoot } from './series';
 
 const MIN_SQUARE = memory.data<f32>([f32(MIN_SPLINE_SQUARE)]);
@@ -48,7 +36,7 @@ function cubic(piece: usize, s: v128): v128 {
   return addProduct(v128.load(piece), addProduct(v128.load(piece, 16), line(piece + 32, s), s), s);
 }
 
-function sampleLines(first: usize, end: usize): void {
+function sampleLines(first: usize, end: usize, start: usize): void {
   const a = pieceOf(0, 0);
   const b = pieceOf(1, 0);
   const c = pieceOf(2, 0);
@@ -57,7 +45,7 @@ function sampleLines(first: usize, end: usize): void {
   const sb = fractionOf(1);
   const sc = fractionOf(2);
   const sd = fractionOf(3);
-  for (let to = first, at: usize = 0; to < end; to += QUAD_BYTES, at += LINE_BYTES) {
+  for (let to = first, at = start; to < end; to += QUAD_BYTES, at += LINE_BYTES) {
     storeQuad(to, line(a + at, sa), line(b + at, sb), line(c + at, sc), line(d + at, sd));
   }
 }
@@ -121,29 +109,25 @@ function takeSplines(to: usize): void {
   v128.store(to, v128.bitselect(v128.load(to, 48), mul(w, scale), isZero), 48);
 }
 
-function sampleCubicBand(numbers: usize, numbersEnd: usize, rotations: usize, rotationsEnd: usize): void {
-  let at: usize = 0;
-  for (let to = numbers; to < numbersEnd; to += QUAD_BYTES, at += CUBIC_BYTES) storeCubics(to, at);
-  sampleArcs(rotations, rotationsEnd, at, ARC_BYTES + CUBIC_BYTES);
-  for (let to = rotations; to < rotationsEnd; to += QUAD_BYTES, at += ARC_BYTES + CUBIC_BYTES) {
+function sampleCubics(first: usize, end: usize, start: usize): void {
+  for (let to = first, at = start; to < end; to += QUAD_BYTES, at += CUBIC_BYTES) storeCubics(to, at);
+}
+
+function sampleSplines(first: usize, end: usize, start: usize): void {
+  sampleArcs(first, end, start, SPLINE_BYTES);
+  for (let to = first, at = start; to < end; to += QUAD_BYTES, at += SPLINE_BYTES) {
     storeCubics(SPLINES, at + ARC_BYTES);
     takeSplines(to);
   }
 }
 
-/** Fills the pose at the address `pose` from four clips and four times. */
-export function sampleLayer(rig: usize, layer: usize, clips: usize, times: usize, pose: usize): void {
-  const end = rig + load<u32>(layer, LAYER_BANDS_END);
-  for (let band = rig + load<u32>(layer, LAYER_BANDS); band < end; band += BAND_BYTES) {
-    findRows(rig, band, clips, times);
-    const numbers = pose + load<u32>(band, BAND_NUMBERS);
-    const numbersEnd = pose + load<u32>(band, BAND_NUMBERS_END);
-    const rotations = pose + load<u32>(band, BAND_ROTATIONS);
-    const rotationsEnd = pose + load<u32>(band, BAND_ROTATIONS_END);
-    if (load<u32>(band, BAND_IS_CUBIC)) sampleCubicBand(numbers, numbersEnd, rotations, rotationsEnd);
-    else {
-      sampleLines(numbers, numbersEnd);
-      sampleArcs(rotations, rotationsEnd, ((numbersEnd - numbers) / QUAD_BYTES) * LINE_BYTES, ARC_BYTES);
-    }
-  }
+/** Fills the whole quads that cover `start` to `end`, in a section whose first quad is at `section`. All are addresses. */
+// @inline
+export function sampleRange(kind: i32, section: usize, start: usize, end: usize): void {
+  const skipped = (start - section) / QUAD_BYTES;
+  const first = section + skipped * QUAD_BYTES;
+  if (kind === KIND_LINES) sampleLines(first, end, skipped * LINE_BYTES);
+  else if (kind === KIND_ARCS) sampleArcs(first, end, skipped * ARC_BYTES, ARC_BYTES);
+  else if (kind === KIND_CUBICS) sampleCubics(first, end, skipped * CUBIC_BYTES);
+  else sampleSplines(first, end, skipped * SPLINE_BYTES);
 }

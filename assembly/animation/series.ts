@@ -29,7 +29,7 @@ export function sincOfRoot(square: v128): v128 {
 
 /** sin(x) / x, within 2e-8 up to pi / 2. */
 // @inline
-export function wideSincOfRoot(square: v128): v128 {
+function wideSincOfRoot(square: v128): v128 {
   const terms = addProduct(v128.load32_splat(WIDE_SINC), square, quadratic(WIDE_SINC + 4, square));
   return addProduct(v128.load(ONES), square, terms);
 }
@@ -38,4 +38,10 @@ export function wideSincOfRoot(square: v128): v128 {
 // @inline
 export function squaredAngle(gap: v128): v128 {
   return mul(gap, addProduct(quadratic(ANGLE, gap), mul(gap, mul(gap, gap)), quadratic(ANGLE + 12, gap)));
+}
+
+/** sin(w a) / sin(a), as w sinc(w a) / sinc(a), which stays sound as the angle a vanishes. */
+// @inline
+export function slerpShare(square: v128, weights: v128): v128 {
+  return f32x4.div(mul(weights, wideSincOfRoot(mul(square, mul(weights, weights)))), wideSincOfRoot(square));
 }

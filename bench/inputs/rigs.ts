@@ -1,9 +1,11 @@
-import type { Crowd, RigChannel, RigOptions } from 'kinevox/animation';
+import type { Crowd, Layer, RigChannel, RigOptions } from 'kinevox/animation';
 import { rigFromGltf } from '../../examples/rigs/from-gltf-transform.js';
 import type { Environment } from '../harness/case.js';
 import { seededRandom } from '../harness/random.js';
 
 export type SkinnedRig = RigOptions & Required<Pick<RigOptions, 'joints' | 'inverseBindMatrices'>>;
+
+export type BlendedCrowd = Crowd & { blend?: Layer };
 
 /** Two still nodes, then the hips, a spine with a head and two arms, and two legs. */
 const PARENTS = [-1, 0, 1, 2, 3, 4, 5, 4, 7, 8, 4, 10, 11, 2, 13, 14, 15, 2, 17, 18, 19];
@@ -67,7 +69,7 @@ export const ORDINARY_ARRAYS: Arrays = {
 };
 
 /** Frames that follow each other, as a game's do. Each character has a clip, a start and a pace of its own. */
-export function crowdFrames(count: number, frames: number, isBlended: boolean, arrays: Arrays): Crowd[] {
+export function crowdFrames(count: number, frames: number, isBlended: boolean, arrays: Arrays): BlendedCrowd[] {
   return Array.from({ length: frames }, (_, frame) => {
     const random = seededRandom(count);
     const time = () => 60 * random() + ((0.8 + 0.4 * random()) * frame) / FRAMES_PER_SECOND;

@@ -1,6 +1,6 @@
 export * from '../core/index.js';
 export { Curves } from '../points/curves.js';
 export { Rig } from './rig/rig.js';
-export type { Crowd, CrowdBlend, RigChannel, RigClip, RigOptions } from './rig/types.js';
+export type { Clip, Crowd, Layer, RigChannel, RigOptions, Turn } from './rig/types.js';
 export { compileTracks, type TrackOptions, type TrackSource } from './tracks/compile-tracks.js';
 export type { Keyframes } from './tracks/keyframes.js';

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { Arena, Rig } from '../../bindings/animation/index.js';
-import { RUN } from '../../bindings/animation/rig/crowd.js';
+
+const RUN = 4096;
+
 import { GpuRig } from '../../bindings/gpu/rig/index.js';
 import {
   at,
@@ -105,41 +107,49 @@ gpuTest('poses that wait in encoders each keep their own crowd', async (device) 
   }
 });
 
-gpuTest('an encoder that waits for 16 others is refused, and those keep their crowds', async (device) => {
+/** Lets the device finish, and the `GpuRig` learn of it. */
+const settle = async (device) => {
+  await device.queue.onSubmittedWorkDone();
+  await new Promise((resolve) => setTimeout(resolve, 1));
+};
+
+gpuTest('an encoder keeps its crowd however many others come and go before it is submitted', async (device) => {
   const gpuRig = new GpuRig(device, slider());
-  const copies = device.createBuffer({ size: 64 * 17, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC });
-  const [late, ...others] = Array.from({ length: 17 }, (_, i) => {
+  const copies = device.createBuffer({ size: 64 * 320, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC });
+  const times = Array.from({ length: 320 }, (_, i) => i / 8);
+  const late = [];
+  for (const [i, time] of times.entries()) {
     const encoder = device.createCommandEncoder();
-    encoder.copyBufferToBuffer(gpuRig.pose(at(i + 1), encoder), 0, copies, 64 * i, 64);
-    return encoder.finish();
-  });
-  device.pushErrorScope('validation');
-  device.queue.submit([late]);
-  expect((await device.popErrorScope())?.message).toContain('before its GpuRig is given 16 more encoders');
-  device.queue.submit(others);
-  expect(xsIn(await readBuffer(device, copies))).toEqual([0, ...others.map((_, i) => i + 2)]);
+    encoder.copyBufferToBuffer(gpuRig.pose(at(time), encoder), 0, copies, 64 * i, 64);
+    if (i % 8 === 7) device.queue.submit([encoder.finish()]);
+    else late.push(encoder.finish());
+    if (i % 32 === 0) await settle(device);
+  }
+  device.queue.submit(late.reverse());
+  expect(xsIn(await readBuffer(device, copies))).toEqual(times);
 });
 
-gpuTest('a frame uploads only clips and times, and uses its buffers again', (device) => {
+gpuTest('a frame uploads only clips and times, and uses its buffers again', async (device) => {
   let [uploaded, made] = [0, 0];
   const writeBuffer = (buffer, offset, data) => {
-    uploaded += data.byteLength;
+    if (buffer.label === 'kinevox crowd') uploaded += data.byteLength;
     device.queue.writeBuffer(buffer, offset, data);
   };
   const createBuffer = (descriptor) => {
-    made += descriptor.size;
+    if (descriptor.usage & GPUBufferUsage.STORAGE) made++;
     return device.createBuffer(descriptor);
   };
-  const gpuRig = new GpuRig(altered(device, { queue: { writeBuffer }, createBuffer }), slider());
-  const frame = () => {
+  const queue = { writeBuffer, submit: (commands) => device.queue.submit(commands) };
+  const gpuRig = new GpuRig(altered(device, { queue, createBuffer }), slider());
+  for (let frame = 0; frame < 60; frame++) {
+    uploaded = 0;
     const encoder = device.createCommandEncoder();
     gpuRig.pose({ ...at(...Array(100).keys()), loop: true }, encoder);
     device.queue.submit([encoder.finish()]);
-  };
-  for (let i = 0; i < 16; i++) frame();
-  [uploaded, made] = [0, 0];
-  frame();
-  expect([uploaded, made]).toEqual([8 + 100 * 8, 4]);
+    await settle(device);
+  }
+  expect(uploaded).toBe(60 + 100 * 8);
+  expect(made).toBeLessThan(20);
 });
 
 gpuTest('bad crowds and arguments are refused, and the buffer keeps its matrices', async (device) => {

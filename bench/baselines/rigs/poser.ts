@@ -2,7 +2,7 @@
 // polynomials for sin and acos, affine products, and still nodes multiplied out. A joint's numbers stay in variables
 // from the keys to the result. Times always loop.
 import type { Crowd } from 'kinevox/animation';
-import type { SkinnedRig } from '../../inputs/rigs.js';
+import type { BlendedCrowd, SkinnedRig } from '../../inputs/rigs.js';
 import { AFFINE_NUMBERS, PIECE_NUMBERS, tablesFor } from './tables.js';
 
 /** Tells V8 that an index is small, so that it adds to it without checking for overflow. */
@@ -13,7 +13,7 @@ const sincOfRoot = (x: number) => 1 + x * (-0.166665416 + x * (0.00832419668 - x
 const squaredAngle = (x: number) =>
   x * (2.00002544 + x * (0.332071593 + x * (0.0985473123 + x * (0.00404461716 + x * 0.0326684195))));
 
-export function createJsPoser(rig: SkinnedRig, out: Float32Array): (crowd: Crowd) => void {
+export function createJsPoser(rig: SkinnedRig, out: Float32Array): (crowd: BlendedCrowd) => void {
   const { keyTimes, firstKeys, pieces, binds, worlds, parents } = tablesFor(rig);
   const jointCount = parents.length;
   const rowNumbers = jointCount * PIECE_NUMBERS;

@@ -1,8 +1,7 @@
 // three.js at its best: no meshes and no scene, still nodes frozen, repeated keys dropped, and every skeleton writing
 // straight into one array.
-import type { Crowd } from 'kinevox/animation';
 import type * as THREE from 'three';
-import type { SkinnedRig } from '../../inputs/rigs.js';
+import type { BlendedCrowd, SkinnedRig } from '../../inputs/rigs.js';
 
 const PROPERTIES = {
   translation: 'position',
@@ -53,7 +52,7 @@ export function createThreePoser(three: typeof THREE, rig: SkinnedRig, count: nu
     actions[clip].weight = weight;
   }
 
-  return ({ clips: playing, times, blend }: Crowd): void => {
+  return ({ clips: playing, times, blend }: BlendedCrowd): void => {
     for (let i = 0; i < count; i++) {
       const character = characters[i];
       play(character, playing[i], times[i], blend === undefined ? 1 : 1 - blend.weights[i]);

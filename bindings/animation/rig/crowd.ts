@@ -1,83 +1,80 @@
-// Checks a crowd, and brings its arrays to where the kernel reads them.
-import { expectArray, expectObject, mustBe } from '../../core/arguments.js';
-import { stageInput, WINDOW_START } from '../../core/staging.js';
-import { kernel } from './kernel.js';
+// Checks the shape of a crowd. Loops here count, since an iterator would be garbage.
+import { MAX_LAYERS, MAX_TURNS } from '../../../assembly/animation/layout.js';
+import { expectArray, expectDisjoint, expectInteger, expectObject, mustBe } from '../../core/arguments.js';
+import { sizeError } from '../../core/errors.js';
+import { type Column, columns, type LayerColumns } from './columns.js';
 import type { RigTables } from './tables.js';
-import type { Crowd } from './types.js';
+import type { Crowd, Layer, Turn } from './types.js';
 
-/** Ordinary arrays pass through the window in runs of this many characters. */
-export const RUN = 4096;
-const SLOT_BYTES = 4 * RUN;
-const CLIPS_SLOT = WINDOW_START;
-const TIMES_SLOT = CLIPS_SLOT + SLOT_BYTES;
-const BLEND_CLIPS_SLOT = TIMES_SLOT + SLOT_BYTES;
-const BLEND_TIMES_SLOT = BLEND_CLIPS_SLOT + SLOT_BYTES;
-const WEIGHTS_SLOT = BLEND_TIMES_SLOT + SLOT_BYTES;
-/** The rest of the window. */
-export const OUT_SLOT = WEIGHTS_SLOT + SLOT_BYTES;
+const NO_TURNS: readonly Turn[] = [];
 
-function expectColumn(name: string, array: unknown, type: 'Uint32Array' | 'Float32Array', count: number): void {
-  expectArray(name, array, type);
-  if (array.length !== count) throw new RangeError(mustBe(`${name}.length`, `${count}, as clips.length`, array.length));
+function isList(blend: Crowd['blend']): blend is readonly Layer[] {
+  return Array.isArray(blend);
 }
 
-/** Checks the types and lengths, and returns the count of characters. */
+export function countLayers({ blend }: Crowd): number {
+  return isList(blend) ? blend.length : Number(blend !== undefined);
+}
+
+export function layerAt({ blend }: Crowd, index: number): Layer {
+  return isList(blend) ? blend[index] : (blend as Layer);
+}
+
+export function layerColumnsAt({ blend }: Crowd, index: number): LayerColumns {
+  return isList(blend) ? columns().layers[index] : columns().onlyLayer;
+}
+
+export function turnsOf({ turns = NO_TURNS }: Crowd): readonly Turn[] {
+  return turns;
+}
+
+/** Checks the type and the length, and that `result` is elsewhere. */
+export function expectColumn(column: Column, array: unknown, count: number, result: Float32Array | undefined): void {
+  const { name, width, item } = column;
+  expectArray(name, array, column.type);
+  if (array.length !== count * width) {
+    const reason = item === 'character' && width === 1 ? 'as clips.length' : `${width} for each ${item}`;
+    throw new RangeError(mustBe(`${name}.length`, `${count * width}, ${reason}`, array.length));
+  }
+  if (result !== undefined) expectDisjoint('out', result, name, array);
+}
+
+function expectFew(name: string, count: number, limit: number): void {
+  if (count > limit) throw sizeError('too-large', mustBe(`${name}.length`, `at most ${limit}`, count));
+}
+
 export function countCharacters(crowd: Crowd): number {
   expectObject('crowd', crowd);
-  const { clips, times, loop, blend } = crowd;
-  expectArray('clips', clips, 'Uint32Array');
-  const count = clips.length;
-  expectColumn('times', times, 'Float32Array', count);
+  expectArray('clips', crowd.clips, 'Uint32Array');
+  return crowd.clips.length;
+}
+
+/** Checks all but the numbers in the arrays, none of which may overlap `result`. */
+export function checkCrowd({ parents }: RigTables, crowd: Crowd, result?: Float32Array): void {
+  const count = countCharacters(crowd);
+  const { loop, placements } = crowd;
+  const all = columns();
+  expectColumn(all.own.clips, crowd.clips, count, result);
+  expectColumn(all.own.times, crowd.times, count, result);
   if (loop !== undefined && typeof loop !== 'boolean') throw new TypeError(mustBe('loop', 'true or false', loop));
-  if (blend !== undefined) {
-    expectObject('blend', blend);
-    expectColumn('blend.clips', blend.clips, 'Uint32Array', count);
-    expectColumn('blend.times', blend.times, 'Float32Array', count);
-    expectColumn('blend.weights', blend.weights, 'Float32Array', count);
+  expectFew('blend', countLayers(crowd), MAX_LAYERS);
+  for (let i = 0; i < countLayers(crowd); i++) {
+    const layer = layerAt(crowd, i);
+    const { name, clips, times, weights, mask } = layerColumnsAt(crowd, i);
+    expectObject(name, layer);
+    expectColumn(clips, layer.clips, count, result);
+    expectColumn(times, layer.times, count, result);
+    expectColumn(weights, layer.weights, count, result);
+    if (layer.mask !== undefined) expectColumn(mask, layer.mask, parents.length, result);
   }
-  return count;
-}
-
-function badItem(code: string, name: string, expected: string, array: ArrayLike<number>, index: number): RangeError {
-  return Object.assign(new RangeError(mustBe(`${name}[${index}]`, expected, array[index])), { code, index });
-}
-
-function badClip(name: string, clips: Uint32Array, clipCount: number): RangeError {
-  const index = clips.findIndex((clip) => clip >= clipCount);
-  return badItem('clip-out-of-range', name, `below the count of clips, ${clipCount}`, clips, index);
-}
-
-function notFinite(name: string, floats: Float32Array): RangeError {
-  const index = floats.findIndex((value) => !Number.isFinite(value));
-  return badItem('not-finite', name, 'finite', floats, index);
-}
-
-function stageClips({ image, clipCount }: RigTables, name: string, clips: Uint32Array, start: number, slot: number) {
-  const count = Math.min(RUN, clips.length - start);
-  const address = stageInput(image.heap, clips, start, count, slot);
-  if (kernel(image.heap).hasBadClip(address, count, clipCount)) throw badClip(name, clips, clipCount);
-  return address;
-}
-
-function stageFloats({ image }: RigTables, name: string, floats: Float32Array, start: number, slot: number) {
-  const count = Math.min(RUN, floats.length - start);
-  const address = stageInput(image.heap, floats, start, count, slot);
-  if (kernel(image.heap).hasNonFinite(address, count)) throw notFinite(name, floats);
-  return address;
-}
-
-/** Checks the values of the run of characters from `start` on, and hands it to the kernel. */
-export function stageRun(tables: RigTables, { clips, times, loop, blend }: Crowd, start: number): void {
-  const exports = kernel(tables.image.heap);
-  exports.setCrowd(
-    stageClips(tables, 'clips', clips, start, CLIPS_SLOT),
-    stageFloats(tables, 'times', times, start, TIMES_SLOT),
-    loop ? 1 : 0,
-  );
-  if (blend === undefined) return;
-  exports.setBlend(
-    stageClips(tables, 'blend.clips', blend.clips, start, BLEND_CLIPS_SLOT),
-    stageFloats(tables, 'blend.times', blend.times, start, BLEND_TIMES_SLOT),
-    stageFloats(tables, 'blend.weights', blend.weights, start, WEIGHTS_SLOT),
-  );
+  const turns = turnsOf(crowd);
+  if (!Array.isArray(turns)) throw new TypeError(mustBe('turns', 'an array', turns));
+  expectFew('turns', turns.length, MAX_TURNS);
+  for (let i = 0; i < turns.length; i++) {
+    const turn: Turn = turns[i];
+    expectObject(all.turns[i].name, turn);
+    expectInteger(all.turns[i].node, turn.node, 0, parents.length - 1);
+    expectColumn(all.turns[i].rotations, turn.rotations, count, result);
+  }
+  if (placements !== undefined) expectColumn(all.placements, placements, count, result);
 }

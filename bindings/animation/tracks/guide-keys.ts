@@ -1,12 +1,7 @@
 // Normalising magnifies rounding where a spline of quaternions comes near zero, as between keys of opposite signs.
 // More keys on the same spline mend that: each piece then holds only numbers of about the size of its values.
-import {
-  expectFewKeys,
-  type Keyframes,
-  type KeyframesPlace,
-  MAX_MAGNITUDE,
-  MIN_QUATERNION_LENGTH,
-} from './keyframes.js';
+import { MAX_MAGNITUDE, MIN_QUATERNION_LENGTH } from '../../../assembly/animation/tolerances.js';
+import { expectFewKeys, type Keyframes, type KeyframesPlace } from './keyframes.js';
 import { cubicTerms } from './pieces.js';
 
 const LANES = 4;

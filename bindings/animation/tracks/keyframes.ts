@@ -1,4 +1,5 @@
 // Keyframes as glTF and three.js hold them, and the checks that tracks and rigs share.
+import { MAX_MAGNITUDE, MIN_QUATERNION_LENGTH } from '../../../assembly/animation/tolerances.js';
 import { expectArray, expectChoice, expectObject } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
 
@@ -27,12 +28,8 @@ export interface KeyframesPlace {
   index: number;
 }
 
-/** Of times and values. A tangent times a duration then stays within 32-bit floats. */
-export const MAX_MAGNITUDE = 1e18;
 /** As for Heck's points. */
 const MAX_KEYS = 4_000_000;
-/** A shorter quaternion counts as zero. */
-export const MIN_QUATERNION_LENGTH = 1e-6;
 
 /** The values that each key has: 3 with tangents, else 1. */
 function valuesPerKey({ interpolation }: Keyframes): number {

@@ -1,6 +1,9 @@
 import * as layout from '../../../assembly/animation/layout.js';
 import { MIN_SPLINE_SQUARE } from '../../../assembly/points/layout.js';
+import timesWgsl from '../curves/times.wgsl';
 import { STAGE_COMPUTE } from '../flags.js';
+import * as header from './header.js';
+import layersWgsl from './layers.wgsl';
 import poseWgsl from './pose.wgsl';
 import sampleWgsl from './sample.wgsl';
 
@@ -17,10 +20,17 @@ export interface Pipelines {
 const pipelinesByDevice = /* @__PURE__ */ new WeakMap<GPUDevice, Pipelines>();
 
 function shaderCode(): string {
-  const constants = Object.entries({ ...layout, WORKGROUP_SIZE }).map(
+  const constants = Object.entries({ ...layout, ...header, WORKGROUP_SIZE }).map(
     ([name, value]) => `const ${name} = ${value}${value < 0 ? 'i' : 'u'};`,
   );
-  return [...constants, `const MIN_SPLINE_SQUARE = ${MIN_SPLINE_SQUARE};`, sampleWgsl, poseWgsl].join('\n');
+  return [
+    ...constants,
+    `const MIN_SPLINE_SQUARE = ${MIN_SPLINE_SQUARE};`,
+    timesWgsl,
+    sampleWgsl,
+    layersWgsl,
+    poseWgsl,
+  ].join('\n');
 }
 
 function createPipelines(device: GPUDevice): Pipelines {

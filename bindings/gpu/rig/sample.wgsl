@@ -1,4 +1,4 @@
-// Samples and blends the image of assembly/animation/layout.ts, whose constants come before this text.
+// Samples the image of assembly/animation/layout.ts, whose constants come before this text.
 // As there, references are byte offsets.
 
 @group(0) @binding(0) var<storage, read> rig: array<u32>;
@@ -35,7 +35,38 @@ fn squaredAngle(gap: f32) -> f32 {
 
 struct Playing {
   clip: u32,
-  time: f32,
+  // Its bits.
+  time: u32,
+}
+
+// A translation, a rotation or a scale that some clip changes: its section, and how many numbers come before it there.
+struct Property {
+  section: u32,
+  number: u32,
+}
+
+// A value outside the pose is one that no clip changes.
+fn isFixed(reference: u32) -> bool {
+  let sheet = wordAt(HEADER_SHEET);
+  return reference - wordAt(sheet + SHEET_POSE) >= wordAt(sheet + SHEET_POSE_BYTES);
+}
+
+// The last of the records from `first` to `end` whose word at `field` is at most `word`, or else the first.
+fn findRecord(first: u32, end: u32, bytes: u32, field: u32, word: u32) -> u32 {
+  var low = 0u;
+  var high = (end - first) / bytes - 1;
+  while low < high {
+    let middle = (low + high + 1) / 2;
+    if wordAt(first + middle * bytes + field) <= word { low = middle; } else { high = middle - 1; }
+  }
+  return first + low * bytes;
+}
+
+fn findProperty(reference: u32) -> Property {
+  let sheet = wordAt(HEADER_SHEET);
+  let end = wordAt(sheet + SHEET_SECTIONS_END);
+  let section = findRecord(wordAt(sheet + SHEET_SECTIONS), end, SECTION_BYTES, SECTION_POSE, reference);
+  return Property(section, (reference - wordAt(section + SECTION_POSE)) / VECTOR_BYTES);
 }
 
 struct Row {
@@ -43,43 +74,38 @@ struct Row {
   fraction: f32,
 }
 
-fn findRow(band: u32, playing: Playing) -> Row {
-  let timeline = wordAt(wordAt(band + BAND_TIMELINES) + 4 * playing.clip);
+fn restRow(section: u32) -> Row {
+  return Row(wordAt(section + SECTION_REST), 0);
+}
+
+// The rest row, if the clip has no entry for the section.
+fn findRow(section: u32, playing: Playing) -> Row {
+  let entries = wordAt(wordAt(HEADER_SHEET) + SHEET_ENTRIES) + 4 * playing.clip;
+  let entry = findRecord(wordAt(entries), wordAt(entries + 4), ENTRY_BYTES, ENTRY_SECTION, section);
+  if wordAt(entry + ENTRY_SECTION) != section { return restRow(section); }
+  let rowBytes = wordAt(entry + ENTRY_ROW_BYTES);
+  let timeline = wordAt(entry + ENTRY_TIMELINE);
+  let times = timeline + TIMELINE_TIMES;
+  let count = select(wordAt(timeline + TIMELINE_COUNT), 0, rowBytes == 0);
   var low = 0u;
-  var high = wordAt(timeline + TIMELINE_COUNT);
+  var high = count;
   while low < high {
     let middle = (low + high) / 2;
-    if floatAt(timeline + TIMELINE_TIMES + 4 * middle) <= playing.time { low = middle + 1; } else { high = middle; }
+    let ranks = kinevoxFloatRanks(vec4u(wordAt(times + 4 * middle), playing.time, 0, 0));
+    if ranks.x <= ranks.y { low = middle + 1; } else { high = middle; }
   }
-  let row = wordAt(timeline + TIMELINE_ROWS) + low * wordAt(band + BAND_ROW_BYTES);
-  // A GPU may take the tiniest durations for 0.
-  let duration = max(floatAt(row + ROW_DURATION), 1.2e-38);
-  return Row(row + ROW_PIECES, clamp(playing.time - floatAt(row), 0, duration) / duration);
+  let pieces = wordAt(entry + ENTRY_PIECES) + low * rowBytes;
+  if low == 0 || low == count { return Row(pieces, 0); }
+  let bits = vec3u(playing.time, wordAt(times + 4 * low - 4), wordAt(times + 4 * low));
+  let scaled = kinevoxScaleTimes(bits, max(bits.y & 0x7fffffff, bits.z & 0x7fffffff));
+  return Row(pieces, kinevoxFraction(scaled.x - scaled.y, scaled.z - scaled.y));
 }
 
-// The band that fills `place` of the pose. `endField` tells numbers from rotations.
-fn findBand(layer: u32, place: u32, endField: u32) -> u32 {
-  let first = wordAt(layer + LAYER_BANDS);
-  var low = 0u;
-  var high = (wordAt(layer + LAYER_BANDS_END) - first) / BAND_BYTES - 1;
-  while low < high {
-    let middle = (low + high) / 2;
-    if wordAt(first + middle * BAND_BYTES + endField) <= place { low = middle + 1; } else { high = middle; }
-  }
-  return first + low * BAND_BYTES;
-}
-
-fn numberBytes(band: u32) -> u32 {
-  return select(LINE_BYTES, CUBIC_BYTES, wordAt(band + BAND_IS_CUBIC) != 0);
-}
-
-fn sampleVector(band: u32, place: u32, playing: Playing) -> vec3f {
-  let row = findRow(band, playing);
-  let pieceBytes = numberBytes(band);
-  let first = (place - wordAt(band + BAND_NUMBERS)) / VECTOR_BYTES;
+fn sampleVector(property: Property, row: Row) -> vec3f {
+  let pieceBytes = select(LINE_BYTES, CUBIC_BYTES, wordAt(property.section + SECTION_KIND) == KIND_CUBICS);
   var value = vec3f();
   for (var axis = 0u; axis < 3; axis++) {
-    let number = first + axis;
+    let number = property.number + axis;
     let terms = row.pieces + number / LANES * pieceBytes + number % LANES * 4;
     var sum = 0.0;
     for (var end = pieceBytes; end > 0; end -= VECTOR_BYTES) {
@@ -90,14 +116,10 @@ fn sampleVector(band: u32, place: u32, playing: Playing) -> vec3f {
   return value;
 }
 
-fn sampleRotation(band: u32, place: u32, playing: Playing) -> vec4f {
-  const QUAD_BYTES = LANES * VECTOR_BYTES;
-  let row = findRow(band, playing);
-  let isCubic = wordAt(band + BAND_IS_CUBIC) != 0;
-  let numberPieces = (wordAt(band + BAND_NUMBERS_END) - wordAt(band + BAND_NUMBERS)) / QUAD_BYTES;
-  let index = (place - wordAt(band + BAND_ROTATIONS)) / QUAD_BYTES;
-  let arc = row.pieces + numberPieces * numberBytes(band) + index * select(ARC_BYTES, ARC_BYTES + CUBIC_BYTES, isCubic);
-  if isCubic {
+fn sampleRotation(property: Property, row: Row) -> vec4f {
+  let isSpline = wordAt(property.section + SECTION_KIND) == KIND_SPLINES;
+  let arc = row.pieces + property.number / LANES * select(ARC_BYTES, SPLINE_BYTES, isSpline);
+  if isSpline {
     var spline = vec4f();
     for (var end = CUBIC_BYTES; end > 0; end -= VECTOR_BYTES) {
       spline = quaternionAt(arc + ARC_BYTES + end - VECTOR_BYTES, 4) + spline * row.fraction;
@@ -109,40 +131,8 @@ fn sampleRotation(band: u32, place: u32, playing: Playing) -> vec4f {
   return quaternionAt(arc, 4) * cosOfRoot(square) + turn * sincOfRoot(square);
 }
 
-struct Character {
-  first: Playing,
-  other: Playing,
-  weight: f32,
-}
-
-// A value outside the pose is one that no clip changes.
-fn isFixed(layer: u32, reference: u32) -> bool {
-  return reference - wordAt(layer + LAYER_POSE) >= wordAt(layer + LAYER_ROTATIONS_END);
-}
-
-fn blendedVector(reference: u32, character: Character) -> vec3f {
-  let layer = wordAt(HEADER_LAYER);
-  if isFixed(layer, reference) { return vectorAt(reference, VECTOR_BYTES); }
-  let place = reference - wordAt(layer + LAYER_POSE);
-  let band = findBand(layer, place, BAND_NUMBERS_END);
-  let own = sampleVector(band, place, character.first);
-  if character.weight == 0 { return own; }
-  return own * (1 - character.weight) + sampleVector(band, place, character.other) * character.weight;
-}
-
-fn blendedRotation(reference: u32, character: Character) -> vec4f {
-  let layer = wordAt(HEADER_LAYER);
-  if isFixed(layer, reference) { return quaternionAt(reference, VECTOR_BYTES); }
-  let place = reference - wordAt(layer + LAYER_POSE);
-  let band = findBand(layer, place, BAND_ROTATIONS_END);
-  let own = sampleRotation(band, place, character.first);
-  if character.weight == 0 { return own; }
-  let other = sampleRotation(band, place, character.other);
-  let cosine = dot(own, other);
-  let square = squaredAngle(1 - abs(cosine));
-  let weight = character.weight;
-  let rest = 1 - weight;
-  let ownShare = rest * sincOfRoot(square * rest * rest);
-  let otherShare = weight * sincOfRoot(square * weight * weight);
-  return (own * ownShare + other * select(otherShare, -otherShare, cosine < 0)) / sincOfRoot(square);
+// Either kind, so that one loop over the layers serves both.
+fn sampleProperty(property: Property, row: Row) -> vec4f {
+  if wordAt(property.section + SECTION_KIND) >= KIND_ARCS { return sampleRotation(property, row); }
+  return vec4f(sampleVector(property, row), 0);
 }

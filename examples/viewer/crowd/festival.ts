@@ -17,7 +17,7 @@ const scatter = (character: number, step: number) => (character * step) % 1;
 
 export class Festival {
   readonly rig: Rig;
-  readonly crowd: Required<Crowd>;
+  readonly crowd: Crowd & { blend: Layer };
   readonly places: Float32Array<ArrayBuffer>;
   /** In the rig's arena, so that WASM poses straight into the array that is uploaded. */
   readonly matrices: Float32Array<ArrayBuffer>;

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Arena, KinevoxError, Rig } from '../../../bindings/animation/index.js';
-import { RUN } from '../../../bindings/animation/rig/crowd.js';
+
+const RUN = 4096;
+
 import { detached, guarded } from '../../support/arrays.js';
 import { thrownBy } from '../../support/errors.js';
 import { at, chain, channel } from './random-rigs.js';
@@ -30,7 +32,12 @@ describe('bad data', () => {
     ['node-out-of-range', ': node must be an integer from 0 to 2, got 3', '.node', { ...good, node: 3 }],
     ['node-out-of-range', ': node must be an integer from 0 to 2, got -1', '.node', { ...good, node: -1 }],
     ['node-out-of-range', ': node must be an integer from 0 to 2, got 0.5', '.node', { ...good, node: 0.5 }],
-    ['repeated-channel', ': an earlier channel of this clip animates the scale of node 0', '', good],
+    [
+      'repeated-channel',
+      ': an earlier channel of this clip animates the scale of node 0',
+      '',
+      channel(0, 'scale', [0], [1, 1, 1]),
+    ],
   ])('%s in a channel%s', (code, cause, field, bad) => {
     const error = refusal({
       ...chain(3, [{ channels: [good] }, { channels: [] }, { channels: [good, bad] }]),
@@ -70,11 +77,20 @@ describe('bad data', () => {
 
   test('too many nodes, joints, keys or bytes', () => {
     const weights = [new Float32Array(100_000)];
+    const spline = channel(0, 'weights', [0, 1], new Float32Array(600_000), 'CUBICSPLINE');
     for (const [options, cause] of [
       [chain(16385), '16384 nodes'],
       [chain(1, Array(2000).fill({ channels: [{ ...good, values: weights[0] }] })), '134217728 numbers'],
       [{ ...chain(1), joints: new Int32Array(16385) }, '16384 joints'],
-      [{ ...chain(1, Array(2000).fill({ channels: [] })), weights }, 'bytes of tables'],
+      [
+        chain(
+          1,
+          Array(1000)
+            .fill({ channels: [channel(0, 'weights', [0], weights[0].with(0, 1))] })
+            .with(0, { channels: [spline] }),
+        ),
+        'bytes of tables',
+      ],
     ]) {
       expect(refusal(options)).toMatchObject({ code: 'too-large', message: expect.stringContaining(cause) });
     }

@@ -2,8 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Arena, compileTracks, Rig } from '../../../bindings/animation/index.js';
 import { planBands } from '../../../bindings/animation/rig/compile/bands.js';
-import { readClips } from '../../../bindings/animation/rig/compile/properties.js';
-import { RUN } from '../../../bindings/animation/rig/crowd.js';
+import { readClips } from '../../../bindings/animation/rig/compile/read-clips.js';
+
+const RUN = 4096;
+
 import { guarded } from '../../support/arrays.js';
 import {
   at,

@@ -1,13 +1,11 @@
 // Checks the nodes and the skin of a rig.
-import { expectArray } from '../../../core/arguments.js';
+import { LAST_ROW_TOLERANCE, MAX_MAGNITUDE, MIN_QUATERNION_LENGTH } from '../../../../assembly/animation/tolerances.js';
+import { expectArray, mustBe } from '../../../core/arguments.js';
 import { KinevoxError } from '../../../core/errors.js';
-import { MAX_MAGNITUDE, MIN_QUATERNION_LENGTH } from '../../tracks/keyframes.js';
 import type { RigOptions } from '../types.js';
 import { expectAtMost, MAX_NODES } from './limits.js';
 
 export const NO_PARENT = -1;
-/** Exporters invert in f32, which leaves some noise in a matrix's last row. */
-const LAST_ROW_TOLERANCE = 1e-4;
 
 type Item = 'node' | 'joint';
 
@@ -16,7 +14,7 @@ function refuse(code: string, item: Item, index: number, path: string, cause: st
 }
 
 /** Checks an array of `width` numbers for each of `count` items, which are numbered from `first`. */
-export function checkNumbers(name: string, array: Float32Array, item: Item, count: number, width: number, first = 0) {
+function checkNumbers(name: string, array: Float32Array, item: Item, count: number, width: number, first = 0) {
   expectArray(name, array, 'Float32Array');
   if (array.length !== count * width) {
     const message = `${name} must hold ${count * width} numbers, ${width} for each ${item}, got ${array.length}`;
@@ -58,19 +56,41 @@ function checkRestPose({ parents, translations, rotations, scales }: RigOptions)
   }
 }
 
-function checkInverseBinds(matrices: Float32Array, jointCount: number): void {
+function checkAffine(matrix: Float32Array, what: string, item: Item, index: number, path: string): void {
+  const row = [3, 7, 11, 15].map((at) => matrix[at]);
+  if (row.every((value, column) => Math.abs(value - Number(column === 3)) <= LAST_ROW_TOLERANCE)) return;
+  const cause = `the ${what} must be column-major with the last row 0, 0, 0, 1, got ${row.join(', ')}`;
+  refuse('not-affine', item, index, path, cause);
+}
+
+/** glTF allows more matrices than joints. */
+function checkInverseBinds(all: Float32Array, jointCount: number): void {
+  expectArray('inverseBindMatrices', all, 'Float32Array');
+  const matrices = all.length % 16 === 0 ? all.subarray(0, 16 * jointCount) : all;
   checkNumbers('inverseBindMatrices', matrices, 'joint', jointCount, 16);
   for (let joint = 0; joint < jointCount; joint++) {
-    const row = [3, 7, 11, 15].map((at) => matrices[16 * joint + at]);
-    if (row.every((value, column) => Math.abs(value - Number(column === 3)) <= LAST_ROW_TOLERANCE)) continue;
-    const cause = `the inverse bind matrix must be column-major with the last row 0, 0, 0, 1, got ${row.join(', ')}`;
-    refuse('not-affine', 'joint', joint, `inverseBindMatrices[${16 * joint}]`, cause);
+    const path = `inverseBindMatrices[${16 * joint}]`;
+    checkAffine(matrices.subarray(16 * joint), 'inverse bind matrix', 'joint', joint, path);
+  }
+}
+
+/** Checks an option with an array of `width` numbers, or of any length, for some of the nodes. */
+function checkByNode(name: string, arrays: RigOptions['weights'] = [], nodeCount: number, width?: number): void {
+  if (!Array.isArray(arrays)) throw new TypeError(mustBe(name, 'an array, by node', arrays));
+  if (arrays.length > nodeCount) {
+    const message = `${name} must hold at most ${nodeCount} entries, one for each node, got ${arrays.length}`;
+    throw new KinevoxError('wrong-count', message, { path: name });
+  }
+  for (const [node, array] of arrays.entries()) {
+    if (array === undefined) continue;
+    expectArray(`${name}[${node}]`, array, 'Float32Array');
+    checkNumbers(`${name}[${node}]`, array, 'node', 1, width ?? array.length, node);
   }
 }
 
 /** Returns the node of each joint. */
 export function checkSkeleton(options: RigOptions): Int32Array {
-  const { parents, inverseBindMatrices } = options;
+  const { parents, inverseBindMatrices, weights, matrices } = options;
   expectArray('parents', parents, 'Int32Array');
   expectAtMost(parents.length, MAX_NODES, 'nodes');
   const { joints = parents.map((_, node) => node) } = options;
@@ -84,6 +104,11 @@ export function checkSkeleton(options: RigOptions): Int32Array {
   checkCycles(parents);
   checkNodeIndices('joints', joints, 'joint', 0, parents.length);
   checkRestPose(options);
+  checkByNode('weights', weights, parents.length);
+  checkByNode('matrices', matrices, parents.length, 16);
+  for (const [node, matrix] of matrices?.entries() ?? []) {
+    if (matrix !== undefined) checkAffine(matrix, 'matrix', 'node', node, `matrices[${node}]`);
+  }
   if (inverseBindMatrices !== undefined) checkInverseBinds(inverseBindMatrices, joints.length);
   return joints;
 }

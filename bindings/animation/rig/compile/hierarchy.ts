@@ -1,16 +1,20 @@
 // Writes the steps that lead from the nodes' own transforms to the joints' matrices.
 import {
+  AXES_BYTES,
+  FIXED_MATRIX,
   HEADER_JOINT_COUNT,
-  HEADER_LAYER,
   HEADER_MOVING_STEPS,
+  HEADER_REST_AXES,
+  HEADER_SHEET,
   HEADER_STEPS,
   HEADER_STEPS_END,
   HEADER_WORLDS,
   MATRIX_BYTES,
   NO_JOINT,
   STEP_BYTES,
-  STEP_INVERSE_BIND,
   STEP_JOINT,
+  STEP_MATRIX,
+  STEP_NODE,
   STEP_PARENT,
   STEP_ROTATION,
   STEP_SCALE,
@@ -22,22 +26,39 @@ import {
 import type { RigOptions } from '../types.js';
 import { NO_PARENT } from './check-skeleton.js';
 import type { ImageWriter } from './image-writer.js';
-import { writeLayer } from './layer.js';
 import { fixedValue, type NodeProperties, type Property } from './properties.js';
+import { findRestAxes } from './rest-axes.js';
+import { type Sheet, writeSheet } from './sheet.js';
 
 const IDENTITY_ROWS = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 const IDENTITY_COLUMNS = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
+/** The translation, rotation and scale of the step that applies a fixed matrix. */
+const NO_TRANSFORM = [
+  [0, 0, 0],
+  [0, 0, 0, 1],
+  [1, 1, 1],
+];
 
 interface Step {
   node: number;
+  /** Its number, NO_JOINT, or FIXED_MATRIX for the step that comes before those of a node with such a matrix. */
   joint: number;
+}
+
+export interface Hierarchy {
+  sheet: Sheet;
+  stepCount: number;
+  /** By node, the reference to a step of its own, or 0 if it moves no joint. */
+  steps: Int32Array;
+  /** By node, that step's reference to its rotation, or 0. */
+  rotations: Int32Array;
 }
 
 /**
  * The joints and their ancestors, parents first and otherwise in the order of the joints, so that the matrices are
  * written front to back. A node that is several joints has a step for each.
  */
-function orderSteps(parents: Int32Array, joints: Int32Array): Step[] {
+function orderSteps({ parents, matrices }: RigOptions, joints: Int32Array): Step[] {
   const firstJoints = new Int32Array(parents.length).fill(NO_JOINT);
   for (let joint = joints.length - 1; joint >= 0; joint--) firstJoints[joints[joint]] = joint;
   const isListed = new Uint8Array(parents.length);
@@ -47,68 +68,98 @@ function orderSteps(parents: Int32Array, joints: Int32Array): Step[] {
     for (let node = jointNode; node !== NO_PARENT && !isListed[node]; node = parents[node]) {
       isListed[node] = 1;
       chain.push({ node, joint: firstJoints[node] });
+      if (matrices?.[node] !== undefined) chain.push({ node, joint: FIXED_MATRIX });
     }
     return chain.reverse();
   });
 }
 
-function inverseBindOf({ inverseBindMatrices }: RigOptions, joint: number): number[] {
-  if (inverseBindMatrices === undefined) return IDENTITY_COLUMNS;
-  return Array.from(inverseBindMatrices.subarray(16 * joint, 16 * joint + 16)).filter((_, i) => i % 4 < 3);
+/** Without its last row. */
+function matrixOf({ inverseBindMatrices, matrices }: RigOptions, { node, joint }: Step): number[] {
+  const matrix = joint === FIXED_MATRIX ? matrices?.[node] : inverseBindMatrices?.subarray(16 * joint, 16 * joint + 16);
+  return matrix === undefined ? IDENTITY_COLUMNS : Array.from(matrix).filter((_, i) => i % 4 < 3);
 }
 
 const transformOf = ({ translation, rotation, scale }: NodeProperties) => [translation, rotation, scale];
 
-/** Returns the offset of the nodes' layer, and the count of steps. */
-export function writeHierarchy(image: ImageWriter, options: RigOptions, joints: Int32Array, nodes: NodeProperties[]) {
-  const { parents, clips } = options;
-  const ordered = orderSteps(parents, joints);
-  const fixedPlaces = new Map<Property, number>();
+function writeFixed(image: ImageWriter, value: readonly number[]): number {
+  const place = image.reserve(value.length * VECTOR_BYTES);
+  image.splats(place, value);
+  return place;
+}
+
+/** Gives each property a place: in the pose of the sheet, or outside it if no clip changes it. */
+function placeProperties(image: ImageWriter, properties: Iterable<Property>, isAdditive: readonly boolean[]) {
+  const places = new Map<Property, number>();
   const moving: Property[] = [];
-  for (const property of new Set(ordered.flatMap(({ node }) => transformOf(nodes[node])))) {
-    const value = fixedValue(property, clips.length);
+  for (const property of properties) {
+    const value = fixedValue(property, isAdditive);
     if (value === undefined) moving.push(property);
-    else {
-      const place = image.reserve(value.length * VECTOR_BYTES);
-      image.splats(place, value);
-      fixedPlaces.set(property, place);
-    }
+    else places.set(property, writeFixed(image, value));
   }
-  const layer = writeLayer(image, moving, clips.length);
-  const places = new Map([...fixedPlaces, ...layer.places]);
+  const sheet = writeSheet(image, moving, isAdditive);
+  for (const [property, { start }] of sheet.spans) places.set(property, start);
+  return { sheet, places };
+}
+
+export function writeHierarchy(
+  image: ImageWriter,
+  options: RigOptions,
+  joints: Int32Array,
+  nodes: readonly NodeProperties[],
+  isAdditive: readonly boolean[],
+): Hierarchy {
+  const { parents, matrices } = options;
+  const ordered = orderSteps(options, joints);
+  const properties = new Set(ordered.flatMap(({ node }) => transformOf(nodes[node])));
+  const { sheet, places } = placeProperties(image, properties, isAdditive);
+  const noTransform = NO_TRANSFORM.map((value) => writeFixed(image, value));
 
   const still = new Set([NO_PARENT]);
   for (const { node, joint } of ordered) {
-    const isFixed = transformOf(nodes[node]).every((property) => fixedPlaces.has(property));
+    const isFixed = transformOf(nodes[node]).every((property) => !sheet.spans.has(property));
     if (isFixed && joint === NO_JOINT && still.has(parents[node])) still.add(node);
   }
   const steps = ordered.sort((a, b) => Number(still.has(b.node)) - Number(still.has(a.node)));
 
   const first = image.reserve(steps.length * STEP_BYTES);
   const worlds = image.reserve((steps.length + 1) * WORLD_BYTES);
+  const axes = image.reserve(steps.length * AXES_BYTES);
   image.splats(worlds, IDENTITY_ROWS);
+  image.floats(axes, findRestAxes(options, steps));
   image.record(0, {
-    [HEADER_LAYER]: layer.offset,
+    [HEADER_SHEET]: sheet.offset,
     [HEADER_STEPS]: first,
-    [HEADER_MOVING_STEPS]: first + (still.size - 1) * STEP_BYTES,
+    [HEADER_MOVING_STEPS]: first + steps.filter(({ node }) => still.has(node)).length * STEP_BYTES,
     [HEADER_STEPS_END]: first + steps.length * STEP_BYTES,
     [HEADER_WORLDS]: worlds,
     [HEADER_JOINT_COUNT]: joints.length,
+    [HEADER_REST_AXES]: axes,
   });
-  const worldsByNode = new Int32Array(parents.length);
+
+  const byNode = () => new Int32Array(parents.length);
+  const hierarchy = { sheet, stepCount: steps.length, steps: byNode(), rotations: byNode() };
+  const [nodeWorlds, matrixWorlds] = [byNode(), byNode()];
   for (const [i, { node, joint }] of steps.entries()) {
-    const [translation = 0, rotation = 0, scale = 0] = transformOf(nodes[node]).map((property) => places.get(property));
-    worldsByNode[node] = worlds + (i + 1) * WORLD_BYTES;
+    const isMatrix = joint === FIXED_MATRIX;
+    const transform = isMatrix ? noTransform : transformOf(nodes[node]).map((property) => places.get(property) ?? 0);
     const step = first + i * STEP_BYTES;
+    const world = worlds + (i + 1) * WORLD_BYTES;
+    const parent = parents[node] === NO_PARENT ? worlds : nodeWorlds[parents[node]];
     image.record(step, {
-      [STEP_TRANSLATION]: translation,
-      [STEP_ROTATION]: rotation,
-      [STEP_SCALE]: scale,
-      [STEP_PARENT]: parents[node] === NO_PARENT ? worlds : worldsByNode[parents[node]],
-      [STEP_WORLD]: worldsByNode[node],
-      [STEP_JOINT]: joint === NO_JOINT ? NO_JOINT : joint * MATRIX_BYTES,
+      [STEP_TRANSLATION]: transform[0],
+      [STEP_ROTATION]: transform[1],
+      [STEP_SCALE]: transform[2],
+      [STEP_PARENT]: isMatrix || matrices?.[node] === undefined ? parent : matrixWorlds[node],
+      [STEP_WORLD]: world,
+      [STEP_JOINT]: joint < 0 ? joint : joint * MATRIX_BYTES,
+      [STEP_NODE]: node,
     });
-    if (joint !== NO_JOINT) image.splats(step + STEP_INVERSE_BIND, inverseBindOf(options, joint));
+    if (joint !== NO_JOINT) image.splats(step + STEP_MATRIX, matrixOf(options, { node, joint }));
+    (isMatrix ? matrixWorlds : nodeWorlds)[node] = world;
+    // A node's own step comes after that of its matrix, and so has the last word here.
+    hierarchy.steps[node] = step;
+    hierarchy.rotations[node] = transform[1];
   }
-  return { layer: layer.offset, stepCount: steps.length };
+  return hierarchy;
 }

@@ -28,6 +28,10 @@ export class ImageWriter {
     });
   }
 
+  integers(offset: number, values: ArrayLike<number>): void {
+    this.later((words) => words.set(values, offset / 4));
+  }
+
   floats(offset: number, values: ArrayLike<number>): void {
     this.later((_, floats) => floats.set(values, offset / 4));
   }

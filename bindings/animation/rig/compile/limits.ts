@@ -1,6 +1,6 @@
 import { KinevoxError } from '../../../core/errors.js';
 
-/** Of nodes, and of joints. Both together stay below the 65,535 workgroups of one dispatch. */
+/** Of nodes, and of joints. Their steps, with one more for each fixed matrix, stay below the 65,535 workgroups of one dispatch. */
 export const MAX_NODES = 16384;
 export const MAX_RIG_BYTES = 2 ** 30;
 /** In the `values` of all channels. Each takes 8 bytes of tables, unless its channel never changes. */

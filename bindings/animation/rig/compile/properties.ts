@@ -1,23 +1,19 @@
-// Checks the clips of a rig, and sorts their channels by what they animate.
-import { expectArray, expectChoice, expectNumber, expectObject, mustBe } from '../../../core/arguments.js';
-import { KinevoxError } from '../../../core/errors.js';
-import { withGuideKeys } from '../../tracks/guide-keys.js';
-import { checkKeyframes, type Keyframes, type KeyframesPlace } from '../../tracks/keyframes.js';
+// What clips animate, with the keys that each clip has for it.
+import type { Keyframes } from '../../tracks/keyframes.js';
 import { keyValue, type Width } from '../../tracks/pieces.js';
-import type { RigChannel, RigClip, RigOptions } from '../types.js';
-import { checkNumbers } from './check-skeleton.js';
-import { expectAtMost, MAX_VALUES } from './limits.js';
 
-const SHAPES = { translation: 3, rotation: 'quaternion', scale: 3, weights: 'any' } as const;
-const PATHS = ['translation', 'rotation', 'scale', 'weights'] as const;
 const ONE_TIME = /* @__PURE__ */ new Float32Array(1);
+const NO_ROTATION = [0, 0, 0, 1];
 
 /** One node's translation, rotation, scale or morph weights, in all clips. */
 export interface Property {
+  readonly node: number;
   readonly width: Width;
   /** A single key. */
   readonly rest: Keyframes;
-  /** By clip. A channel whose value never changes has a single key here. */
+  /** A single key, which changes nothing in an additive clip. */
+  readonly neutral: Keyframes;
+  /** By clip, rising, of those that change it. A channel that holds one value has a single key here. */
   readonly channels: Map<number, Keyframes>;
 }
 
@@ -25,27 +21,26 @@ export interface NodeProperties {
   translation: Property;
   rotation: Property;
   scale: Property;
-  weights?: Property;
+  /** None, one for all weights, or one for each if some channel is for a single weight. */
+  weights: Property[];
 }
 
 export function numbersIn({ width }: Property): number {
   return width === 'quaternion' ? 4 : width;
 }
 
-export function keyframesIn(property: Property, clip: number): Keyframes {
-  return property.channels.get(clip) ?? property.rest;
+export function atRest(node: number, width: Width, values: Float32Array): Property {
+  const neutral = width === 'quaternion' ? Float32Array.from(NO_ROTATION) : new Float32Array(width);
+  const [rest, channels] = [{ times: ONE_TIME, values }, new Map()];
+  return { node, width, rest, neutral: { times: ONE_TIME, values: neutral }, channels };
 }
 
-/** The value, if it is the same in every clip and at every time. */
-export function fixedValue(property: Property, clipCount: number): number[] | undefined {
-  const sources = [...property.channels.values(), ...(property.channels.size < clipCount ? [property.rest] : [])];
-  const [first = property.rest] = sources;
-  const isSame = ({ times, values }: Keyframes) => times.length === 1 && values.every((v, i) => v === first.values[i]);
-  return sources.every(isSame) ? keyValue(first, property.width, 0) : undefined;
+export function keyframesIn(property: Property, clip: number, isAdditive: boolean): Keyframes {
+  return property.channels.get(clip) ?? (isAdditive ? property.neutral : property.rest);
 }
 
-function atRest(width: Width, values: Float32Array): Property {
-  return { width, rest: { times: ONE_TIME, values }, channels: new Map() };
+export function haveSameNumbers(a: Float32Array, b: Float32Array): boolean {
+  return a.length === b.length && a.every((value, i) => value === b[i]);
 }
 
 /** Exporters key every property of every joint, and most of those never change. */
@@ -58,81 +53,18 @@ function simplified({ times, values, interpolation }: Keyframes, numbers: number
   return { times, values, interpolation };
 }
 
-function restProperties({ parents, translations, rotations, scales, weights = [] }: RigOptions): NodeProperties[] {
-  if (!Array.isArray(weights)) throw new TypeError(mustBe('weights', 'an array, by node', weights));
-  if (weights.length > parents.length) {
-    const message = `weights must hold at most ${parents.length} entries, one for each node, got ${weights.length}`;
-    throw new KinevoxError('wrong-count', message, { path: 'weights' });
-  }
-  return Array.from(parents, (_, node) => {
-    const morph: Float32Array | undefined = weights[node];
-    if (morph !== undefined) {
-      expectArray(`weights[${node}]`, morph, 'Float32Array');
-      checkNumbers(`weights[${node}]`, morph, 'node', 1, morph.length, node);
-    }
-    return {
-      translation: atRest(3, translations.subarray(3 * node, 3 * node + 3)),
-      rotation: atRest('quaternion', rotations.subarray(4 * node, 4 * node + 4)),
-      scale: atRest(3, scales.subarray(3 * node, 3 * node + 3)),
-      weights: morph?.length ? atRest(morph.length, morph) : undefined,
-    };
-  });
+/** Keys that give what the clip would give without them are left out. */
+export function addKeyframes(property: Property, clip: number, isAdditive: boolean, keyframes: Keyframes): void {
+  const simple = simplified(keyframes, numbersIn(property));
+  const without = isAdditive ? property.neutral : property.rest;
+  if (!haveSameNumbers(simple.values, without.values)) property.channels.set(clip, simple);
 }
 
-/** Returns how many numbers were added to the channel's own. */
-function addChannel(nodes: NodeProperties[], channel: RigChannel, place: KeyframesPlace): number {
-  const { name, path, index: clip } = place;
-  expectObject(path, channel);
-  expectNumber(`${path}.node`, channel.node);
-  expectChoice(`${path}.path`, channel.path, PATHS);
-  const node = nodes[channel.node];
-  if (node === undefined) {
-    const message = `${name}: ${mustBe('node', `an integer from 0 to ${nodes.length - 1}`, channel.node)}`;
-    throw new KinevoxError('node-out-of-range', message, { index: clip, path: `${path}.node` });
-  }
-  const numbers = checkKeyframes(channel, node[channel.path]?.width ?? SHAPES[channel.path], place);
-  const property = node[channel.path] ?? atRest(numbers, new Float32Array(numbers));
-  if (property.channels.has(clip)) {
-    const message = `${name}: an earlier channel of this clip animates the ${channel.path} of node ${channel.node}`;
-    throw new KinevoxError('repeated-channel', message, { index: clip, path });
-  }
-  const keyframes = channel.path === 'rotation' ? withGuideKeys(channel, place) : channel;
-  property.channels.set(clip, simplified(keyframes, numbers));
-  node[channel.path] = property;
-  return keyframes.values.length - channel.values.length;
-}
-
-function expectFewValues(count: number): void {
-  expectAtMost(count, MAX_VALUES, 'numbers in the values of its channels');
-}
-
-/** Checks the lists, and counts the numbers without reading any: many channels may name the same long array. */
-function countValues(clips: readonly RigClip[]): number {
-  if (!Array.isArray(clips)) throw new TypeError(mustBe('clips', 'an array', clips));
-  let values = 0;
-  for (let clip = 0; clip < clips.length; clip++) {
-    expectObject(`clips[${clip}]`, clips[clip]);
-    const channels: readonly RigChannel[] = clips[clip].channels;
-    if (!Array.isArray(channels)) throw new TypeError(mustBe(`clips[${clip}].channels`, 'an array', channels));
-    for (const channel of channels) values += channel?.values?.length ?? 0;
-  }
-  return values;
-}
-
-/** Needs a checked skeleton. */
-export function readClips(options: RigOptions): { nodes: NodeProperties[]; durations: Float32Array<ArrayBuffer> } {
-  let values = countValues(options.clips);
-  expectFewValues(values);
-  const nodes = restProperties(options);
-  const durations = Float32Array.from(options.clips, ({ channels }, clip) => {
-    let duration = channels.length === 0 ? 0 : -Infinity;
-    for (const [i, channel] of channels.entries()) {
-      const place = { name: `clip ${clip}, channel ${i}`, path: `clips[${clip}].channels[${i}]`, index: clip };
-      values += addChannel(nodes, channel, place);
-      expectFewValues(values);
-      duration = Math.max(duration, channel.times[channel.times.length - 1]);
-    }
-    return duration;
-  });
-  return { nodes, durations };
+/** The value, if it is the same in every clip and at every time. */
+export function fixedValue({ channels, rest, width }: Property, isAdditive: readonly boolean[]): number[] | undefined {
+  if (channels.size === 0) return keyValue(rest, width, 0);
+  if (channels.size < isAdditive.length || isAdditive.includes(true)) return undefined;
+  const [first, ...others] = channels.values();
+  const isSame = first.times.length === 1 && others.every(({ values }) => haveSameNumbers(values, first.values));
+  return isSame ? keyValue(first, width, 0) : undefined;
 }

@@ -9,7 +9,7 @@ import { distinctTimes } from './bands.js';
 const TERM_WORDS = VECTOR_BYTES / 4;
 const ARC_TERMS = ARC_BYTES / VECTOR_BYTES;
 
-/** Where one property's pieces lie in the rows of one clip. */
+/** Where one property's pieces lie in the rows of one clip, or in a single row. */
 export interface Column {
   readonly timeline: Float32Array;
   readonly rowWords: number;
