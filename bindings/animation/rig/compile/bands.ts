@@ -5,6 +5,10 @@ import { haveSameNumbers, numbersIn, type Property } from './properties.js';
 const MAX_GROWTH = 4;
 /** A band whose rows hold no more numbers than this is never split. */
 const SMALL_BAND_NUMBERS = 2 ** 15;
+/** Within MAX_GROWTH, a band is split once more if that saves this share of it. */
+const LEAST_SAVING = 0.2;
+/** Where that split is tried, as shares of the families in the order of their counts of keys. */
+const CUTS = [1 / 8, 2 / 8, 3 / 8, 4 / 8, 5 / 8, 6 / 8, 7 / 8];
 
 export interface Band {
   /** In the order in which they were given. */
@@ -63,28 +67,50 @@ function familiesOf(properties: readonly Property[]): Family[] {
   return [...families.values()].sort((a, b) => a.keys - b.keys);
 }
 
-function isCompact({ properties, timelines }: Band): boolean {
-  let own = 0;
-  let cut = 0;
+/** With the numbers in its rows, and those that its channels would take if each had its own times. */
+interface MeasuredBand extends Band {
+  size: number;
+  ownSize: number;
+}
+
+function bandOf(families: readonly Family[]): MeasuredBand {
+  const properties = families.flatMap(({ members }) => members);
+  const band = { properties, timelines: timelinesOf(properties), size: 0, ownSize: 0 };
   for (const property of properties) {
     for (const [clip, { times }] of property.channels) {
       if (times.length === 1) continue;
-      own += numbersIn(property) * (times.length + 1);
-      cut += numbersIn(property) * ((timelines.get(clip) ?? times).length + 1);
+      band.size += numbersIn(property) * ((band.timelines.get(clip) ?? times).length + 1);
+      band.ownSize += numbersIn(property) * (times.length + 1);
     }
   }
-  return cut <= Math.max(MAX_GROWTH * own, SMALL_BAND_NUMBERS);
+  return band;
+}
+
+const sizeOf = (bands: readonly MeasuredBand[]) => bands.reduce((sum, { size }) => sum + size, 0);
+
+/** Exporters often leave two keys on what hardly moves. One more search then saves cutting those at every key time. */
+function wholeOrInTwo(band: MeasuredBand, families: readonly Family[]): MeasuredBand[] {
+  const worthwhile = band.size - Math.max(SMALL_BAND_NUMBERS, LEAST_SAVING * band.size);
+  if (band.ownSize > worthwhile) return [band];
+  const [best] = CUTS.map((share) => Math.ceil(share * (families.length - 1)))
+    .map((cut) => [families.slice(0, cut), families.slice(cut)].map(bandOf))
+    .sort((a, b) => sizeOf(a) - sizeOf(b));
+  return sizeOf(best) <= worthwhile ? best : [band];
+}
+
+function split(families: readonly Family[]): MeasuredBand[] {
+  const band = bandOf(families);
+  if (families.length <= 1) return [band];
+  if (band.size <= Math.max(MAX_GROWTH * band.ownSize, SMALL_BAND_NUMBERS)) return wholeOrInTwo(band, families);
+  const half = families.length >> 1;
+  return [families.slice(0, half), families.slice(half)].flatMap(split);
 }
 
 export function planBands(all: readonly Property[]): Band[] {
   const ranks = new Map(all.map((property, rank) => [property, rank]));
   const inOrder = (a: Property, b: Property) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0);
-  const split = (families: readonly Family[]): Band[] => {
-    const properties = families.flatMap(({ members }) => members);
-    const band = { properties, timelines: timelinesOf(properties) };
-    if (families.length <= 1 || isCompact(band)) return [{ ...band, properties: properties.sort(inOrder) }];
-    const half = families.length >> 1;
-    return [families.slice(0, half), families.slice(half)].flatMap(split);
-  };
-  return split(familiesOf(all));
+  return split(familiesOf(all)).map(({ properties, timelines }) => ({
+    properties: [...properties].sort(inOrder),
+    timelines,
+  }));
 }
