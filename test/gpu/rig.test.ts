@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { Arena, Rig } from '../../bindings/animation/index.js';
 
-const RUN = 4096;
-
+import { runLength } from '../../bindings/animation/rig/job.js';
 import { GpuRig } from '../../bindings/gpu/rig/index.js';
 import {
   at,
@@ -11,6 +10,7 @@ import {
   channel,
   crowdShapes,
   MANY_BANDS,
+  MANY_SECTIONS,
   randomCrowd,
   randomRig,
   rigShapes,
@@ -47,18 +47,20 @@ gpuTest('random rigs match the reference and WASM', async (device) => {
     gpuRig.destroy();
   };
   await fc.assert(fc.asyncProperty(rigShapes, fc.tuple(crowdShapes, crowdShapes), check), { numRuns: 25 });
-  await check(MANY_BANDS, [{ seed: 1, count: 70, loop: true, isBlended: true }]);
+  await check({ ...MANY_BANDS, hasExtras: true }, [{ seed: 1, count: 70, loop: true, layers: 2 }]);
+  await check(MANY_SECTIONS, [{ seed: 1, count: 9, layers: 3 }]);
 });
 
 gpuTest('a crowd of several runs matches WASM, from an arena or from shared memory', async (device) => {
   const arena = new Arena(2 ** 20);
   const options = randomRig({ ...MANY_BANDS, nodeCount: 3, maxKeys: 6 });
   const rig = new Rig({ ...options, arena });
-  const crowd = randomCrowd(options, { seed: 2, count: RUN + 67, loop: true, isBlended: true });
+  const crowd = randomCrowd(options, { seed: 2, count: 1203, loop: true, layers: 2, turns: 1, isPlaced: true });
+  expect(runLength(crowd)).toBeLessThan(1203);
   const { times } = crowd;
   crowd.times = arena.f32(times.length);
   crowd.times.set(times);
-  crowd.blend.times = shared(Float32Array, crowd.blend.times);
+  crowd.blend[1].times = shared(Float32Array, crowd.blend[1].times);
   const matrices = new Float32Array(await readBuffer(device, new GpuRig(device, rig).pose(crowd)));
   expect(worstError(matrices, rig.pose(crowd))).toBeLessThan(TOLERANCE);
   expect(crowd.times.every((time, i) => time === times[i])).toBe(true);
@@ -152,11 +154,74 @@ gpuTest('a frame uploads only clips and times, and uses its buffers again', asyn
   expect(made).toBeLessThan(20);
 });
 
+gpuTest('two crowds of one frame go to buffers of their own', async (device) => {
+  const gpuRig = new GpuRig(device, slider());
+  const buffer = (usage = GPUBufferUsage.STORAGE) =>
+    device.createBuffer({ size: 192, usage: usage | GPUBufferUsage.COPY_SRC });
+  const [first, second] = [buffer(), buffer()];
+  const encoder = device.createCommandEncoder();
+  expect(gpuRig.pose(at(1, 2), encoder, { out: first })).toBe(first);
+  gpuRig.pose(at(3, 4, 5), encoder, { out: second });
+  device.queue.submit([encoder.finish()]);
+  const pose = (out) => () => gpuRig.pose(at(6, 7, 8, 9), undefined, { out });
+  expect(thrownBy(pose(first))).toMatchObject({ code: 'out-too-small', index: 3 });
+  expect(pose(buffer(0))).toThrow('out.usage must be one with STORAGE');
+  expect(pose(new Float32Array(64))).toThrow('out must be a GPUBuffer, got Float32Array');
+  gpuRig.destroy();
+  expect([xsIn(await readBuffer(device, first)), xsIn(await readBuffer(device, second))]).toEqual([
+    [1, 2, 0],
+    [3, 4, 5],
+  ]);
+});
+
+gpuTest('much work is submitted in parts', async (device) => {
+  const rig = new Rig({
+    ...chain(100, [{ channels: [channel(0, 'translation', [0, 1000], [0, 0, 0, 1000, 0, 0])] }]),
+    joints: Int32Array.of(99),
+  });
+  const crowd = at(...Array(270).keys());
+  const turns = Array(64).fill({
+    node: 99,
+    rotations: Float32Array.from({ length: 4 * 270 }, (_, i) => Number(i % 4 === 3)),
+  });
+  let submits = 0;
+  const submit = (commands) => {
+    submits++;
+    device.queue.submit(commands);
+  };
+  const gpuRig = new GpuRig(
+    altered(device, { queue: { submit, writeBuffer: device.queue.writeBuffer.bind(device.queue) } }),
+    rig,
+  );
+  const matrices = new Float32Array(await readBuffer(device, gpuRig.pose({ ...crowd, turns })));
+  expect(submits).toBe(2);
+  expect(worstError(matrices, rig.pose(crowd))).toBeLessThan(TOLERANCE);
+});
+
+gpuTest('gaps between keys that a GPU would take for zero, or cannot divide by, match WASM', async (device) => {
+  for (const [start, gap] of [
+    [0, 2 ** -140],
+    [-(2 ** -127), 2 ** -126],
+    [2 ** -120, 2 ** -130],
+    [-(2 ** 59), 2 ** 60],
+  ]) {
+    const rig = new Rig(
+      chain(1, [{ channels: [channel(0, 'translation', [start, start + gap], [0, 0, 0, 1, 0, 0])] }]),
+    );
+    const crowd = at(...[-1, 0, 0.25, 0.5, 1, 2].map((share) => start + share * gap));
+    const expected = [0, 0, 0.25, 0.5, 1, 1];
+    expect(xsIn(rig.pose(crowd).buffer)).toEqual(expected);
+    expect(worstError(xsIn((await new GpuRig(device, rig).read(crowd)).buffer), expected, 1)).toBeLessThan(1e-6);
+  }
+});
+
 gpuTest('bad crowds and arguments are refused, and the buffer keeps its matrices', async (device) => {
   const arena = new Arena(2 ** 16);
   const gpuRig = new GpuRig(device, slider(arena));
   const buffer = gpuRig.pose(at(1, 2));
   expect(thrownBy(() => gpuRig.pose(at(3, NaN, 4)))).toMatchObject({ code: 'not-finite', index: 1 });
+  const blend = [{ ...at(3), weights: Float32Array.of(1), mask: Float32Array.of(2) }];
+  expect(thrownBy(() => gpuRig.pose({ ...at(3), blend })).code).toBe('bad-mask');
   const badClip = { ...at(3), clips: Uint32Array.of(1) };
   await expect(gpuRig.read(badClip)).rejects.toMatchObject({ code: 'clip-out-of-range', index: 0 });
   expect(() => gpuRig.pose(at(3), {})).toThrow('encoder must be a GPUCommandEncoder, got Object');
@@ -183,6 +248,8 @@ gpuTest("a rig or a crowd past the device's limits is refused", async (device) =
     code: 'crowd-too-large',
     message: expect.stringContaining('33 characters, and the device has room for 32'),
   });
+  const turns = Array(8).fill({ node: 0, rotations: new Float32Array(80).fill(1) });
+  expect(() => gpuRig.pose({ ...at(...Array(20).keys()), turns })).toThrow("The crowd's arrays take");
 });
 
 gpuTest('the pass writes timestamps', async (_, gpu) => {

@@ -7,6 +7,9 @@ import { subtreeMask } from './subtree-mask.js';
 import { type RigTables, tablesByRig } from './tables.js';
 import type { Crowd, RigOptions } from './types.js';
 
+/** A constant, since V8 may allocate a negated or an absolute fraction. */
+const MIN_SECONDS = -MAX_MAGNITUDE;
+
 /**
  * A skeleton with its clips, which poses a whole crowd in one call. Values follow the glTF 2.0 specification.
  *
@@ -89,7 +92,7 @@ export class Rig {
     if (typeof seconds !== 'number' && typeof seconds !== 'object') {
       throw new TypeError(mustBe('seconds', 'a number or a Float32Array', seconds));
     }
-    if (typeof seconds === 'number' && !(Math.abs(seconds) <= MAX_MAGNITUDE)) {
+    if (typeof seconds === 'number' && !(seconds >= MIN_SECONDS && seconds <= MAX_MAGNITUDE)) {
       throw new RangeError(mustBe('seconds', 'from -1e18 to 1e18', seconds));
     }
     expectInteger('node', node, 0, this.nodeCount - 1);

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Arena, KinevoxError, Rig } from '../../../bindings/animation/index.js';
 
-const RUN = 4096;
-
+import { runLength } from '../../../bindings/animation/rig/job.js';
 import { detached, guarded } from '../../support/arrays.js';
 import { thrownBy } from '../../support/errors.js';
 import { at, chain, channel } from './random-rigs.js';
@@ -68,6 +67,9 @@ describe('bad data', () => {
     ['bad-value', 'node 2: translations[7]', 'translations[7]', changed('translations', 7, NaN)],
     ['bad-value', 'node 1: weights[1][0]', 'weights[1][0]', { weights: [undefined, Float32Array.of(NaN)] }],
     ['zero-quaternion', 'node 1: the rest rotation is zero', 'rotations[4]', changed('rotations', 7, 0)],
+    ['not-affine', 'node 1: the matrix', 'matrices[1]', { matrices: [undefined, new Float32Array(16)] }],
+    ['wrong-count', 'matrices[0] must hold 16 numbers', 'matrices[0]', { matrices: [new Float32Array(12)] }],
+    ['bad-time', 'clip 0: duration must be from 0', 'clips[0].duration', { clips: [{ channels: [], duration: -1 }] }],
     ['not-affine', 'joint 1: the inverse bind matrix', 'inverseBindMatrices[16]', binds(...IDENTITY.with(3, 5))],
   ])('%s: %s', (code, cause, path, change) => {
     const error = refusal({ ...chain(3), ...change });
@@ -112,6 +114,9 @@ test.each([
     'clips[0].channels[0].node must be a number, got "length"',
     { clips: [{ channels: [{ ...good, node: 'length' }] }] },
   ],
+  ['clips[0].additive must be one of true, false, got 1', { clips: [{ channels: [], additive: 1 }] }],
+  ['clips[0].duration must be a number, got "2"', { clips: [{ channels: [], duration: '2' }] }],
+  ['clips[0].channels[0].index must be left out', { clips: [{ channels: [{ ...good, index: 0 }] }] }],
   ['clips[0].channels[0].path must be one of', { clips: [{ channels: [{ ...good, path: 'position' }] }] }],
 ])('a wrong argument: %s', (message, change) => {
   expect(refusal({ ...chain(1), ...change }).message).toContain(message);
@@ -122,25 +127,98 @@ describe('a bad crowd writes nothing', () => {
     const playing = () => at(...Array(count).fill(0.5));
     return { ...playing(), blend: { ...playing(), weights: new Float32Array(count) } };
   };
+  const layeredCrowdOf = (count) => ({
+    ...crowdOf(count),
+    blend: [0, 1, 2].map(() => ({ ...crowdOf(count).blend, mask: Float32Array.of(1) })),
+    turns: [0, 1].map(() => ({
+      node: 0,
+      rotations: Float32Array.from({ length: 4 * count }, (_, i) => Number(i % 4 === 3)),
+    })),
+    placements: Float32Array.from({ length: 16 * count }, (_, i) => IDENTITY[i % 16]),
+  });
   const rig = () => new Rig(chain(1, [{ channels: [good] }]));
-  const FAULTS = [
-    ['clips', 1, 'clip-out-of-range'],
-    ['blend.clips', 2 ** 31, 'clip-out-of-range'],
-    ['times', NaN, 'not-finite'],
-    ['blend.times', -Infinity, 'not-finite'],
-    ['blend.weights', NaN, 'not-finite'],
-  ];
+  const arrayAt = (crowd, path) => path.match(/\w+/g).reduce((object, key) => object[key], crowd);
 
-  test.each(FAULTS)('%s holding %f, in any lane or run', (name, value, code) => {
-    for (const [count, index] of [...[0, 1, 2, 3, 4, 5, 6].map((index) => [7, index]), [RUN + 2, RUN + 1]]) {
-      const crowd = crowdOf(count);
-      name.split('.').reduce((object, key) => object[key], crowd)[index] = value;
+  test.each([
+    ['clips', 0, 1, 'clip-out-of-range', ''],
+    ['times', 0, NaN, 'not-finite', ''],
+    ['blend.clips', 0, 2 ** 31, 'clip-out-of-range', 'layer 0, '],
+    ['blend.times', 0, -Infinity, 'not-finite', 'layer 0, '],
+    ['blend.weights', 0, NaN, 'not-finite', 'layer 0, '],
+    ['blend[2].clips', 0, 1, 'clip-out-of-range', 'layer 2, '],
+    ['blend[1].times', 0, NaN, 'not-finite', 'layer 1, '],
+    ['blend[2].weights', 0, Infinity, 'not-finite', 'layer 2, '],
+    ['turns[1].rotations', 1, NaN, 'not-finite', 'turn 1, '],
+    ['turns[1].rotations', 2, 1e30, 'not-finite', 'turn 1, '],
+    ['turns[0].rotations', 3, 0, 'zero-quaternion', 'turn 0, '],
+    ['placements', 13, Infinity, 'not-finite', ''],
+    ['placements', 15, NaN, 'not-finite', ''],
+    ['placements', 7, 2, 'not-affine', ''],
+    ['placements', 15, 0, 'not-affine', ''],
+  ])('%s with number %i of an item %f, in any lane or run', (path, number, value, code, owner) => {
+    const make = path.startsWith('blend.') ? crowdOf : layeredCrowdOf;
+    const run = runLength(make(1));
+    for (const [count, index] of [...[0, 1, 2, 3, 4, 5, 6].map((index) => [7, index]), [run + 2, run + 1]]) {
+      const crowd = make(count);
+      const array = arrayAt(crowd, path);
+      array[(array.length / count) * index + number] = value;
       const out = guarded(Float32Array, 16 * count);
       const error = thrownBy(() => rig().pose(crowd, out.array));
       expect(error).toBeInstanceOf(RangeError);
-      expect(error).toMatchObject({ code, index, message: expect.stringContaining(`${name}[${index}] must be`) });
+      expect(error).toMatchObject({ code, index, path, message: expect.stringContaining(`${path}[`) });
+      expect(error.message).toMatch(new RegExp(`^${owner}character ${index}: `));
       out.expectIntact(0);
     }
+  });
+
+  test.each([NaN, -0.5, 1.5])('a mask that holds %f', (share) => {
+    const crowd = crowdOf(2);
+    const blend = [crowd.blend, { ...crowd.blend, mask: Float32Array.of(-0, 1, share) }];
+    const out = guarded(Float32Array, 96);
+    expect(thrownBy(() => new Rig(chain(3)).pose({ ...crowd, blend }, out.array))).toMatchObject({
+      code: 'bad-mask',
+      index: 2,
+      message: `layer 1, node 2: blend[1].mask[2] must be from 0 to 1, got ${share}`,
+    });
+    out.expectIntact(0);
+  });
+
+  test('wrong layers, turns and placements', () => {
+    const { blend, turns, ...crowd } = layeredCrowdOf(2);
+    const floats = (length) => new Float32Array(length);
+    const out = floats(32);
+    for (const [change, message] of [
+      [{ blend: [blend[0], null] }, 'blend[1] must be an object, got null'],
+      [{ blend: [{ ...blend[0], times: floats(3) }] }, 'blend[0].times.length must be 2, as clips.length, got 3'],
+      [{ blend: [{ ...blend[0], mask: [1] }] }, 'blend[0].mask must be a Float32Array, got Array'],
+      [{ blend: { ...blend[0], mask: floats(2) } }, 'blend.mask.length must be 1, 1 for each node, got 2'],
+      [{ blend: Array(17).fill(blend[0]) }, 'blend.length must be at most 16, got 17'],
+      [{ turns: turns[0] }, 'turns must be an array, got Object'],
+      [{ turns: [{ ...turns[0], node: 1 }] }, 'turns[0].node must be an integer from 0 to 0, got 1'],
+      [{ turns: [{ node: 0, rotations: floats(4) }] }, 'turns[0].rotations.length must be 8, 4 for each character'],
+      [{ turns: Array(65).fill(turns[0]) }, 'turns.length must be at most 64, got 65'],
+      [{ placements: floats(24) }, 'placements.length must be 32, 16 for each character, got 24'],
+      [{ placements: out }, 'out must not overlap placements'],
+    ]) {
+      expect(() => rig().pose({ ...crowd, ...change }, out)).toThrow(message);
+    }
+    expect(out).toEqual(floats(32));
+  });
+
+  test('wrong arguments of rootMotion and subtreeMask', () => {
+    const skinned = new Rig({ ...chain(2), joints: Int32Array.of(0) });
+    const move =
+      (seconds, node = 0) =>
+      () =>
+        skinned.rootMotion(at(0, 0), seconds, node);
+    expect(move(undefined)).toThrow('seconds must be a number or a Float32Array, got undefined');
+    expect(move([1, 1])).toThrow('seconds must be a Float32Array, got Array');
+    expect(move(NaN)).toThrow('seconds must be from -1e18 to 1e18, got NaN');
+    expect(move(Float32Array.of(1))).toThrow('seconds.length must be 2');
+    expect(move(Float32Array.of(1, NaN))).toThrow('character 1: seconds[1] must be finite');
+    expect(move(1, 1)).toThrow('node must be a joint, or have one below it, got 1');
+    expect(move(1, 2)).toThrow('node must be an integer from 0 to 1, got 2');
+    expect(() => skinned.subtreeMask(-1)).toThrow('node must be an integer from 0 to 1, got -1');
   });
 
   test('wrong arrays', () => {

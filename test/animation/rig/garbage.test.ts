@@ -12,16 +12,21 @@ const used = () => getHeapSpaceStatistics().find((space) => space.space_name ===
 for (const arena of [new Arena(2 ** 20), undefined]) {
   const floats = (length) => arena?.f32(length) ?? new Float32Array(length);
   const playing = { clips: arena?.u32(COUNT) ?? new Uint32Array(COUNT), times: floats(COUNT) };
-  const crowd = { ...playing, loop: true, blend: { ...playing, weights: floats(COUNT).fill(0.5) } };
+  const layer = { ...playing, weights: floats(COUNT).fill(0.5) };
+  const placements = floats(16 * COUNT);
+  for (let at = 15; at < placements.length; at += 16) placements[at] = 1;
+  const turns = [{ node: 0, rotations: floats(4 * COUNT).fill(1) }];
+  const crowd = { ...playing, loop: true, blend: [layer, { ...layer, mask: floats(1).fill(1) }], turns, placements };
   const rest = { translations: floats(3), rotations: floats(4).fill(0.5), scales: floats(3), weights: [floats(2)] };
   const rig = new Rig({ parents: Int32Array.of(-1), joints: new Int32Array(JOINTS), ...rest, clips: [{ channels: [] }], arena });
-  const [matrices, weights] = [floats(COUNT * JOINTS * 16), floats(COUNT * 2)];
+  const [matrices, weights, motions] = [floats(COUNT * JOINTS * 16), floats(COUNT * 2), floats(COUNT * 7)];
   const bytesPerCall = () => {
     gc();
     const before = used();
     for (let call = 0; call < CALLS; call++) {
       rig.pose(crowd, matrices);
       rig.morphWeights(crowd, 0, weights);
+      rig.rootMotion(crowd, 0.25, 0, motions);
     }
     return (used() - before) / CALLS;
   };

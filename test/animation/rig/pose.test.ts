@@ -4,8 +4,7 @@ import { Arena, compileTracks, Rig } from '../../../bindings/animation/index.js'
 import { planBands } from '../../../bindings/animation/rig/compile/bands.js';
 import { readClips } from '../../../bindings/animation/rig/compile/read-clips.js';
 
-const RUN = 4096;
-
+import { runLength } from '../../../bindings/animation/rig/job.js';
 import { guarded } from '../../support/arrays.js';
 import {
   at,
@@ -14,6 +13,7 @@ import {
   crowdShapes,
   dice,
   MANY_BANDS,
+  mapArrays,
   randomChannel,
   randomCrowd,
   randomRig,
@@ -25,16 +25,9 @@ import { compose, durationOf, referenceMorphWeights, referencePose, worstError }
 const TOLERANCE = 1e-5;
 const arena = new Arena(2 ** 25);
 
-function placed({ clips, times, loop, blend }, where) {
-  const copy = (array) => guarded(array.constructor, array, where).array;
-  const blendCopy = blend && { clips: copy(blend.clips), times: copy(blend.times), weights: copy(blend.weights) };
-  return { clips: copy(clips), times: copy(times), loop, blend: blendCopy };
-}
-
-function slice({ clips, times, loop, blend }, start, end) {
-  const cut = (arrays) => Object.fromEntries(Object.entries(arrays).map(([key, all]) => [key, all.slice(start, end)]));
-  return { ...cut({ clips, times }), loop, blend: blend && cut(blend) };
-}
+const placed = (crowd, where) => mapArrays(crowd, (array) => guarded(array.constructor, array, where).array);
+const slice = (crowd, start, end) =>
+  mapArrays(crowd, (all, width) => (width ? all.slice(start * width, end * width) : all));
 
 const xOf = (matrices) => Array.from(matrices.filter((_, i) => i % 16 === 12));
 const slide = (times, xs, interpolation) =>
@@ -115,7 +108,7 @@ describe('random rigs', () => {
 describe('bands', () => {
   const bandsOf = (options) => {
     const properties = readClips(options).nodes.flatMap(({ translation, rotation }) => [translation, rotation]);
-    return planBands(properties, options.clips.length);
+    return planBands(properties);
   };
 
   test('channels with the same key times are searched once, though each has its own copy of them', () => {
@@ -226,14 +219,15 @@ describe('sizes', () => {
   test.each([arena, undefined])('a crowd of several runs is posed as its parts are', (where) => {
     arena.reset();
     const options = randomRig({ ...MANY_BANDS, nodeCount: 3, maxKeys: 6 });
-    const count = 2 * RUN + 3;
-    const crowd = randomCrowd(options, { seed: 3, count, loop: true, isBlended: true });
+    const count = 1503;
+    const crowd = randomCrowd(options, { seed: 3, count, loop: true, layers: 3, turns: 2, isPlaced: true });
+    expect(count).toBeGreaterThan(2 * runLength(crowd));
     const rig = new Rig({ ...options, arena: where });
     const out = guarded(Float32Array, count * 48, where);
     expect(rig.pose(placed(crowd, where), out.array)).toBe(out.array);
     out.expectIntact();
-    for (let start = 0; start < count; start += 501) {
-      const part = rig.pose(slice(crowd, start, start + 501));
+    for (let start = 0; start < count; start += 301) {
+      const part = rig.pose(slice(crowd, start, start + 301));
       expect(worstError(out.array.subarray(48 * start, 48 * start + part.length), part)).toBe(0);
     }
   });
@@ -261,7 +255,7 @@ describe('sizes', () => {
     options.clips[0].channels[0].values.fill(9);
     options.scales.fill(9);
     expect(xOf(rig.pose(at(1)))).toEqual([3, 3]);
-    const filler = { ...chain(1), weights: [new Float32Array(200_000)] };
+    const filler = { ...chain(1), weights: [new Float32Array(150_000)] };
     for (let i = 0; i < 3; i++) new Rig(filler).pose(at(0));
     expect(xOf(rig.pose(at(2)))).toEqual([6, 6]);
   });

@@ -44,7 +44,38 @@ export function randomChannel(roll, node, path, times, interpolation, morphCount
   return { node, path, times, values: Float32Array.from(values), interpolation };
 }
 
-export function randomRig({ seed, nodeCount, clipCount, maxKeys, density, interpolations, hasSkin, sharing = 0.6 }) {
+function randomMatrix(roll) {
+  const matrix = compose(...['translation', 'rotation', 'scale'].map((path) => randomValue(roll, path)));
+  return matrix.with(4, matrix[4] + roll.between(-0.3, 0.3));
+}
+
+/** Gives clips durations and loops of their own, makes some additive, keys single morph weights, and fixes matrices. */
+function withExtras(roll, options) {
+  const single = (channel) => {
+    const count = options.weights[channel.node]?.length;
+    if (channel.path !== 'weights' || !count || roll.chance(0.5)) return channel;
+    return [...Array(count).keys()]
+      .filter(() => roll.chance(0.5))
+      .map((index) => ({ ...channel, index, values: channel.values.filter((_, i) => i % count === index) }));
+  };
+  const clips = options.clips.map(({ channels }) => ({
+    channels: channels.flatMap(single),
+    duration: roll.pick([undefined, undefined, 0, 0.5, roll.between(0.1, 4)]),
+    loop: roll.pick([undefined, true, false]),
+    additive: roll.chance(0.35),
+  }));
+  const matrices = Array.from(options.parents, () =>
+    roll.chance(0.15) ? Float32Array.from(randomMatrix(roll)) : undefined,
+  );
+  return { ...options, clips, matrices };
+}
+
+export function randomRig({ hasExtras = false, ...shape }) {
+  const options = plainRig(shape);
+  return hasExtras ? withExtras(dice(shape.seed + 1), options) : options;
+}
+
+function plainRig({ seed, nodeCount, clipCount, maxKeys, density, interpolations, hasSkin, sharing = 0.6 }) {
   const roll = dice(seed);
   const order = Array.from({ length: nodeCount }, (_, node) => [roll.between(0, 1), node]).sort();
   const nodes = order.map(([, node]) => node);
@@ -77,11 +108,11 @@ export function randomRig({ seed, nodeCount, clipCount, maxKeys, density, interp
   };
   if (!hasSkin) return options;
   const joints = Int32Array.from({ length: 1 + roll.below(nodeCount + 1) }, () => roll.below(nodeCount));
-  const bind = () => compose(...['translation', 'rotation', 'scale'].map((path) => randomValue(roll, path)));
+  const bind = () => randomMatrix(roll);
   return { ...options, joints, inverseBindMatrices: Float32Array.from(Array.from(joints).flatMap(bind)) };
 }
 
-export function randomCrowd({ clips }, { seed, count, loop, isBlended }) {
+export function randomCrowd({ clips, parents }, { seed, count, loop, isBlended, layers, turns = 0, isPlaced }) {
   const roll = dice(seed);
   const playing = () => {
     const chosen = Uint32Array.from({ length: count }, () => roll.below(clips.length));
@@ -93,8 +124,41 @@ export function randomCrowd({ clips }, { seed, count, loop, isBlended }) {
     return { clips: chosen, times };
   };
   const weight = () => (roll.chance(0.3) ? roll.pick([0, 0, 1, -2, 3]) : roll.between(0, 1));
-  const blend = isBlended ? { ...playing(), weights: Float32Array.from({ length: count }, weight) } : undefined;
-  return { ...playing(), loop, blend };
+  const forEach = (make) => Float32Array.from(Array.from({ length: count }, make).flat());
+  const share = () => roll.pick([0, 0, 1, 1, 0.5, roll.between(0, 1)]);
+  const layer = () => ({
+    ...playing(),
+    weights: forEach(roll.chance(0.1) ? () => 0 : weight),
+    mask: roll.chance(0.5) ? Float32Array.from(parents, share) : undefined,
+  });
+  const turn = () => ({
+    node: roll.below(parents.length),
+    rotations: forEach(() => randomValue(roll, 'rotation').map((value) => 3 * value)),
+  });
+  return {
+    ...playing(),
+    loop,
+    blend:
+      layers === undefined
+        ? isBlended
+          ? { ...layer(), mask: undefined }
+          : undefined
+        : Array.from({ length: layers }, layer),
+    turns: Array.from({ length: turns }, turn),
+    placements: isPlaced ? forEach(() => randomMatrix(roll)) : undefined,
+  };
+}
+
+/** The same crowd with each array replaced. `change` is told the numbers that a character has there, or 0 for a mask. */
+export function mapArrays(crowd, change) {
+  const WIDTHS = { mask: 0, rotations: 4, placements: 16 };
+  const map = (value, key) => {
+    if (ArrayBuffer.isView(value)) return change(value, WIDTHS[key] ?? 1);
+    if (Array.isArray(value)) return value.map(map);
+    if (typeof value !== 'object') return value;
+    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, map(inner, name)]));
+  };
+  return map(crowd);
 }
 
 const seed = fc.noShrink(fc.noBias(fc.integer()));
@@ -107,6 +171,7 @@ export const rigShapes = fc.record({
   density: fc.constantFrom(0.15, 0.5, 1),
   interpolations: fc.subarray([undefined, 'LINEAR', 'STEP', 'CUBICSPLINE'], { minLength: 1 }),
   hasSkin: fc.boolean(),
+  hasExtras: fc.constantFrom(true, true, false),
 });
 
 export const crowdShapes = fc.record({
@@ -114,6 +179,9 @@ export const crowdShapes = fc.record({
   count: fc.integer({ min: 0, max: 13 }),
   loop: fc.constantFrom(undefined, false, true),
   isBlended: fc.boolean(),
+  layers: fc.constantFrom(2, 1, 4, undefined, 0, 9),
+  turns: fc.constantFrom(0, 1, 4),
+  isPlaced: fc.boolean(),
 });
 
 /** A chain of nodes at the origin, in which each is the child of the one before. */
@@ -146,4 +214,17 @@ export const MANY_BANDS = {
   interpolations: ['LINEAR', 'LINEAR', 'STEP', 'CUBICSPLINE'],
   hasSkin: false,
   sharing: 0.1,
+};
+
+/** Each of many clips moves a few nodes, so that it stores only some of the sections. */
+export const MANY_SECTIONS = {
+  seed: 11,
+  nodeCount: 40,
+  clipCount: 40,
+  maxKeys: 70,
+  density: 0.06,
+  interpolations: ['LINEAR', 'LINEAR', 'LINEAR', 'CUBICSPLINE'],
+  hasSkin: false,
+  hasExtras: true,
+  sharing: 1,
 };

@@ -39,25 +39,73 @@ function sampleChannel({ times, values, interpolation, path }, time) {
   );
 }
 
-export function durationOf({ channels }) {
+const conjugate = ([x, y, z, w]) => [-x, -y, -z, w];
+
+function product([ax, ay, az, aw], [bx, by, bz, bw]) {
+  return [
+    aw * bx + ax * bw + ay * bz - az * by,
+    aw * by - ax * bz + ay * bw + az * bx,
+    aw * bz + ax * by - ay * bx + az * bw,
+    aw * bw - ax * bx - ay * by - az * bz,
+  ];
+}
+
+const turned = (q, v) => product(product(q, [...v, 0]), conjugate(q)).slice(0, 3);
+
+export function durationOf({ channels, duration }) {
+  if (duration !== undefined) return Math.fround(duration);
   return channels.length === 0 ? 0 : Math.max(...channels.map(({ times }) => times.at(-1)));
 }
 
-function playedValue(options, { clips, times }, loop, character, node, path, rest) {
-  const clip = options.clips[clips[character]];
-  const channel = clip.channels.find((candidate) => candidate.node === node && candidate.path === path);
-  if (channel === undefined) return rest;
+const loops = (clip, crowd) => (clip.loop ?? crowd.loop) && durationOf(clip) > 0;
+
+function timeIn(clip, crowd, time) {
   const duration = durationOf(clip);
-  let time = times[character];
-  if (loop) time = duration > 0 ? Math.fround((time % duration) + (time % duration < 0 ? duration : 0)) : 0;
-  return sampleChannel(channel, time);
+  if (loops(clip, crowd)) return Math.fround((time % duration) + (time % duration < 0 ? duration : 0));
+  return (clip.loop ?? crowd.loop) ? duration : Math.min(time, duration);
+}
+
+/** What a clip's channels make of `otherwise`. */
+function clipValue(clip, time, node, path, otherwise) {
+  return clip.channels
+    .filter((channel) => channel.node === node && channel.path === path)
+    .reduce((value, channel) => {
+      const sample = sampleChannel(channel, time);
+      return channel.index === undefined ? sample : value.with(channel.index, sample[0]);
+    }, otherwise);
+}
+
+function mix(value, other, weight, isRotation, isAdditive) {
+  if (isRotation) return slerp(value, isAdditive ? product(value, other) : other, weight);
+  return isAdditive ? value.map((own, i) => own + weight * other[i]) : lerp(value, other, weight);
+}
+
+function playOver(value, clip, time, weight, node, path, rest) {
+  const neutral = path === 'rotation' ? [0, 0, 0, 1] : rest.map(() => 0);
+  const other = clipValue(clip, time, node, path, clip.additive ? neutral : rest);
+  if (weight === 1 && !clip.additive) return other;
+  return mix(value, other, weight, path === 'rotation', clip.additive);
+}
+
+/** The crowd's own clip, and then those of its layers. */
+function playedBy(options, crowd, character, node) {
+  return [crowd, ...[crowd.blend ?? []].flat()].map(({ clips, times, weights, mask }) => ({
+    clip: options.clips[clips[character]],
+    time: times[character],
+    weight: Math.min(1, Math.max(0, weights?.[character] ?? 1)) * (mask?.[node] ?? 1),
+  }));
 }
 
 function blendedValue(options, crowd, character, node, path, rest) {
-  const value = playedValue(options, crowd, crowd.loop, character, node, path, rest);
-  if (crowd.blend === undefined) return value;
-  const other = playedValue(options, crowd.blend, crowd.loop, character, node, path, rest);
-  return (path === 'rotation' ? slerp : lerp)(value, other, Math.min(1, Math.max(0, crowd.blend.weights[character])));
+  return playedBy(options, crowd, character, node).reduce(
+    (value, { clip, time, weight }) => playOver(value, clip, timeIn(clip, crowd, time), weight, node, path, rest),
+    rest,
+  );
+}
+
+function restOf(options, node, path) {
+  const rest = item(options[REST[path]], WIDTHS[path], node);
+  return path === 'rotation' ? normalise(rest) : rest;
 }
 
 export function multiply(a, b) {
@@ -78,16 +126,17 @@ export function referencePose(options, crowd) {
   const { parents, joints = parents.map((_, node) => node), inverseBindMatrices } = options;
   return Array.from(crowd.clips).flatMap((_, character) => {
     const locals = Array.from(parents, (_, node) => {
-      const [translation, rotation, scale] = Object.entries(WIDTHS).map(([path, width]) => {
-        const rest = item(options[REST[path]], width, node);
-        return blendedValue(options, crowd, character, node, path, path === 'rotation' ? normalise(rest) : rest);
-      });
-      return compose(translation, rotation, scale);
+      const [translation, rotation, scale] = Object.keys(WIDTHS).map((path) =>
+        blendedValue(options, crowd, character, node, path, restOf(options, node, path)),
+      );
+      const turns = (crowd.turns ?? []).filter((turn) => turn.node === node);
+      const last = turns.reduce((q, { rotations }) => product(q, normalise(item(rotations, 4, character))), rotation);
+      return multiply(Array.from(options.matrices?.[node] ?? IDENTITY), compose(translation, last, scale));
     });
     return Array.from(joints).flatMap((jointNode, joint) => {
       let matrix = inverseBindMatrices ? item(inverseBindMatrices, 16, joint) : IDENTITY;
       for (let node = jointNode; node >= 0; node = parents[node]) matrix = multiply(locals[node], matrix);
-      return matrix;
+      return crowd.placements ? multiply(item(crowd.placements, 16, character), matrix) : matrix;
     });
   });
 }
@@ -97,6 +146,54 @@ export function referenceMorphWeights(options, crowd, node, count) {
   return Array.from(crowd.clips).flatMap((_, character) =>
     blendedValue(options, crowd, character, node, 'weights', rest),
   );
+}
+
+/** Walks through the clip lap by lap, and adds up each stretch in the node's own frame. */
+function clipMotion(options, crowd, clip, time, seconds, node) {
+  const at = (moment) =>
+    ['translation', 'rotation'].map((path) => {
+      const rest = restOf(options, node, path);
+      return playOver(rest, clip, Math.fround(moment), 1, node, path, rest);
+    });
+  let [move, turn] = [
+    [0, 0, 0],
+    [0, 0, 0, 1],
+  ];
+  const walk = (from, to) => {
+    const [[start, facing], [end, laterFacing]] = [at(from), at(to)];
+    const back = product(turn, conjugate(facing));
+    const stretch = turned(
+      back,
+      end.map((value, i) => value - start[i]),
+    );
+    [move, turn] = [move.map((value, i) => value + stretch[i]), product(back, laterFacing)];
+  };
+  let from = timeIn(clip, crowd, time);
+  if (loops(clip, crowd)) {
+    const duration = durationOf(clip);
+    let to = from + seconds;
+    for (; to >= duration; [from, to] = [0, to - duration]) walk(from, duration);
+    for (; to < 0; [from, to] = [duration, to + duration]) walk(from, 0);
+    walk(from, to);
+  } else walk(from, timeIn(clip, crowd, time + seconds));
+  const [, first] = at(0);
+  return [turned(first, move), product(product(first, turn), conjugate(first))];
+}
+
+/** For a node without a parent or a matrix. `seconds` has a number for each character. */
+export function referenceRootMotion(options, crowd, seconds, node) {
+  return Array.from(crowd.clips, (_, character) =>
+    playedBy(options, crowd, character, node).reduce(
+      (total, { clip, time, weight }) =>
+        clipMotion(options, crowd, clip, time, seconds[character], node).map((part, i) =>
+          mix(total[i], part, weight, i === 1, clip.additive),
+        ),
+      [
+        [0, 0, 0],
+        [0, 0, 0, 1],
+      ],
+    ),
+  ).flat(2);
 }
 
 /** The largest difference, relative to the largest magnitude in its group of `group` numbers, or to 1. NaN counts. */

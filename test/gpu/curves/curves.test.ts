@@ -229,6 +229,29 @@ gpuTest('a lost device is an error, and the curves serve the next one', async (d
   expect((await first(new GpuCurves(device, curves), 1))[0]).toBe(6);
 });
 
+gpuTest('gaps between two keys that a GPU would take for zero, or cannot divide by, are blended', async (device) => {
+  const spans = [
+    [0, 2 ** -140],
+    [-(2 ** -127), 2 ** -126],
+    [2 ** -120, 2 ** -130],
+    [2 ** 125, 2 ** 127],
+  ];
+  const curves = compileCurves(
+    spans.map(([start, gap]) => ({
+      kind: 'linear',
+      points: [
+        [0, start],
+        [1, start + gap],
+      ],
+    })),
+  );
+  const shares = [-1, 0, 0.25, 0.5, 1, 1.5];
+  const requests = pairsOf(spans, ([start, gap]) => shares.map((share) => start + share * gap));
+  const values = curves.sample(...requests).filter((_, i) => i % 4 === 0);
+  expect(Array.from(values)).toEqual(spans.flatMap(() => [0, 0, 0.25, 0.5, 1, 1]));
+  await expectOnDevice(device, curves, requests);
+});
+
 describe.runIf(hasCorpus)('real files', () => {
   gpuTest('every curve of every map agrees with WASM', async (device) => {
     const sources = listCorpus('maps', '.dat').flatMap(definitionsOf);
