@@ -198,7 +198,7 @@ gpuTest('much work is submitted in parts', async (device) => {
   expect(worstError(matrices, rig.pose(crowd))).toBeLessThan(TOLERANCE);
 });
 
-gpuTest('gaps between keys that a GPU would take for zero, or cannot divide by, match WASM', async (device) => {
+gpuTest('gaps between keys that a GPU may take for zero, and the largest, match WASM', async (device) => {
   for (const [start, gap] of [
     [0, 2 ** -140],
     [-(2 ** -127), 2 ** -126],
