@@ -41,7 +41,7 @@ export interface Environment {
   /** Loads a package of bench/package.json. Undefined where it is not installed, and in a browser. */
   peer<Module>(specifier: string): Promise<Module | undefined>;
   /** The files of a folder of KINEVOX_CORPUS, by name. Empty without it. */
-  corpus(folder: 'maps' | 'models' | 'replays' | 'gltf' | '.'): Promise<Map<string, Uint8Array>>;
+  corpus(folder: 'maps' | 'models' | 'replays' | 'gltf' | 'characters' | '.'): Promise<Map<string, Uint8Array>>;
   /** A device with default limits, or undefined without an adapter. */
   device(): Promise<{ device: GPUDevice; name: string } | undefined>;
 }
