@@ -54,12 +54,12 @@ describe('.vox', () => {
     ['levels of nesting', 'limit-exceeded', [DOT, ...chain(20_000, 1)]],
     ['placed nodes', 'limit-exceeded', [DOT, ...chain(60, 2)]],
     ['placed voxels', 'limit-exceeded', [plate, ...chain(2, 300)]],
-    ['raise maxBytes', 'limit-exceeded', [plate, ...chain(2, 40)]],
+    ['raise maxBytes', 'limit-exceeded', [plate, ...chain(2, 140)]],
     ['from the origin', 'limit-exceeded', [DOT, transform(0, 1, far), transform(1, 2, far), shape(2, [[0]])]],
   ])('%s', (message, code, chunks) => expectFault(() => readVox(writeVox(chunks)), code, message));
 
   test('maxBytes counts the copies of a model, and not the voxels that the file spells out', () => {
-    expect(readVox(writeVox([plate, ...chain(2, 40)]), { maxBytes: 2 ** 30 }).frameCount).toBe(1);
+    expect(readVox(writeVox([plate, ...chain(2, 140)]), { maxBytes: 2 ** 30 }).frameCount).toBe(1);
     expect(readVox(writeVox([plate, ...chain(2, 1)]), { maxBytes: 1 }).frameCount).toBe(1);
   });
 
