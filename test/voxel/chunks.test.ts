@@ -233,6 +233,18 @@ describe('packChunk', () => {
     },
   );
 
+  test('gives plain colours the neutral brightness, unless one has its own or rgb is false', () => {
+    const colorsOf = (words, options) => [
+      ...packChunk(
+        Uint32Array.from({ length: 256 }, (_, z) => words[z]),
+        1,
+        options,
+      ).colors,
+    ];
+    expect(colorsOf([0xff8000, 0, 1])).toEqual([NEUTRAL + 0xff8000, NEUTRAL + 1]);
+    expect([colorsOf([5, 0x40000006]), colorsOf([5], { rgb: false })]).toEqual([[5, 0x40000006], [5]]);
+  });
+
   test('keeps black, and a chunk without any air', () => {
     const packed = packChunk(new Uint32Array(16 * 16 * 256).fill(NEUTRAL), 16);
     const { grid } = setUp(16);

@@ -1,4 +1,4 @@
-import { CHUNK_HEIGHT, COLUMN_WORDS } from '../../../assembly/voxel/layout.js';
+import { CHUNK_HEIGHT, COLUMN_WORDS, RGB_MASK } from '../../../assembly/voxel/layout.js';
 import { expectArray, expectChoice, expectObject, mustBe } from '../../core/arguments.js';
 import { type Heap, heapOf, stagingHeap } from '../../core/heap.js';
 import { joinWords } from '../../core/join.js';
@@ -26,7 +26,7 @@ export interface PackOptions {
   outside?: 'air' | 'solid';
   /**
    * Takes words as plain 0xRRGGBB, as `fillBox` does, and gives all the neutral brightness. 0 is still air, so black is
-   * any word with only its top byte set. Default: false.
+   * any word with only its top byte set. Default: true if no word has a top byte, as all would be drawn black.
    */
   rgb?: boolean;
 }
@@ -66,7 +66,8 @@ function surfacePacker(heap: Heap, solid: Uint32Array, vsid: number, isOutsideSo
 
 /**
  * Makes a chunk from one word per voxel, at `(x + y * vsid) * 256 + z`. A word of 0 is air. Any other is stored as it
- * is, as `brightness << 24 | 0xRRGGBB`, so plain black is 0x80000000, and a bare 0xRRGGBB takes the option `rgb`.
+ * is, as `brightness << 24 | 0xRRGGBB`, so plain black is 0x80000000. A chunk of nothing but bare 0xRRGGBB words
+ * gets the neutral brightness.
  *
  * @throws RangeError if `dense` does not have vsid * vsid * 256 words.
  * @example
@@ -78,22 +79,24 @@ export function packChunk(dense: Uint32Array, vsid: number, options: PackOptions
   expectArray('dense', dense, 'Uint32Array');
   expectVsid(vsid);
   expectObject('options', options);
-  const { surfaceOnly = false, outside = 'air', rgb = false } = options;
+  const { surfaceOnly = false, outside = 'air', rgb } = options;
   expectChoice('surfaceOnly', surfaceOnly, [false, true]);
   expectChoice('outside', outside, ['air', 'solid']);
-  expectChoice('rgb', rgb, [false, true]);
+  if (rgb !== undefined) expectChoice('rgb', rgb, [false, true]);
   const voxels = vsid * vsid * CHUNK_HEIGHT;
   if (dense.length !== voxels) throw new RangeError(mustBe('dense.length', `${voxels} at vsid ${vsid}`, dense.length));
 
   const heap = heapOf(dense) ?? stagingHeap();
   const { packVoxels } = storageKernels(heap);
   const solid = new Uint32Array(voxels / 32);
-  const pieces = packPieces(heap, dense, solid, rgb, (voxelsAt, _, words) => {
+  const pieces = packPieces(heap, dense, solid, rgb === true, (voxelsAt, _, words) => {
     const count = packVoxels(voxelsAt, words, BITMAP_AT, COLORS_AT);
     return surfaceOnly ? 0 : count;
   });
   const textured = solid.slice();
-  if (!surfaceOnly) return { solid, textured, colors: joinWords(pieces) };
-  const surface = packPieces(heap, dense, textured, rgb, surfacePacker(heap, solid, vsid, outside === 'solid'));
-  return { solid, textured, colors: joinWords(surface) };
+  const packSurface = () =>
+    packPieces(heap, dense, textured, rgb === true, surfacePacker(heap, solid, vsid, outside === 'solid'));
+  const colors = joinWords(surfaceOnly ? packSurface() : pieces);
+  const lacksBrightness = rgb === undefined && colors.length > 0 && colors.every((color) => color <= RGB_MASK);
+  return lacksBrightness ? packChunk(dense, vsid, { ...options, rgb: true }) : { solid, textured, colors };
 }
