@@ -8,6 +8,7 @@ import {
   META_WORDS,
   SLOT_INDEX_WORDS,
 } from '../../../assembly/voxel/layout.js';
+import { lowestBit } from '../chunks/words.js';
 import { integerTriple } from '../geometry/arguments.js';
 import type { GridStaticMeta, Storage, Triple } from '../types.js';
 import type { Block } from './block-allocator.js';
@@ -28,6 +29,8 @@ export class SlotTable {
   readonly privateMeta: number;
   readonly vsidShift: number;
   readonly #bounds: ChunkBounds;
+  /** A bit for each slot that holds a chunk, since a large pool is mostly empty. */
+  readonly #filledSlots: Int32Array;
 
   constructor(
     readonly memory: SceneMemory,
@@ -38,6 +41,7 @@ export class SlotTable {
     this.meta = placedMeta(shape, ranges);
     this.privateMeta = shape.kind.hasPrivateLayout ? ranges.chunkColorsBase.start : -1;
     this.vsidShift = log2(shape.vsid);
+    this.#filledSlots = new Int32Array(Math.ceil(shape.totalSlots / 32));
     this.#bounds = new ChunkBounds(this.meta.aabbMin, this.meta.aabbMax);
     for (let slot = 0; slot < shape.totalSlots; slot++) this.#writeIndex(slot, I32_MIN, I32_MIN, I32_MIN);
     if (this.privateMeta >= 0) {
@@ -74,9 +78,10 @@ export class SlotTable {
   /** The resident chunks, in the order of their slots. */
   chunkIndices(): Triple[] {
     const indices: Triple[] = [];
-    for (let slot = 0; indices.length < this.chunkCount; slot++) {
-      const index = this.indexIn(slot);
-      if (index !== undefined) indices.push(index);
+    for (let word = 0; indices.length < this.chunkCount; word++) {
+      for (let bits = this.#filledSlots[word]; bits !== 0; bits &= bits - 1) {
+        indices.push(this.indexIn(32 * word + lowestBit(bits)) as Triple);
+      }
     }
     return indices;
   }
@@ -96,6 +101,7 @@ export class SlotTable {
     const shrank = displaced !== undefined && this.#bounds.remove(displaced);
     if (grew || shrank) this.#writeBounds();
     if (displaced === undefined) this.chunkCount++;
+    this.#filledSlots[slot >> 5] |= 1 << slot;
     this.#writeIndex(slot, index[0], index[1], index[2]);
   }
 
@@ -104,6 +110,7 @@ export class SlotTable {
     if (this.#bounds.remove(index)) this.#writeBounds();
     this.#writeIndex(slot, I32_MIN, I32_MIN, I32_MIN);
     this.setSlotBit(slot, 0);
+    this.#filledSlots[slot >> 5] &= ~(1 << slot);
     this.chunkCount--;
   }
 
