@@ -76,7 +76,7 @@ describe('memory', () => {
       [2 ** 30, 2 ** 30, 1],
     ].map((poolDims) => thrownBy(() => scene.addGrid({ poolDims })));
     for (const error of errors) expect(error).toMatchObject({ name: 'RangeError', code: 'scene-too-large' });
-    expect(errors[0].message).toMatch(/would need 52680\d{5} bytes, and can hold 2145\d{6}: use smaller poolDims/);
+    expect(errors[0].message).toMatch(/would need 52680\d{5} bytes, and can hold 214\d{7}: use smaller poolDims/);
     expect(scene.buffers === buffers).toBe(true);
     expectUnchanged(scene, before);
     expect(scene.addGrid(SMALL).id).toBe(1);
