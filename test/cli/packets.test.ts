@@ -91,11 +91,11 @@ const walkFile = { 'walk.mcpr': zipped(recording(walk.flatMap((e) => packetsOf(7
 test('--track lists trajectories, with nothing for what is not known', () => {
   const { run } = setUp(walkFile);
   const lines = run('walk.mcpr --track --format csv').stdout.split('\n');
-  expect(lines.slice(0, 4).map((line) => line.replace(/,\d+$/, ''))).toEqual([
-    'timeMs,entityId,cause,x,y,z,velocityX,velocityY,velocityZ,yaw,pitch,headYaw,onGround,frameStart',
-    '200,1,teleport,0,64,0,0.5,0.25,-0.75,30,-20,,0',
-    '250,7,spawn,4,64,0,0,0,0,90,-45,22.5,0',
-    '300,7,move,4,64,4,0,0,0,90,-45,22.5,1',
+  expect(lines.slice(0, 4)).toEqual([
+    'timeMs,entityId,cause,x,y,z,velocityX,velocityY,velocityZ,yaw,pitch,headYaw,onGround,frameStart,type,ticks,name',
+    '200,1,teleport,0,64,0,0.5,0.25,-0.75,30,-20,,0,102,,,Me',
+    '250,7,spawn,4,64,0,0,0,0,90,-45,22.5,0,173,0,,',
+    '300,7,move,4,64,4,0,0,0,90,-45,22.5,1,229,0,,',
   ]);
   const own = JSON.parse(run('walk.mcpr --track --format jsonl --entity 1').stdout);
   expect(own).toMatchObject({ timeMs: 200, entityId: 1, cause: 'teleport', y: 64, headYaw: null });
@@ -108,7 +108,99 @@ test('--track draws paths from above, and lifts the pen at a jump', () => {
   const svg = readFileSync(join(cwd, 'paths.svg'), 'utf8');
   // 22 blocks from -1 on fill 800 pixels from 80 on.
   expect(svg).toContain('<title>entity 7</title><path d="M261.8 116.4L261.8 261.8M843.6 843.6"');
-  expect(svg).toContain('<title>entity 1 (player)</title><path d="M116.4 116.4"');
+  expect(svg).toContain('<title>entity 1, Me (player)</title><path d="M116.4 116.4"');
+});
+
+const replayOf = (protocol, events) =>
+  zipped(recording(events.flatMap((e) => packetsOf(protocol, e))).bytes, { protocol });
+const still = { vector: [0, 0, 0] };
+const HOSTILE = '=<b>"&,\x1b\u202e';
+const fight = [
+  event('login', { id: 1 }),
+  event('info', {
+    profiles: [
+      [1, 'Alex'],
+      [2, HOSTILE],
+    ],
+  }),
+  event('spawn', { id: 55, uuid: 1, flags: 155, ...still }),
+  event('spawn', { id: 77, uuid: 2, flags: 155, position: [9, 64, 9], ...still }),
+  event('damage', { id: 55, ids: [77], flags: 34 }),
+  event('explosion', { vector: [0.5, 0, 0] }),
+  event('remove', { ids: [55] }),
+  event('spawn', { id: 55, uuid: 3, ...still }),
+  event('damage', { id: 55, flags: 10 }),
+];
+const fightFile = { 'fight.mcpr': replayOf(774, fight) };
+
+test('--hits lists who hit whom, by the names that the ids had at the time', () => {
+  const { run } = setUp(fightFile);
+  expect(run('fight.mcpr --hits --format csv').stdout.replace(/,\d+$/gm, '').split('\n')).toEqual([
+    'timeMs,entityId,name,attackerId,attackerName,damageType,knockbackX,knockbackY,knockbackZ,frameStart',
+    '350,55,Alex,77,"\'=<b>""&,\\u001b\\u202e",34,,,',
+    '400,1,Me,,,,0.5,0,0',
+    '550,55,,,,10,,,',
+    '',
+  ]);
+  const { stdout } = run('fight.mcpr --hits --format jsonl --entity 77');
+  expect(JSON.parse(stdout)).toMatchObject({ name: 'Alex', attackerName: HOSTILE, knockbackX: null });
+  expect(stdout).toMatch(/^[ -~]+\n$/);
+});
+
+test('--track names the players in the summary, the rows and the picture, and their names stay text', () => {
+  const { run } = setUp(fightFile);
+  const { stdout } = run('fight.mcpr --track');
+  expect(stdout).toContain('Hits                 3\n');
+  expect(stdout.split('\n\n')[1].split('\n')).toEqual([
+    'Player               Entity  Hits dealt  Hits taken',
+    'Me                        1           0           1',
+    'Alex                     55           0           1',
+    '=<b>"&,\\u001b\\u202e      77           1           0',
+    '',
+  ]);
+  const rows = run('fight.mcpr --track --format jsonl --entity 55')
+    .stdout.trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(rows.map(({ cause, type, name }) => [cause, type, name])).toEqual([
+    ['spawn', 155, 'Alex'],
+    ['remove', 155, 'Alex'],
+    ['spawn', 0, null],
+  ]);
+  const svg = run('fight.mcpr --track --format svg').stdout;
+  const escaped = '=&#60;b&#62;&#34;&#38;,\\u001b\\u202e';
+  for (const part of ['>Alex</text>', `>${escaped}</text>`, `<title>entity 77, ${escaped}</title>`])
+    expect(svg).toContain(part);
+});
+
+test('with --track, the fastest entity is found by its moves too', () => {
+  const run = (ticks) =>
+    event('move', {
+      id: 5,
+      deltas: [
+        [0, 0, 0],
+        [3 * 4096, 0, 0],
+      ].slice(ticks ? 0 : 1),
+      isStepped: ticks,
+    });
+  const start = [
+    event('spawn', { id: 6, ...still }),
+    event('velocity', { id: 6, vector: [0, 0.08, 0] }),
+    event('spawn', { id: 5, ...still }),
+  ];
+  const events = [...start, ...Array(13).fill(run(false)), event('sync', { id: 5, points: [[900, 64, 0]] })];
+  const files = setUp({
+    'run.mcpr': replayOf(774, events),
+    'run.bin': stream(events.flatMap((e) => packetsOf(774, e))).bytes,
+    'short.mcpr': replayOf(774, events.slice(0, 4)),
+    // The second step takes 100 ticks.
+    'steps.mcpr': replayOf(777, [start[2], run(true)]),
+  });
+  const fastest = (line) => files.run(`${line} --track`).stdout.match(/^Fastest +(.*)$/m)[1];
+  expect(fastest('run.mcpr')).toBe('entity 5, 3.000 blocks per tick at 0.75 s');
+  expect(fastest('short.mcpr')).toBe('entity 5, 3.000 blocks per tick at 0.30 s');
+  expect(fastest('run.bin -p 774')).toBe('entity 5, up to 3.000 blocks per tick');
+  expect(fastest('steps.mcpr')).toBe('entity 5, 0.030 blocks per tick at 0.20 s');
 });
 
 test('a long path is thinned, and keeps its shape and its ends', () => {
@@ -157,6 +249,8 @@ test.each([
   ['match.mcpr -o match.mcpr', 2, 'is the input'],
   ['text.mcpr -p 774', 1, 'Cannot read the zip'],
   ['match.mcpr -o paths.svg', 2, 'needs --track'],
+  ['match.mcpr --hits -o hits.svg', 2, 'Hits have no picture'],
+  ['raw.bin -p 774 --hits --direction serverbound', 2, 'Only a server reports hits'],
   ['raw.bin -p auto', 2, 'needs --direction serverbound'],
   ['-', 2, 'cannot be read from a pipe'],
 ])('packets %s fails in one line', (line, status, message) => {

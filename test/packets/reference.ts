@@ -114,7 +114,12 @@ export function stream(packets, threshold = -1) {
 
 /** A recording from the login on, with a record every 50 ms. */
 export function recording(packets) {
-  const all = [{ bytes: [2, ...Array(20).fill(0)] }, { bytes: [1, 7] }, { bytes: [3] }, ...packets];
+  const all = [
+    { bytes: [2, ...Array(16).fill(0), 2, ...Buffer.from('Me'), 0] },
+    { bytes: [1, 7] },
+    { bytes: [3] },
+    ...packets,
+  ];
   return join(
     all.map(({ bytes, row }, i) => ({
       bytes: Buffer.concat([Buffer.from(bigEndian(Int32Array, [50 * i, bytes.length])), Buffer.from(bytes)]),

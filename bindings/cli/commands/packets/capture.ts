@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import {
   type EntityBatch,
+  type EntityHits,
   getProtocol,
   KinevoxError,
   type Moves,
@@ -10,7 +11,6 @@ import {
   type PacketReaderOptions,
   type ReplayBatch,
   type ReplayInfo,
-  type ReplayMoves,
   readPackets,
   readReplay,
 } from '../../../packets/index.js';
@@ -24,10 +24,11 @@ const METADATA_NAME = 'metaData.json';
 const COMPANIONS = [METADATA_NAME, `${RECORDING_NAME}.crc32`, 'markers.json', 'mods.json'];
 
 /** A batch of a raw stream has no times. */
-export type Batch = Omit<EntityBatch, 'moves'> &
-  Partial<Pick<ReplayBatch, 'timeMs'>> & { moves?: Moves & Partial<ReplayMoves> };
+export type Batch = Omit<EntityBatch, 'moves' | 'hits'> & Times & { moves?: Moves & Times; hits?: EntityHits & Times };
+type Times = Partial<Pick<ReplayBatch, 'timeMs'>>;
 
-export interface CaptureFlags extends Omit<PacketReaderOptions, 'protocol' | 'decrypt'> {
+export interface CaptureFlags
+  extends Pick<PacketReaderOptions, 'state' | 'direction' | 'compressionThreshold' | 'track'> {
   protocol?: string;
 }
 

@@ -10,7 +10,7 @@ function parseEntityIds(text: string, earlier: number[] = []): number[] {
 export function addPacketsCommand(program: Command): void {
   program
     .command('packets')
-    .description('summarise or export the velocities or the trajectories in a replay or a raw stream')
+    .description('summarise or export the velocities, the trajectories or the hits in a replay or a raw stream')
     .argument('<file>', 'an .mcpr, a .tmcpr or its folder, or a decrypted TCP stream; - is standard input')
     .option(
       '-p, --protocol <version>',
@@ -35,7 +35,14 @@ export function addPacketsCommand(program: Command): void {
       'of a raw stream that does not announce it (default: no compression)',
       integerParser(-1, MAX_INT32),
     )
-    .option('--track', 'follow every entity: the rows are then its states, and svg draws the paths from above')
+    .option(
+      '--track',
+      'follow every entity and name the players: the rows are then its states, and svg draws the paths from above',
+    )
+    .option(
+      '--hits',
+      'as --track, but the rows are the hits: who was hurt by whom, and which explosions pushed the player',
+    )
     .option('--entity <ids>', 'only these entity ids, separated by commas; may be repeated', parseEntityIds)
     .addOption(
       new Option('--format <format>', "(default: by the output's extension, else summary)").choices([
@@ -49,7 +56,7 @@ export function addPacketsCommand(program: Command): void {
     .option('-o, --output <file>', 'write to a file')
     .addHelpText(
       'after',
-      '\nExamples:\n  kinevox packets match.mcpr --entity 42 -o velocities.csv\n  kinevox packets match.mcpr --track -o paths.svg',
+      '\nExamples:\n  kinevox packets match.mcpr --entity 42 -o velocities.csv\n  kinevox packets match.mcpr --track -o paths.svg\n  kinevox packets match.mcpr --hits -o hits.csv',
     )
     .action(async (file, flags) => (await import('./run.js')).runPackets(file, flags));
 }

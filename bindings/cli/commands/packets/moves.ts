@@ -1,19 +1,17 @@
 // Moves as rows of trajectories.
 import { MoveCause } from '../../../packets/index.js';
 import type { Batch } from './capture.js';
-import type { EntityFilter, Row } from './rows.js';
+import type { Names } from './names.js';
+import { type EntityFilter, known, knownId, type Row } from './rows.js';
 
 const CAUSE_NAMES = Object.fromEntries(Object.entries(MoveCause).map(([name, cause]) => [cause, name]));
 const STATE_FIELDS = ['x', 'y', 'z', 'velocityX', 'velocityY', 'velocityZ', 'yaw', 'pitch', 'headYaw', 'onGround'];
 
 export function moveFields(isReplay: boolean): string[] {
-  return [...(isReplay ? ['timeMs'] : []), 'entityId', 'cause', ...STATE_FIELDS, 'frameStart'];
+  return [...(isReplay ? ['timeMs'] : []), 'entityId', 'cause', ...STATE_FIELDS, 'frameStart', 'type', 'ticks', 'name'];
 }
 
-/** An empty cell in CSV, and null in JSON. */
-const known = (value: number) => (Number.isNaN(value) ? null : value);
-
-export function* moveRows({ moves }: Batch, entities: EntityFilter): Generator<Row> {
+export function* moveRows({ moves }: Batch, entities: EntityFilter, names: Names): Generator<Row> {
   if (moves === undefined) return;
   const { position, velocity, angles } = moves;
   for (let i = 0; i < moves.count; i++) {
@@ -33,6 +31,9 @@ export function* moveRows({ moves }: Batch, entities: EntityFilter): Generator<R
       headYaw: known(angles[3 * i + 2]),
       onGround: moves.onGround[i],
       frameStart: moves.frameStart[i],
+      type: knownId(moves.type[i]),
+      ticks: moves.ticks[i] || null,
+      name: names.playerAt(moves.entityId[i], moves.frameStart[i])?.name ?? null,
     };
   }
 }

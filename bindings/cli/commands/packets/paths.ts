@@ -9,7 +9,7 @@ const FIRST_SPACING = 1 / 64;
 /** Far beyond the world's border. It also keeps out NaN. */
 const MAX_COORDINATE = 1e9;
 /** A server sends a sync or a teleport where a relative move cannot reach. */
-const LONGEST_STEP = 8;
+export const LONGEST_STEP = 8;
 
 export interface Point {
   x: number;

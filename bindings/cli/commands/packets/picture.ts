@@ -1,14 +1,16 @@
-// The paths of entities from above, as an SVG with north at the top. It holds only numbers from the input.
+// The paths of entities from above, as an SVG with north at the top.
+import { escapeXml } from '../../../core/xml.js';
 import { warn } from '../../failure.js';
-import { formatCount } from '../../io/text.js';
+import { formatCount, printable } from '../../io/text.js';
 import type { Batch, Capture } from './capture.js';
+import type { Names } from './names.js';
 import { MAX_PATHS, Paths, type Point } from './paths.js';
 import type { EntityFilter } from './rows.js';
 
 const PLOT_PIXELS = 800;
 const MARGIN_PIXELS = 80;
 const SIDE_PIXELS = PLOT_PIXELS + 2 * MARGIN_PIXELS;
-/** Ids are written beside the paths up to this many. Beyond, they are tooltips only. */
+/** Ids, and apart from them players' names, are written beside the paths up to this many. Beyond, they are tooltips. */
 const MAX_LABELS = 50;
 /** Hues this far apart never come close again soon. */
 const GOLDEN_DEGREES = 137.508;
@@ -49,22 +51,31 @@ function* grid(view: View): Generator<string> {
   }
 }
 
-function drawing(name: string, points: Point[], color: string, view: View, hasLabel: boolean): string {
+function drawing(title: string, label: string | undefined, points: Point[], color: string, view: View): string {
   const pixels = points.map(({ x, z }) => [pixel(x - view.left, view), pixel(z - view.top, view)]);
   const line = pixels.map(([x, y], i) => `${points[i].isJump ? 'M' : 'L'}${x} ${y}`).join('');
   const [x, y] = pixels[pixels.length - 1];
-  const label = hasLabel ? `<text x="${x + 6}" y="${y - 6}">${name}</text>` : '';
+  const text = label === undefined ? '' : `<text x="${x + 6}" y="${y - 6}">${escapeXml(printable(label))}</text>`;
   const shapes = `<path d="${line}" fill="none" stroke="${color}" stroke-width="1.5"/><circle cx="${x}" cy="${y}" r="3"/>`;
-  return `<g fill="${color}"><title>entity ${name}</title>${shapes}${label}</g>`;
+  return `<g fill="${color}"><title>${escapeXml(printable(title))}</title>${shapes}${text}</g>`;
 }
 
 export async function pathsPicture(
   capture: Capture,
   batches: AsyncIterable<Batch>,
   entities: EntityFilter,
+  names: Names,
 ): Promise<string> {
   const paths = new Paths();
-  for await (const { moves } of batches) if (moves !== undefined) paths.add(moves, entities);
+  const playerNames = new Map<number, string>();
+  for await (const { moves } of batches) {
+    if (moves === undefined) continue;
+    paths.add(moves, entities);
+    for (const [i, id] of moves.entityId.entries()) {
+      const player = names.playerAt(id, moves.frameStart[i]);
+      if (player !== undefined && paths.byEntity.has(id)) playerNames.set(id, player.name);
+    }
+  }
   const { size } = paths.byEntity;
   if (size === 0) warn('no entity has a known position, so the picture is empty');
   if (paths.isOverfull)
@@ -73,7 +84,11 @@ export async function pathsPicture(
   const drawings = [...paths.byEntity].map(([id, { points }], i) => {
     const isSelf = id === (capture.selfId ?? -1);
     const color = isSelf ? '#000' : `hsl(${Math.round((i * GOLDEN_DEGREES) % 360)},70%,40%)`;
-    return drawing(isSelf ? `${id} (player)` : String(id), points, color, view, isSelf || size <= MAX_LABELS);
+    const name = playerNames.get(id);
+    const suffix = isSelf ? ' (player)' : '';
+    const hasLabel = isSelf || (name === undefined ? size : playerNames.size) <= MAX_LABELS;
+    const title = `entity ${id}${name === undefined ? '' : `, ${name}`}${suffix}`;
+    return drawing(title, hasLabel ? `${name ?? id}${suffix}` : undefined, points, color, view);
   });
   const caption = `Paths from above, in blocks: x to the right, z downwards. A dot is a last position. Entities: ${formatCount(size)}`;
   return [

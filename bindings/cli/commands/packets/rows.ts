@@ -1,6 +1,6 @@
 // Batches as lines of CSV or JSON.
 import { PacketKind } from '../../../packets/index.js';
-import { csvLine } from '../../io/text.js';
+import { csvLine, jsonText } from '../../io/text.js';
 import type { Batch } from './capture.js';
 
 export type EntityFilter = ReadonlySet<number> | undefined;
@@ -12,6 +12,10 @@ const SPAWN_FIELDS = ['uuid', 'type', 'positionX', 'positionY', 'positionZ', 'pi
 const INTERACT_FIELDS = ['action', 'hand', 'sneaking'];
 /** A batch can have more rows than are worth holding as text. */
 const PIECE_LENGTH = 65536;
+
+/** What is not known is an empty cell in CSV, and null in JSON. */
+export const known = (value: number) => (Number.isNaN(value) ? null : value);
+export const knownId = (id: number) => (id === -1 ? null : id);
 
 export function packetFields(isReplay: boolean, isServerbound: boolean): string[] {
   return [...(isReplay ? ['timeMs'] : []), ...COMMON_FIELDS, ...(isServerbound ? INTERACT_FIELDS : SPAWN_FIELDS)];
@@ -67,8 +71,7 @@ export async function* rowLines(
   for await (const batch of batches) {
     let text = '';
     for (const row of rowsOf(batch)) {
-      text +=
-        csvFields === undefined ? `${JSON.stringify(row)}\n` : csvLine(csvFields.map((name) => row[name] ?? undefined));
+      text += csvFields === undefined ? jsonText(row) : csvLine(csvFields.map((name) => row[name] ?? undefined));
       if (text.length < PIECE_LENGTH) continue;
       yield text;
       text = '';

@@ -3,8 +3,11 @@ import { KinevoxError, PacketError, PacketKind } from '../../../packets/index.js
 import { aboutFile, UsageError, warn } from '../../failure.js';
 import { inputName, openInput } from '../../io/input.js';
 import { writeOutput } from '../../io/output.js';
+import { jsonText } from '../../io/text.js';
 import { type Batch, type Capture, type CaptureFlags, openCapture, recordingIn } from './capture.js';
+import { hitFields, hitRows } from './hits.js';
 import { moveFields, moveRows } from './moves.js';
+import { Names } from './names.js';
 import { pathsPicture } from './picture.js';
 import { ProgressBar } from './progress.js';
 import { packetFields, packetRows, rowLines } from './rows.js';
@@ -13,6 +16,7 @@ import { summarize, summaryText } from './summary.js';
 type Format = 'summary' | 'json' | 'csv' | 'jsonl' | 'svg';
 
 interface Flags extends CaptureFlags {
+  hits?: boolean;
   entity?: number[];
   format?: Format;
   json?: boolean;
@@ -27,25 +31,31 @@ const FORMATS_BY_EXTENSION: Record<string, Format | undefined> = {
   '.svg': 'svg',
 };
 
-function formatOf({ json, format, output = '-', track }: Flags): Format {
+function formatOf({ json, format, output = '-', track, hits }: Flags): Format {
   const byExtension = FORMATS_BY_EXTENSION[extname(output).toLowerCase()];
   const chosen = json ? 'json' : (format ?? byExtension ?? 'summary');
+  if (chosen === 'svg' && hits) throw new UsageError('Hits have no picture; --track draws the paths');
   if (chosen === 'svg' && !track) throw new UsageError('A picture of the paths needs --track');
   return chosen;
 }
 
-async function contentOf(capture: Capture, batches: AsyncIterable<Batch>, format: Format, flags: Flags) {
+function listingOf({ isReplay }: Capture, { hits, track, direction }: Flags) {
+  if (hits) return { fields: hitFields(isReplay), rowsOf: hitRows };
+  if (track) return { fields: moveFields(isReplay), rowsOf: moveRows };
+  return { fields: packetFields(isReplay, direction === 'serverbound'), rowsOf: packetRows };
+}
+
+async function contentOf(capture: Capture, source: AsyncIterable<Batch>, format: Format, flags: Flags) {
   const entities = flags.entity && new Set(flags.entity);
-  if (format === 'svg') return pathsPicture(capture, batches, entities);
+  const names = new Names();
+  const batches = names.watch(source);
+  if (format === 'svg') return pathsPicture(capture, batches, entities, names);
   if (format === 'csv' || format === 'jsonl') {
-    const fields = flags.track
-      ? moveFields(capture.isReplay)
-      : packetFields(capture.isReplay, flags.direction === 'serverbound');
-    const rowsOf = flags.track ? moveRows : packetRows;
-    return rowLines(batches, (batch) => rowsOf(batch, entities), format === 'csv' ? fields : undefined);
+    const { fields, rowsOf } = listingOf(capture, flags);
+    return rowLines(batches, (batch) => rowsOf(batch, entities, names), format === 'csv' ? fields : undefined);
   }
-  const summary = await summarize(capture, batches, entities, flags.track ?? false);
-  return format === 'json' ? `${JSON.stringify(summary, null, 2)}\n` : summaryText(summary);
+  const summary = await summarize(capture, batches, entities, names, flags.track ?? false);
+  return format === 'json' ? jsonText(summary, 2) : summaryText(summary);
 }
 
 async function report(capture: Capture, format: Format, flags: Flags, bar: ProgressBar): Promise<void> {
@@ -83,7 +93,11 @@ async function report(capture: Capture, format: Format, flags: Flags, bar: Progr
   if (fault !== undefined) throw fault;
 }
 
-export async function runPackets(file: string, flags: Flags): Promise<void> {
+export async function runPackets(file: string, given: Flags): Promise<void> {
+  const flags = { ...given, track: given.track || given.hits };
+  if (flags.hits && flags.direction === 'serverbound') {
+    throw new UsageError("Only a server reports hits; --track lists a client's attacks");
+  }
   const format = formatOf(flags);
   const listsToTerminal =
     (format === 'csv' || format === 'jsonl') && (flags.output ?? '-') === '-' && process.stdout.isTTY;
