@@ -2,12 +2,12 @@ import { unzipSync } from 'fflate';
 import { getProtocol, MoveCause, PacketReader, readReplay } from 'kinevox/packets';
 import { expect, test } from 'vitest';
 import { peerTracker } from '../../bench/baselines/peer-tracker.js';
-import { event, packetsOf } from '../packets/movement.js';
+import { event, packetsOf, uuidText } from '../packets/movement.js';
 import { tableRows } from '../packets/reference.js';
 import { hasCorpus, readCorpus } from '../support/corpus.js';
 import { requirePeer } from './peer.js';
 
-const { createDeserializer } = requirePeer('minecraft-protocol');
+const { createDeserializer, createSerializer } = requirePeer('minecraft-protocol');
 const RELEASES = ['1.21.1', '1.21.3', '1.21.4', '1.21.5', '1.21.6', '1.21.8', '1.21.9', '1.21.11', '26.1'];
 
 test.skipIf(!hasCorpus)(
@@ -40,7 +40,9 @@ test.skipIf(!hasCorpus)(
     const moves = [];
     for await (const batch of readReplay(zip, { track: true })) moves.push(...tableRows(batch.moves));
     const { entityId } = seen.login;
-    expect(moves.filter((row) => row.entityId !== entityId)).toEqual(expected);
+    const others = moves.filter((row) => row.entityId !== entityId);
+    expect(others.map(({ type: _, ticks: __, ...row }) => row)).toEqual(expected);
+    expect(others.findLast(({ cause }) => cause === MoveCause.spawn).type).toBe(seen.spawn_entity.type);
     expect(
       expected.filter(({ cause }) => [MoveCause.spawn, MoveCause.move, MoveCause.sync].includes(cause)),
     ).toHaveLength(583);
@@ -68,6 +70,9 @@ const PACKETS = {
     passengers: [undefined, 'set_passengers'],
     ownVehicle: ['vehicle', 'vehicle_move'],
     remove: ['remove', 'entity_destroy'],
+    damage: [undefined, 'damage_event'],
+    playerInfo: [undefined, 'player_info'],
+    playerInfoRemove: [undefined, 'player_remove'],
   },
   toServer: {
     playerPosition: ['position', 'position'],
@@ -103,4 +108,45 @@ test.each(RELEASES)('the movement packets of %s have the ids and lengths of mine
       }
     }
   }
+});
+
+test.each(RELEASES)('the names and hits that the peer writes for %s are read as it meant them', (release) => {
+  const writer = createSerializer({ state: 'play', isServer: true, version: release });
+  const reader = new PacketReader({ protocol: release, track: true });
+  const send = (name, params) => reader.pushPacket(writer.createPacketBuffer({ name, params }));
+  const names = ['Alex', 'Zoë'];
+  const uuids = [uuidText(1), uuidText(2)];
+  const text = (value) => ({ type: 'string', value });
+  const extra = {
+    type: 'list',
+    value: { type: 'compound', value: [{ text: text('!'), bold: { type: 'byte', value: 1 } }] },
+  };
+  const actions =
+    'add_player initialize_chat update_game_mode update_listed update_latency update_display_name update_hat update_list_order';
+  send('player_info', {
+    action: Object.fromEntries(actions.split(' ').map((name) => [name, true])),
+    data: names.map((name, i) => ({
+      uuid: uuids[i],
+      player: { name, properties: [{ name: 'textures', value: 'skin', signature: i ? undefined : 'signed' }] },
+      chatSession: i
+        ? undefined
+        : { uuid: uuids[1], publicKey: { expireTime: 5n, keyBytes: Buffer.alloc(300), keySignature: Buffer.alloc(9) } },
+      ...{ gamemode: 1, listed: 1, latency: 300, listPriority: 1, showHat: true },
+      displayName: { type: 'compound', name: '', value: { text: text(name), extra } },
+    })),
+  });
+  const spawn = (id) =>
+    reader.pushPacket(Buffer.from(packetsOf(reader.protocol, event('spawn', { id, uuid: id }))[0].bytes));
+  spawn(2);
+  send('player_remove', { players: [uuids[0]] });
+  spawn(1);
+  expect(reader.players()).toEqual([{ entityId: 2, uuid: uuids[1], name: names[1] }]);
+  const damage = {
+    entityId: 2,
+    sourceTypeId: 34,
+    sourceCauseId: 78,
+    sourceDirectId: 99,
+    sourcePosition: { x: 1, y: 2, z: 3 },
+  };
+  expect(tableRows(send('damage_event', damage).hits)).toMatchObject([{ entityId: 2, attackerId: 77, damageType: 34 }]);
 });

@@ -56,7 +56,7 @@ function explosionFields(protocol, { position, vector, ground, tail, blocks = ta
 }
 
 export const uuidBytes = (seed) =>
-  Array.from({ length: 16 }, (_, i) => (i === seed % 16 ? seed >> 4 : 16 * i + 9) & 255);
+  Array.from({ length: 16 }, (_, i) => (i === seed % 16 ? 2 * (seed >> 4) : 16 * i + 9) & 255);
 export const uuidText = (seed) =>
   Buffer.from(uuidBytes(seed))
     .toString('hex')

@@ -6,7 +6,7 @@ import { thrownBy } from '../support/errors.js';
 import { cut, cutSizes, noise, thresholds } from './arbitraries.js';
 import { event, packetsOf } from './movement.js';
 import { movementEvents } from './movement-arbitraries.js';
-import { frame, IDS, manyVelocities, stream, tableRows, unframe } from './reference.js';
+import { frame, IDS, manyVelocities, stream, tableRows, unframe, velocityPacket } from './reference.js';
 
 const PROTOCOLS = Object.keys(IDS).map(Number);
 
@@ -101,6 +101,17 @@ test.each([-1, 256])(
   },
 );
 
+test('a velocity that grows to the threshold is compressed, whatever the threshold', () => {
+  const [entityId, vector] = [2 ** 28 - 1, [2 ** 34 - 1, 0, 0]];
+  const grown = velocityPacket(774, { entityId, vector }).bytes;
+  expect(grown.length).toBe(16);
+  for (let compressionThreshold = 7; compressionThreshold <= 18; compressionThreshold++) {
+    const bytes = frame(velocityPacket(774, { entityId, vector: [0, 0, 0] }).bytes, compressionThreshold);
+    const output = rewrite({ protocol: 774, compressionThreshold }, bytes, [], (rows) => rows.vector.set(vector));
+    expect(unframe(output, compressionThreshold)).toMatchObject([{ packet: hex(grown) }]);
+  }
+});
+
 test('what cannot be sent becomes what the game would send', () => {
   const bytes = stream(packetsOf(774, event('explosion'))).bytes;
   const output = rewrite({ protocol: 774 }, bytes, [], ({ vector }) => vector.set([Number.NaN, Infinity, 1]));
@@ -135,7 +146,7 @@ test('the output shares no memory with the input or with a later output', () => 
   expect(hex(Buffer.concat(outputs))).toBe(expected);
 });
 
-test('outputs stay whole over many slabs, and a transferred one spoils none that follow', () => {
+test('outputs stay whole over many pushes, and a transferred one spoils none that follow', () => {
   const rewriter = new PacketRewriter({ protocol: 774 }, double);
   const input = Buffer.concat([1, 2, 3].map((seed) => frame([0x2c, ...noise(50_000, 256, seed)])));
   const outputs = cut(input, [1400, 1400, 40_000, 7]).map((piece) => rewriter.push(piece));

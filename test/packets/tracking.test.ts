@@ -60,10 +60,10 @@ describe('moves equal those of a plain tracker', () => {
       ['clientbound', protocol === 777 ? 30 : 10],
       ['serverbound', 2],
     ]) {
-      const check = (events, compressionThreshold, sizes) =>
-        expectTracked({ protocol, direction, compressionThreshold }, events, sizes);
+      const check = (events, compressionThreshold, sizes, reuse) =>
+        expectTracked({ protocol, direction, compressionThreshold, reuse }, events, sizes);
       const seed = fc.readConfigureGlobal().seed + protocol;
-      fc.assert(fc.property(movementEvents(direction), thresholds, cutSizes, check), { numRuns, seed });
+      fc.assert(fc.property(movementEvents(direction), thresholds, cutSizes, fc.boolean(), check), { numRuns, seed });
     }
   });
 
@@ -147,11 +147,62 @@ describe("a teleport of the player's removed vehicle", () => {
     expect(teleported(768, removal)).toEqual([[42, 900]]);
   });
 
-  test('does not in 767, after getting off, or once the vehicle is back', () => {
+  test('does not in 767, after getting off or a respawn, or once the vehicle is back', () => {
     expect(teleported(767, removal)).toEqual([]);
     expect(teleported(774, event('riders', { ids: [3] }), removal)).toEqual([]);
+    expect(teleported(774, event('respawn'), removal)).toEqual([]);
+    expect(teleported(774, removal, event('respawn'))).toEqual([]);
     expect(teleported(774, removal, event('spawn'))).toEqual([[7, 900]]);
   });
+});
+
+test('from 768 on, a rider ignores a packet of its own position', () => {
+  const movesAfter = (protocol, ...events) => {
+    const reader = new PacketReader({ protocol, track: true });
+    push(reader, protocol, event('login', { id: 42 }), event('spawn'), event('riders', { ids: [42] }), ...events);
+    return push(reader, protocol, event('own')).moves.count;
+  };
+  expect([767, 768, 777].map((protocol) => movesAfter(protocol))).toEqual([1, 0, 0]);
+  expect([event('riders'), event('respawn'), event('remove', { ids: [7] })].map((e) => movesAfter(774, e))).toEqual([
+    1, 1, 1,
+  ]);
+});
+
+test.each([
+  [767, 120, undefined],
+  [768, 90, 40],
+  [769, 90, 40],
+  [770, 90, 10],
+  [777, 90, 10],
+])('in protocol %i, a pitch of 80 plus 40 is %i, and turns a velocity by %s degrees', (protocol, pitch, turn) => {
+  const teleports = [
+    event('own', { look: [0, 80], vector: [0, 0, 1] }),
+    event('own', { look: [0, 40], vector: [0, 0, 0], flags: 16 + 224 + 256 }),
+  ];
+  const [, { angles, velocity }] = tableRows(
+    push(new PacketReader({ protocol, track: true }), protocol, ...teleports).moves,
+  );
+  expect(angles[1]).toBe(pitch);
+  if (turn !== undefined) expect(velocity[1]).toBeCloseTo(-Math.sin((turn * Math.PI) / 180), 12);
+});
+
+test('the steps of 26.3 keep their ticks, and every move its type', () => {
+  const reader = new PacketReader({ protocol: '26.3', track: true });
+  push(reader, 777, event('spawn', { flags: 155 }));
+  const { moves } = reader.pushPacket(Uint8Array.of(0x36, 7, 4, 1, 16, 0, 0, 0, 0, 0, 4, 16, 0, 0, 0, 0, 0));
+  expect(tableRows(moves).map(({ ticks, type, position }) => [ticks, type, position[0]])).toEqual([
+    [1, 155, 2.5],
+    [4, 155, 3.5],
+  ]);
+});
+
+test("a client's Accept Teleportation is a move from 777 on", () => {
+  const accept = (protocol, bytes) =>
+    new PacketReader({ protocol, direction: 'serverbound', track: true }).pushPacket(Buffer.from(bytes));
+  expect(movesOf(accept(777, packetsOf(777, event('accept'))[0].bytes))).toMatchObject([
+    { cause: 'move', position: [1.5, 64, -2.5], angles: [30, -20, Number.NaN] },
+  ]);
+  expect(accept(776, [0, 5]).moves.count).toBe(0);
 });
 
 test.each([-1, 256])('a list longer than a piece of input is read whole, threshold %i', (compressionThreshold) => {
@@ -194,6 +245,7 @@ test('a packet that is cut short or too long is refused, and changes nothing', (
         const before = stream(packetsOf(protocol, event('spawn', { position: [9, 9, 9] }))).bytes;
         const error = thrownBy(() => reader.push(Buffer.concat([before, frame(bad)])));
         expect([error.code, error.offset, error.batch.moves.count]).toEqual([code, before.length, 1]);
+        expect([error.batch.hits.count, reader.players()]).toEqual([0, []]);
         expect([...reader.entities().position]).toEqual([9, 9, 9]);
       }
     }

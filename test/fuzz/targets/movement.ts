@@ -1,5 +1,5 @@
 import { deepStrictEqual } from 'node:assert';
-import { PacketError, PacketReader, type PacketReaderOptions, PacketRewriter } from 'kinevox/packets';
+import { type EntityBatch, PacketError, PacketReader, type PacketReaderOptions, PacketRewriter } from 'kinevox/packets';
 import { cut, noise } from '../../packets/arbitraries.js';
 import { event, packetsOf } from '../../packets/movement.js';
 import { stream, tableRows } from '../../packets/reference.js';
@@ -13,10 +13,11 @@ const SETTINGS: PacketReaderOptions[] = [
   { protocol: 777 },
   { protocol: 777, compressionThreshold: 0 },
   { protocol: 775, direction: 'serverbound' },
+  { protocol: 777, direction: 'serverbound' },
 ];
 const CLIENTBOUND =
-  'head login spawn orb velocity move moveRotate rotate head sync teleport own ownTurn riders vehicle minecart explosion remove teleport respawn reconfigure';
-const SERVERBOUND = 'position positionLook look ground steer attack';
+  'head login info spawn damage uninfo orb velocity move moveRotate rotate head sync teleport own ownTurn riders vehicle minecart explosion remove teleport respawn reconfigure';
+const SERVERBOUND = 'position positionLook look ground steer attack accept';
 
 function seedFor({ protocol, direction, compressionThreshold }: PacketReaderOptions): Uint8Array {
   const names = (direction === 'serverbound' ? SERVERBOUND : CLIENTBOUND).split(' ');
@@ -26,6 +27,10 @@ function seedFor({ protocol, direction, compressionThreshold }: PacketReaderOpti
         isStepped,
         id: name === 'login' ? 1 : 7,
         ids: [7, 8, 1],
+        profiles: [
+          [1, 'Alex'],
+          [2, 'Zoë'],
+        ],
         flags: isStepped ? 511 : 0,
         tail: noise(isStepped ? 200 : 2, 9, 1),
       }),
@@ -54,15 +59,25 @@ function attempt<Part>(
   }
 }
 
+const foundIn = ({ moves, hits, newPlayers }: EntityBatch) => [tableRows(moves), tableRows(hits), newPlayers];
+
 function track(options: PacketReaderOptions, pieces: Uint8Array[]) {
   const reader = new PacketReader({ ...options, track: true });
   const { parts, error } = attempt(
     pieces,
-    (bytes) => tableRows(reader.push(bytes).moves),
+    (bytes) => foundIn(reader.push(bytes)),
     () => reader.end(),
-    ({ batch }) => tableRows(batch.moves),
+    ({ batch }) => foundIn(batch),
   );
-  return { result: [parts.flat(), tableRows(reader.entities()), error?.message], error };
+  return {
+    result: [
+      [0, 1, 2].map((table) => parts.flatMap((part) => part[table])),
+      tableRows(reader.entities()),
+      reader.players(),
+      error?.message,
+    ],
+    error,
+  };
 }
 
 function rewrite(options: PacketReaderOptions, pieces: Uint8Array[], scale: number) {
