@@ -157,35 +157,20 @@ export class BaselineTracker extends BaselineFrames {
   }
 }
 
-const SLAB_BYTES = 16384;
 export const SCALE = 0.6;
 export const scaled = (steps: number) => Math.round((steps / 8000) * SCALE * 8000);
 
 /** It has the scaling built in, and patches in place, since an old velocity never changes its length. */
 export class BaselineRewriter extends BaselineFrames {
-  /** Results are cut from a slab, as kinevox's are. */
-  #buffer = new ArrayBuffer(0);
-  #slab = new Uint8Array(0);
-  #used = 0;
-  #output: Uint8Array = this.#slab;
+  #output: Uint8Array = new Uint8Array(0);
 
   constructor() {
     super(true, [SPAWN, VELOCITY]);
   }
 
+  /** Each result has a buffer of its own, as kinevox's has. */
   push(piece: Uint8Array): Uint8Array {
-    return this.feed(piece) ? this.#output : this.#copyOf(piece);
-  }
-
-  #copyOf(bytes: Uint8Array): Uint8Array {
-    if (this.#used + bytes.length > this.#slab.length) {
-      this.#buffer = new ArrayBuffer(SLAB_BYTES);
-      this.#slab = new Uint8Array(this.#buffer);
-      this.#used = 0;
-    }
-    this.#slab.set(bytes, this.#used);
-    this.#used += bytes.length;
-    return new Uint8Array(this.#buffer, this.#used - bytes.length, bytes.length);
+    return new Uint8Array(this.feed(piece) ? this.#output : piece);
   }
 
   protected scan(start: number, end: number): number {
@@ -201,7 +186,7 @@ export class BaselineRewriter extends BaselineFrames {
       }
       at = next;
     }
-    this.#output = this.#copyOf(new Uint8Array(this.buffer, 0, Math.min(at, end)));
+    this.#output = new Uint8Array(this.buffer, 0, Math.min(at, end));
     return at;
   }
 }

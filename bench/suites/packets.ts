@@ -7,12 +7,12 @@ import { reading } from '../harness/reading.js';
 import { writing } from '../harness/writing.js';
 import { cut, entityIds, mixedStream, RELEASE, SPAWN_ID, VELOCITY_ID, velocities } from '../inputs/minecraft.js';
 import { copyInto, split } from '../inputs/slices.js';
-import { trafficCases } from './traffic.js';
+import { REUSE_NAME, trafficCases } from './traffic.js';
 
 const SIZE = 65536;
 /** The longest frame of these inputs, which also leaves room for the baseline's whole words. */
 const MAX_FRAME_BYTES = 13;
-/** The reader copies pushes up to this size, from an arena too, so ordinary arrays would time the same code. */
+/** The reader copies pushes up to this size, from an arena too. */
 const COPIED_PUSH_BYTES = 8192;
 
 function pureStreams(size: number): Uint8Array[] {
@@ -64,7 +64,7 @@ function readCase(
 ): Case {
   return {
     name: `packets/${name}`,
-    description: `Reads ${what}, in pushes of ${pushBytes.toLocaleString('en-US')} bytes.`,
+    description: `Reads ${what}, in pushes of ${pushBytes.toLocaleString('en-US')} bytes. Each of kinevox's batches is the caller's to keep, while the tuned JS reuses one.`,
     unit: 'packet',
     size: SIZE,
     async prepare(size, environment) {
@@ -73,10 +73,13 @@ function readCase(
       const inArena = streams.map((stream) => cut(copyInto(arena.u8(stream.length), stream), pushBytes));
       const pieces = streams.map((stream) => cut(stream, pushBytes));
       const options = { protocol: RELEASE, compressionThreshold: threshold };
+      const reusing = new PacketReader({ ...options, reuse: true });
       const copy = new Uint8Array(pushBytes);
       const contenders: Contender[] = [
-        pushing('kinevox', new PacketReader(options), inArena),
-        ...(pushBytes > COPIED_PUSH_BYTES ? [pushing('ordinary', new PacketReader(options), pieces)] : []),
+        pushing('kinevox', new PacketReader(options), pieces),
+        pushBytes > COPIED_PUSH_BYTES
+          ? { ...pushing('optIn', reusing, inArena), name: `${REUSE_NAME}, in an arena` }
+          : { ...pushing('optIn', reusing, pieces), name: REUSE_NAME },
         pushing('js', new BaselineReader(threshold >= 0), pieces),
         ...(await peerReading(environment, threshold, pieces)),
         {
@@ -104,12 +107,8 @@ async function prepareWrite(size: number, environment: Environment): Promise<Wor
   const options = { protocol: RELEASE, out };
   const copy = new Float64Array(3 * size);
   const contenders: Contender[] = [
-    writing(
-      'kinevox',
-      arenaOptions.out,
-      (i) => writeVelocityPackets(arenaIds[i], arenaVectors[i], arenaOptions).length,
-    ),
-    writing('ordinary', out, (i) => writeVelocityPackets(ids[i], vectors[i], options).length),
+    writing('kinevox', out, (i) => writeVelocityPackets(ids[i], vectors[i], options).length),
+    writing('optIn', arenaOptions.out, (i) => writeVelocityPackets(arenaIds[i], arenaVectors[i], arenaOptions).length),
     writing('js', out, (i) => writeVelocities(ids[i], vectors[i], view)),
     { role: 'copy', run: (i) => copy.set(vectors[i]) },
   ];

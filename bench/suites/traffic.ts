@@ -10,6 +10,8 @@ import { IDS, loadTraffic, THRESHOLD, TRAFFIC_RELEASE, trafficStreams } from '..
 const PUSH_BYTES = 1400;
 const OPTIONS = { protocol: TRAFFIC_RELEASE, compressionThreshold: THRESHOLD };
 
+export const REUSE_NAME = 'kinevox with reuse';
+
 type Contenders = (streams: Uint8Array[][], environment: Environment) => Promise<Contender[]>;
 
 function tracking(role: Role, push: (piece: Uint8Array) => Moves, streams: Uint8Array[][]): Contender {
@@ -42,6 +44,7 @@ function peering(
 
 const trackers: Contenders = async (streams, environment) => {
   const reader = new PacketReader({ ...OPTIONS, track: true });
+  const reusing = new PacketReader({ ...OPTIONS, track: true, reuse: true });
   const baseline = new BaselineTracker();
   let target: number[] | undefined;
   const track = peerTracker((id, cause, e) =>
@@ -50,6 +53,7 @@ const trackers: Contenders = async (streams, environment) => {
   const peer = await peerReader<MovePacket>(environment, THRESHOLD, Object.values(IDS), track, TRAFFIC_RELEASE);
   return [
     tracking('kinevox', (piece) => reader.push(piece).moves, streams),
+    { ...tracking('optIn', (piece) => reusing.push(piece).moves, streams), name: REUSE_NAME },
     tracking('js', (piece) => baseline.push(piece), streams),
     ...peering(streams, peer, (rows) => {
       target = rows;
@@ -78,6 +82,7 @@ const rewriters: Contenders = async (streams, environment) => {
   );
   return [
     rewriting('kinevox', new PacketRewriter(OPTIONS, scale), streams),
+    { ...rewriting('optIn', new PacketRewriter({ ...OPTIONS, reuse: true }, scale), streams), name: REUSE_NAME },
     rewriting('js', new BaselineRewriter(), streams),
     ...peering(streams, peer, (rows) => {
       target = rows;
@@ -112,10 +117,13 @@ function trafficCase(
 const INFLATES = 'and inflates the chunks of which kinevox and the tuned JS decode only the id.';
 
 export const trafficCases: Case[] = [
-  trafficCase('track', 'Follows every entity', `The peer parses only movement packets, ${INFLATES}`, trackers, {
-    js: 2,
-    peer: 35,
-  }),
+  trafficCase(
+    'track',
+    'Follows every entity',
+    `Each of kinevox's batches is the caller's to keep, while the tuned JS reuses one. The peer parses only movement packets, ${INFLATES}`,
+    trackers,
+    { js: 2, peer: 20 },
+  ),
   trafficCase(
     'rewrite',
     'Scales every velocity',
