@@ -53,13 +53,13 @@ export async function recordingIn(name: string): Promise<string> {
   return (await findFile(unsaved)) ? unsaved : join(name, RECORDING_NAME);
 }
 
-async function metadataBeside(path: string | undefined): Promise<Uint8Array | undefined> {
+export async function metadataBeside(path: string | undefined): Promise<Uint8Array | undefined> {
   if (path === undefined) return undefined;
   await Promise.all(COMPANIONS.map((name) => protectInput(join(dirname(path), name))));
   return readFile(join(dirname(path), METADATA_NAME)).catch(() => undefined);
 }
 
-async function peek(input: Input): Promise<{ head: Uint8Array; chunks: AsyncIterable<Uint8Array> }> {
+export async function peek(input: Input): Promise<{ head: Uint8Array; chunks: AsyncIterable<Uint8Array> }> {
   const rest = input.chunks()[Symbol.asyncIterator]();
   const head: Uint8Array = (await rest.next()).value ?? new Uint8Array(0);
   async function* chunks() {
