@@ -112,7 +112,7 @@ function checkVoxels() {
 
 function checkVoxelFiles() {
   const grid = new VoxelScene().addGrid({ vsid: 32, poolDims: [1, 1, 1] });
-  // More colours than a palette holds call for the quantizer, which is loaded on first use.
+  // More colours than a palette holds.
   for (let i = 0; i < 300; i++) grid.fillBox([i % 20, i >> 4, 0], [i % 20, i >> 4, 0], i * 55_001);
   expectSame('.vox', readVox(writeVox(grid, { onWarning() {} })).voxelCount, 300);
   const header = [0, 0x20, 7, 9, 1, 0, 0, 0, 1, ...new Uint8Array(99)];
