@@ -6,6 +6,7 @@ import { wallMap } from '../inputs/wall-map.js';
 const LARGE_BYTES = 1_000_000;
 /** Loading may take five times as long as parsing alone. */
 const TARGETS = { js: 1 / 5 };
+const CAVEAT = 'JSON.parse only reads the text; kinevox does that too, and then checks and compiles the map.';
 const TYPES = ['note', 'bomb', 'wall'];
 const LISTS = ['_notes', '_obstacles', 'colorNotes', 'bombNotes', 'obstacles'];
 const FAKE_LISTS = ['fakeColorNotes', 'fakeBombNotes', 'fakeObstacles'];
@@ -48,6 +49,7 @@ function workload(texts: string[]): Workload {
 export const cases: Case[] = [
   {
     name: 'beatmap/load',
+    caveat: CAVEAT,
     description:
       "Loads a map of 6,000 animated walls from its text and writes a frame of the game's placement. The JS side is JSON.parse alone.",
     unit: 'kilobyte',
@@ -57,6 +59,7 @@ export const cases: Case[] = [
   },
   {
     name: 'beatmap/load-corpus',
+    caveat: CAVEAT,
     description: 'The same for the maps over 1 MB in KINEVOX_CORPUS, against JSON.parse alone.',
     unit: 'kilobyte',
     size: 1,

@@ -49,8 +49,8 @@ function workload(difficulty: object, options: BeatmapOptions, beatsOf: (beatmap
     tolerance: 2e-3,
     note: `${items} of ${ordinary.objects.length} objects live`,
     contenders: [
-      kinevox('kinevox', loadBeatmap(difficulty, { ...options, arena }), arena.f32(floats)),
-      kinevox('ordinary', ordinary, new Float32Array(floats)),
+      kinevox('optIn', loadBeatmap(difficulty, { ...options, arena }), arena.f32(floats)),
+      kinevox('kinevox', ordinary, new Float32Array(floats)),
       {
         role: 'js',
         run(batch) {

@@ -57,7 +57,8 @@ export class Beatmap {
   /** Compiled for the first frame, so that checking a map needs no WebAssembly. */
   #stage: Stage | undefined;
   #compiled: CompiledBeatmap | undefined;
-  #objectIndices: Uint32Array<ArrayBuffer> | undefined;
+  /** By `out`, so that a frame's indices hold for as long as its instances. */
+  readonly #objectIndices = new WeakMap<Float32Array, Uint32Array<ArrayBuffer>>();
 
   /** The same as `loadBeatmap`. */
   constructor(difficulty: string | Uint8Array | object, options: BeatmapOptions = {}) {
@@ -145,7 +146,7 @@ export class Beatmap {
 
   /**
    * One instance for each live object. `instances` is the filled part of `out`, or else a new array.
-   * With `out`, `objects` is reused too, and holds until the next call with an `out`.
+   * The next call with the same `out` reuses `objects` too.
    * @throws KinevoxError `bpm-missing` if the beatmap was loaded without a BPM.
    * @throws RangeError if `beat` is NaN, or, before anything is written, if `out` is too small.
    * @example
@@ -161,8 +162,12 @@ export class Beatmap {
     const head = this.#followsHead ? this.#bases.head : undefined;
     if (out === undefined) return writeFrame(this.#compile(), clock, jump, head);
     expectArray('out', out, 'Float32Array');
-    this.#objectIndices ??= new Uint32Array(this.maxLiveObjects);
-    return writeFrame(this.#compile(), clock, jump, head, out, this.#objectIndices);
+    let indices = this.#objectIndices.get(out);
+    if (indices === undefined) {
+      indices = new Uint32Array(this.maxLiveObjects);
+      this.#objectIndices.set(out, indices);
+    }
+    return writeFrame(this.#compile(), clock, jump, head, out, indices);
   }
 
   /**

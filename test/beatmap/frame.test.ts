@@ -198,6 +198,14 @@ describe('out', () => {
       expect(() => beatmap.frame(10, out)).toThrow(TypeError);
   });
 
+  test('keeps its objects while another one is written', () => {
+    const beatmap = plain();
+    const [first, second] = [0, 1].map(() => new Float32Array(beatmap.maxLiveObjects * INSTANCE_FLOATS));
+    const { objects } = beatmap.frame(beat, first);
+    beatmap.frame(1, second);
+    expect(objects.join()).toBe(beatmap.frame(beat).objects.join());
+  });
+
   test('left out, the result belongs to the caller', () => {
     const beatmap = plain();
     const first = beatmap.frame(beat);

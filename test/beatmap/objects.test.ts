@@ -36,6 +36,11 @@ describe('an object tells', () => {
     ]);
   });
 
+  test('each of the nine directions', () => {
+    const directions = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+    expect(cutsOf({ colorNotes: directions.map((d) => ({ d })) }).map((cut) => cut[2])).toEqual(directions);
+  });
+
   test('them as they are played, left-handed and with mods', () => {
     expect(cutsOf(map, { leftHanded: true }).slice(0, 4)).toEqual([
       ['note', 'right', 4, 0, 1],

@@ -24,7 +24,11 @@ export interface MapPackage {
   /** The song's title; absent without an Info.dat. */
   title?: string;
   /** Absent where Info.dat names no song, or one that the package lacks. An `.egg` file is Ogg Vorbis. */
-  song?: { file: string; read(): Promise<Uint8Array<ArrayBuffer>> };
+  song?: {
+    file: string;
+    /** Reads the file, anew on each call. */
+    read(): Promise<Uint8Array<ArrayBuffer>>;
+  };
   /** Without an Info.dat, they have only `file` and `read`, and what an AudioData.dat gives. */
   difficulties: MapDifficulty[];
   /** The paths of the song and the difficulties that Info.dat names and the package lacks. Absent if there are none. */
@@ -37,6 +41,7 @@ export interface MapPackage {
 export interface MapFile {
   /** Its path, with the folders that it lies in. */
   name: string;
+  /** Gives its bytes. It is called only for the files that are needed. */
   read(): Promise<Uint8Array<ArrayBuffer>>;
 }
 

@@ -19,6 +19,8 @@ const MAX_LIFT = 0.6;
 
 /** Degrees about z, by cut direction: up, down, left, right, up left, up right, down left, down right. */
 const CUT_ANGLES = [180, 0, -90, 90, -135, 135, -45, 45];
+/** The reverse, by eighths of a turn. */
+const DIRECTIONS_BY_EIGHTH = [1, 7, 3, 5, 0, 4, 2, 6];
 const MIRRORED_DIRECTIONS = [0, 1, 3, 2, 5, 4, 7, 6];
 
 /** Mapping Extensions writes thousandths from this value on, and angles after it and after its double. */
@@ -111,8 +113,7 @@ export class Grid {
 
   /** The nearest of the format's nine directions to one that is played. */
   direction(written: number, degrees = this.angle(written)): number {
-    const eighths = (angle: number) => Math.round(angle / 45) & 7;
-    return this.isDot(written) ? DOT : CUT_ANGLES.findIndex((angle) => eighths(angle) === eighths(degrees));
+    return this.isDot(written) ? DOT : DIRECTIONS_BY_EIGHTH[Math.round(degrees / 45) & 7];
   }
 
   /** Where a direction points. A dot points nowhere. */

@@ -46,7 +46,7 @@ export interface BeatmapOptions extends MapOptions {
   placement?: 'game' | 'straight';
   /** Mirrors the map, as the game's option does. */
   leftHanded?: boolean;
-  /** In metres; 1.8 by default. It lifts notes and walls, and notes look at eyes 0.1 below it. */
+  /** In metres; 1.8 by default. It lifts notes and walls, and notes look at eyes 0.1 below it until `baseHeadPosition` is set. */
   playerHeight?: number;
   /** Keeps the beatmap in this arena, where `frame` writes in place to the arena's arrays. */
   arena?: Arena;

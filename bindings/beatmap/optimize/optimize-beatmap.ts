@@ -6,6 +6,7 @@ import { applyPlan } from './changes.js';
 import { minifyJson } from './minify.js';
 import { type Limits, planChanges } from './planner.js';
 
+/** How far `optimizeBeatmap` may go. */
 export interface OptimizeBeatmapOptions {
   /** How far a definition may move at any time, as a distance. Default 0.001. */
   tolerance?: number;
@@ -20,6 +21,7 @@ export interface OptimizeBeatmapOptions {
   round?: boolean;
 }
 
+/** What `optimizeBeatmap` made, as text or bytes like its input, and what that saved. */
 export interface OptimizedBeatmap<Output> {
   /** The difficulty in its own encoding, and the same but for what was asked. */
   output: Output;

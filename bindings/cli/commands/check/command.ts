@@ -4,7 +4,7 @@ import { difficultyOption, MAP_HELP } from '../../sources/maps/arguments.js';
 export function addCheckCommand(program: Command): void {
   program
     .command('check')
-    .description('list the Heck animation that the game would drop or ignore; exit status 1 on errors')
+    .description('list what the game would drop or ignore in a map; exit status 1 on errors')
     .argument('<map>', MAP_HELP)
     .addOption(difficultyOption())
     .option('--all', 'list every place, not only the first few of each problem')
