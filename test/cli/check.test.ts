@@ -113,7 +113,12 @@ describe.skipIf(!hasCorpus)('real maps', () => {
     'not-a-number': 1,
   };
   test.each([
-    ['v2-heck-docs', [25, 134, 12], { namedDefinitions: 20, eventsOutOfOrder: 2 }, { 'ignored-flag': 1 }],
+    [
+      'v2-heck-docs',
+      [25, 134, 12],
+      { namedDefinitions: 20, eventsOutOfOrder: 2 },
+      { 'ignored-flag': 1, 'unknown-property': 401 },
+    ],
     ['v2-mawntee-pop-food', [399, 1140, 9], { namedDefinitions: 1, eventsOutOfOrder: 8 }, { 'unknown-flag': 45 }],
     ['v2-scuffedwalls-docs', [97, 3843, 40], {}, { 'unknown-easing': 1 }, 1],
     [

@@ -5,6 +5,13 @@ import { V4_MAP } from '../../beatmap/v4-maps.js';
 import type { FuzzTarget } from '../target.js';
 
 const BEATS = [-Infinity, 0, 1.5, 6, 10, 11.25, Infinity];
+const REQUIREMENTS = [
+  undefined,
+  undefined,
+  ['Noodle Extensions', 'Chroma'],
+  ['Noodle Extensions'],
+  ['Chroma', 'Mapping Extensions'],
+];
 const FADE = [
   [1, 0],
   [0, 1, 'easeOutExpo'],
@@ -44,8 +51,20 @@ const V2 = v2Map(
     _events: [
       { _time: 2, _type: 100, _floatValue: 90 },
       { _time: 3, _type: 14, _value: 2 },
+      {
+        _time: 4,
+        _type: 1,
+        _customData: {
+          _color: [1, 0, 0],
+          _lerpType: 'HSV',
+          _lightGradient: { _endColor: [0, 0, 1], _easing: 'easeStep' },
+        },
+      },
     ],
-    _customData: { _pointDefinitions: [{ _name: 'fade', _points: FADE }], _environment: [{ _track: 'piece' }] },
+    _customData: {
+      _pointDefinitions: [{ _name: 'fade', _points: FADE }],
+      _environment: [{ _id: '(?i)[^]a-z]\\(Ring\\)$', _lookupMethod: 'Regex', _track: 'piece' }],
+    },
   },
 );
 
@@ -88,7 +107,9 @@ export default {
       placement: input.length % 4 === 0 ? 'straight' : 'game',
       leftHanded: input.length % 3 === 0,
     } as const;
-    const beatmap = loadBeatmap(input, { ...SONG, ...play, requirements: ['Mapping Extensions'], arena });
+    const requirements = REQUIREMENTS[input.length % REQUIREMENTS.length];
+    const beatmap = loadBeatmap(input, { ...SONG, ...play, requirements, arena });
+    if (input.length % 7 < 4) beatmap.setBase('baseHeadPosition', [0.2, 1.6, -0.3]);
     const scenery = [...beatmap.tracks, ...beatmap.environment, ...beatmap.prefabs];
     const out = arena.f32(beatmap.maxLiveObjects * INSTANCE_FLOATS);
     beatmap.setBase('baseNote0Color', [1, 0.5, 0, 1]);
