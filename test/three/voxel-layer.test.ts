@@ -1,17 +1,14 @@
-import { build } from 'esbuild';
 import { decode } from 'fast-png';
-import { expect, onTestFinished, test } from 'vitest';
-import { findChromium } from '../../bindings/cli/webgpu/chromium.js';
-import { launchChromium, NO_CHROMIUM_ADVICE, servePage } from '../../scripts/browser.js';
-import { FOR_BROWSER } from '../../scripts/build/for-browser.js';
-import { skipWithout } from '../support/gpu.js';
+import { expect, test } from 'vitest';
+import { openPage } from './browser.js';
 
 const VIEWPORT = { width: 160, height: 120 };
 const STRIDE = 3;
 
 /** In the page: draws one frame, and asks both libraries' own ray casters what is nearest in some of its pixels. */
 async function drawAndPredict({ isParallel, width, height, stride }) {
-  const { drawFrame, renderer, ring, THREE, voxels } = await globalThis.example;
+  const { drawFrame, layer, renderer, ring, THREE, voxels } = await globalThis.loaded;
+  await layer.ready;
   renderer.setAnimationLoop(null);
   const camera = isParallel
     ? new THREE.OrthographicCamera(-32, 32, 24, -24, 1, 200)
@@ -20,6 +17,11 @@ async function drawAndPredict({ isParallel, width, height, stride }) {
   camera.lookAt(0, 6, 0);
   camera.zoom = 1.4;
   camera.setViewOffset(width, height, 14, 6, width, height);
+  // The camera rides on a parent, which moves after one frame and before the next.
+  const carrier = new THREE.Group().add(camera);
+  layer.parent.add(carrier);
+  drawFrame(camera);
+  carrier.position.set(5, -3, 2);
   drawFrame(camera);
   await new Promise(requestAnimationFrame);
 
@@ -43,19 +45,7 @@ function shownIn([red, green, blue]) {
 }
 
 test("in the three.js example, the ring and the voxels hide each other as the two libraries' rays say", async (context) => {
-  if (findChromium() === undefined) return skipWithout(context, NO_CHROMIUM_ADVICE);
-  const { outputFiles } = await build({ ...FOR_BROWSER, entryPoints: ['examples/three/main.js'], write: false });
-  const markup = "<body><script>example = import('/main.js')</script>";
-  const server = await servePage({ '/main.js': outputFiles[0].text }, {}, markup);
-  onTestFinished(() => void server.close());
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: VIEWPORT });
-  const complaints = [];
-  page.on('pageerror', (error) => complaints.push(error.message));
-  page.on('console', (message) => ['error', 'warning'].includes(message.type()) && complaints.push(message.text()));
-  await page.goto(server.url);
-
+  const { page, complaints } = await openPage(context, 'examples/three/voxels.js', { viewport: VIEWPORT });
   for (const isParallel of [false, true]) {
     const samples = await page.evaluate(drawAndPredict, { isParallel, ...VIEWPORT, stride: STRIDE });
     const { data, channels } = decode(await page.screenshot({ timeout: 100_000 }));
@@ -66,4 +56,24 @@ test("in the three.js example, the ring and the voxels hide each other as the tw
       expect(samples.filter(({ nearest, hidesOther }) => hidesOther && nearest === kind).length).toBeGreaterThan(10);
     }
   }
+
+  const afterwards = await page.evaluate(async () => {
+    const { drawFrame, layer, THREE } = await globalThis.loaded;
+    const messageOf = (run) => {
+      try {
+        run();
+      } catch (error) {
+        return error.message;
+      }
+    };
+    const camera = new THREE.PerspectiveCamera();
+    const withWebGl = messageOf(() => layer.update({ isWebGLRenderer: true }, camera));
+    layer.dispose();
+    return [withWebGl, messageOf(() => drawFrame(camera)), layer.parent];
+  });
+  expect(afterwards).toEqual([
+    expect.stringContaining('cannot be drawn with WebGL'),
+    expect.stringContaining('after dispose'),
+    null,
+  ]);
 });

@@ -1,8 +1,8 @@
 // A ring of three.js that passes through a voxel gate, so that each hides a part of the other.
-// In this folder of a built checkout: npx esbuild main.js --bundle --format=esm --tsconfig-raw={} --outdir=out --servedir=.
+// docs/three.md says how to start it.
+import { VoxelLayer } from 'kinevox/three';
 import { VoxelScene } from 'kinevox/voxel';
 import * as THREE from 'three/webgpu';
-import { VoxelLayer } from './voxel-layer.js';
 
 const SUN = [-0.5, 0.8, 0.6];
 
@@ -22,7 +22,7 @@ await renderer.init();
 document.body.style.margin = '0';
 document.body.append(renderer.domElement);
 
-const layer = new VoxelLayer(device, voxels);
+export const layer = new VoxelLayer(device, voxels);
 export const ring = new THREE.Mesh(
   new THREE.TorusGeometry(11, 1.6, 24, 96),
   new THREE.MeshLambertMaterial({ color: 0xff0040 }),

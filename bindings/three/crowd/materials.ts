@@ -1,0 +1,38 @@
+// Chooses how a material learns to draw a crowd, by the renderer that is about to use it.
+import type { Material } from 'three';
+import { hasFlag } from '../kinds.js';
+import { teachGlsl } from './glsl-skinning.js';
+
+let loading: Promise<void> | undefined;
+let teachNodes: ((material: Material) => void) | undefined;
+/** Materials that were compiled for a crowd while the nodes were loading, and so without them. */
+const compiledEarly = /* @__PURE__ */ new Set<Material>();
+
+export function usesNodes(renderer: unknown, material?: Material): boolean {
+  return hasFlag(renderer, 'isWebGPURenderer') || hasFlag(material, 'isNodeMaterial');
+}
+
+export function loadNodes(): Promise<void> {
+  loading ??= import('./node-skinning.js').then((loaded) => {
+    teachNodes = loaded.teachNodes;
+    for (const material of compiledEarly) material.needsUpdate = true;
+    compiledEarly.clear();
+  });
+  return loading;
+}
+
+/**
+ * Returns whether the material can draw a crowd now.
+ * @param override What the scene draws everything with, as in a shadow pass.
+ */
+export function teachMaterial(renderer: unknown, material: Material, override?: Material | null): boolean {
+  if (!usesNodes(renderer, material)) teachGlsl(material);
+  else if (teachNodes !== undefined) teachNodes(material);
+  else {
+    if (override) compiledEarly.add(override);
+    // A failed download shows as an unhandled rejection.
+    void loadNodes();
+    return false;
+  }
+  return true;
+}
