@@ -8,6 +8,7 @@ Examples:
   kinevox render castle.vox -o castle.png
   kinevox render map.vxl -o map.png --size 1920x1080 --position 256,600,-40 --target 256,256,60 --fog 400
   kinevox render castle.vox -o night.png --night --light 0,-15,12,40,ffd080 --light 14,0,20
+  kinevox render match.mcpr -o match.png --time 1:30 --follow Alex
   kinevox render castle.vox -o steps.png --debug steps --backend wasm`;
 
 const MAX_SIDE = 8192;
@@ -23,6 +24,13 @@ function parseVector(text: string): number[] {
   const parts = text.split(',');
   if (parts.length !== 3) throw new InvalidArgumentError('Expected three numbers, such as 10,-20,5.');
   return parts.map(parseFinite);
+}
+
+/** Seconds, from such as 90, 1:30.5 or 1:02:03. */
+function parseTime(text: string): number {
+  if (!/^(\d+(:[0-5]?\d){0,2})(\.\d+)?$/.test(text))
+    throw new InvalidArgumentError('Expected seconds, such as 90.5, or a clock, such as 1:30.');
+  return text.split(':').reduce((sum, part) => 60 * sum + Number(part), 0);
 }
 
 const LIGHT_FORM = 'x,y,z[,range[,RRGGBB[,intensity]]]';
@@ -42,11 +50,19 @@ function addLight(text: string, lights: PointLight[] = []): PointLight[] {
 
 export function addRenderCommand(program: Command): void {
   const orbit = (flag: string, help: string) => new Option(flag, help).argParser(parseFinite).conflicts('position');
-  addModelArguments(program.command('render').description('draw a .vox model, a .vxl map or a saved scene as a PNG'))
+  const description = 'draw a .vox model, a .vxl map, a saved scene or a Minecraft replay as a PNG';
+  addModelArguments(program.command('render').description(description))
     .requiredOption('-o, --output <file>', 'the PNG to write, or - for standard output')
     .addOption(
       new Option('--size <WxH>', 'in pixels').argParser(parseSize).default({ width: 1024, height: 768 }, '1024x768'),
     )
+    .option(
+      '--time <seconds>',
+      'the moment of an .mcpr or .tmcpr replay, such as 90 or 1:30 (default: its middle)',
+      parseTime,
+    )
+    .option('--follow <player>', 'the name or entity id to look at in a replay (default: who recorded it)')
+    .option('--protocol <version>', 'of a replay that does not name its own, such as 774 or 1.21.11')
     .addOption(orbit('--azimuth <degrees>', 'turn the camera around the model; 0 is the front (default: 35)'))
     .addOption(orbit('--elevation <degrees>', 'raise the camera above the horizon (default: 28)'))
     .option('--position <x,y,z>', "place the camera, in the file's coordinates", parseVector)

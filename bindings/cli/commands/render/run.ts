@@ -1,13 +1,22 @@
-import { type Camera, type DebugView, frameBox, type PictureSize, type PointLight } from '../../../voxel/index.js';
-import { aboutFile } from '../../failure.js';
+import {
+  type Camera,
+  type DebugView,
+  type FrameOptions,
+  frameBox,
+  type PictureSize,
+  type PointLight,
+  type VoxelScene,
+} from '../../../voxel/index.js';
+import { aboutFile, UsageError } from '../../failure.js';
 import { inputName } from '../../io/input.js';
-import { writeOutput } from '../../io/output.js';
+import { printReport, writeOutput } from '../../io/output.js';
 import { printable } from '../../io/text.js';
 import type { ModelFlags } from '../../sources/models/arguments.js';
-import { type OpenedScene, openScene } from '../../sources/models/open.js';
+import { openScene } from '../../sources/models/open.js';
 import { type Backend, draw } from './draw.js';
+import type { ReplayFlags } from './replay.js';
 
-export interface RenderFlags extends ModelFlags {
+export interface RenderFlags extends ModelFlags, ReplayFlags {
   output: string;
   size: PictureSize;
   azimuth?: number;
@@ -29,22 +38,34 @@ export interface RenderFlags extends ModelFlags {
 
 const NIGHT_SKY = { zenith: 0x0c1428, horizon: 0x283450, ground: 0x141a28, intensity: 2 };
 
-function cameraFor({ scene, model }: OpenedScene, flags: RenderFlags): Camera {
-  const { size, azimuth, elevation, fov, position, target } = flags;
-  const cells = model?.bounds;
-  const box = cells ? { min: cells.min, max: cells.max.map((last) => last + 1) } : scene.findBounds();
-  if (box === undefined) throw new Error('There is nothing to draw: the model has no visible voxel');
-  const { up } = scene;
-  const framed = frameBox(box, { up, fov, azimuth, elevation, aspect: size.width / size.height });
-  return { ...framed, position: position ?? framed.position, target: target ?? framed.target };
+async function openModel(file: string, flags: ModelFlags, framing: FrameOptions) {
+  const { scene, model } = await openScene(file, flags);
+  return aboutFile(inputName(file), () => {
+    const cells = model?.bounds;
+    const box = cells ? { min: cells.min, max: cells.max.map((last) => last + 1) } : scene.findBounds();
+    if (box === undefined) throw new Error('There is nothing to draw: the model has no visible voxel');
+    return { scene, camera: frameBox(box, { ...framing, up: scene.up }) };
+  });
+}
+
+/** A recording is told by its name, or by a flag that only a recording takes. */
+async function open(file: string, flags: RenderFlags): Promise<{ scene: VoxelScene; camera: Camera }> {
+  const { size, azimuth, elevation, fov, time, follow, protocol } = flags;
+  const framing = { fov, azimuth, elevation, aspect: size.width / size.height };
+  const isReplay = /\.t?mcpr(\.(tmp|del))?[\\/]?$/i.test(file) || (time ?? follow ?? protocol) !== undefined;
+  if (!isReplay) return openModel(file, flags, framing);
+  if (flags.frame !== 0 || flags.storage !== undefined)
+    throw new UsageError('A recording takes --time, and no --frame or --storage');
+  // Its tables load only now.
+  return (await import('./replay.js')).openMoment(file, flags, framing);
 }
 
 export async function runRender(file: string, flags: RenderFlags): Promise<void> {
   const { output, size, supersample, shadows, ambientOcclusion, debug } = flags;
-  const opened = await openScene(file, flags);
+  const { scene, camera } = await open(file, flags);
   const options = {
     ...size,
-    camera: await aboutFile(inputName(file), () => cameraFor(opened, flags)),
+    camera: { ...camera, position: flags.position ?? camera.position, target: flags.target ?? camera.target },
     sun: { direction: flags.sun, intensity: flags.night ? 0 : 1 },
     sky: flags.night ? NIGHT_SKY : undefined,
     lights: flags.light,
@@ -57,10 +78,9 @@ export async function runRender(file: string, flags: RenderFlags): Promise<void>
   };
   let drawnBy = '';
   await writeOutput(output, async () => {
-    const drawing = await draw(opened.scene, options, flags.backend);
+    const drawing = await draw(scene, options, flags.backend);
     drawnBy = drawing.drawnBy;
     return drawing.png;
   });
-  const report = output === '-' ? process.stderr : process.stdout;
-  report.write(`${printable(`Wrote ${output}, ${size.width}x${size.height}, with ${drawnBy}`)}\n`);
+  printReport(`${printable(`Wrote ${output}, ${size.width}x${size.height}, with ${drawnBy}`)}\n`, output);
 }
