@@ -1,17 +1,7 @@
 // The tree of boxes in the form that trace.wgsl reads. Each box has a row: its leaf, a branch, and the box itself.
-import {
-  BOX_ANCHOR,
-  BOX_AXES,
-  BOX_GRID_ID,
-  BOX_HIGH,
-  BOX_LOW,
-  BOX_META_INDEX,
-  BOX_NUMBERS,
-  BOX_VOXEL_SIZE,
-} from '../../assembly/voxel/boxes/layout.js';
-import { worldCoordinate } from '../voxel/boxes/box-record.js';
+import * as cpu from '../../assembly/voxel/boxes/layout.js';
+import type { Heap } from '../core/heap.js';
 import type { BoxTree } from '../voxel/boxes/box-tree.js';
-import * as nodes from '../voxel/boxes/nodes.js';
 import { RangeSet } from '../voxel/storage/range-set.js';
 
 export const ROW_WORDS = 48;
@@ -41,36 +31,42 @@ const META_INDEX = 26;
 const row = /* @__PURE__ */ new Int32Array(ROW_WORDS);
 const floats = /* @__PURE__ */ (() => new Float32Array(row.buffer))();
 
-function packNode({ bounds, links }: BoxTree, node: number, to: number): void {
+/** `at` is the node's address. */
+function packNode({ f64, i32 }: Heap, at: number, to: number): void {
   for (let axis = 0; axis < 3; axis++) {
-    const low = bounds[node * nodes.BOUNDS_NUMBERS + axis];
-    const half = (bounds[node * nodes.BOUNDS_NUMBERS + nodes.HIGH + axis] - low) / 2;
+    const low = f64[((at + cpu.NODE_LOW) >> 3) + axis];
+    const half = (f64[((at + cpu.NODE_HIGH) >> 3) + axis] - low) / 2;
     floats[to + CENTER + axis] = low + half;
     floats[to + HALF_SIDES + axis] = half + Math.abs(low + half - floats[to + CENTER + axis]);
   }
-  const at = node * nodes.LINK_WORDS;
-  row[to + LAYERS] = links[at + nodes.LAYERS];
-  row[to + PARENT] = links[at + nodes.PARENT];
-  if (nodes.isLeaf(node)) return;
-  row[to + LOWER] = links[at + nodes.LOWER];
-  row[to + UPPER] = links[at + nodes.UPPER];
-  row[to + AXIS] = links[at + nodes.AXIS];
+  row[to + LAYERS] = i32[(at + cpu.NODE_LAYERS) >> 2];
+  row[to + PARENT] = i32[(at + cpu.NODE_PARENT) >> 2];
 }
 
-function packBox(boxes: Float64Array, from: number, to: number): void {
-  const anchor = from + BOX_ANCHOR;
+function packBranch(heap: Heap, at: number, to: number): void {
+  packNode(heap, at, to);
+  row[to + LOWER] = heap.i32[(at + cpu.NODE_LOWER) >> 2];
+  row[to + UPPER] = heap.i32[(at + cpu.NODE_UPPER) >> 2];
+  row[to + AXIS] = heap.i32[(at + cpu.NODE_AXIS) >> 2];
+}
+
+/** `from` is the box's first f64. */
+function packBox({ f64 }: Heap, from: number, to: number): void {
+  const anchor = from + cpu.BOX_ANCHOR;
   for (let axis = 0; axis < 3; axis++) {
-    const inWorld = worldCoordinate(boxes, from, axis, boxes[anchor], boxes[anchor + 1], boxes[anchor + 2]);
+    const parts = from + cpu.BOX_AXES + 3 * axis;
+    const along = f64[parts] * f64[anchor] + f64[parts + 1] * f64[anchor + 1] + f64[parts + 2] * f64[anchor + 2];
+    const inWorld = f64[from + cpu.BOX_POSITION + axis] + along * f64[from + cpu.BOX_VOXEL_SIZE];
     floats[to + WORLD_ANCHOR + axis] = Math.round(inWorld);
     floats[to + WORLD_ANCHOR_REST + axis] = inWorld - floats[to + WORLD_ANCHOR + axis];
-    row[to + LOW + axis] = boxes[from + BOX_LOW + axis];
-    row[to + HIGH + axis] = boxes[from + BOX_HIGH + axis];
-    row[to + ANCHOR + axis] = boxes[anchor + axis];
+    row[to + LOW + axis] = f64[from + cpu.BOX_LOW + axis];
+    row[to + HIGH + axis] = f64[from + cpu.BOX_HIGH + axis];
+    row[to + ANCHOR + axis] = f64[anchor + axis];
   }
-  for (let index = 0; index < 9; index++) floats[to + AXES + index] = boxes[from + BOX_AXES + index];
-  floats[to + VOXEL_SIZE] = boxes[from + BOX_VOXEL_SIZE];
-  row[to + GRID_ID] = boxes[from + BOX_GRID_ID];
-  row[to + META_INDEX] = boxes[from + BOX_META_INDEX];
+  for (let index = 0; index < 9; index++) floats[to + AXES + index] = f64[from + cpu.BOX_AXES + index];
+  floats[to + VOXEL_SIZE] = f64[from + cpu.BOX_VOXEL_SIZE];
+  row[to + GRID_ID] = f64[from + cpu.BOX_GRID_ID];
+  row[to + META_INDEX] = f64[from + cpu.BOX_META_INDEX];
 }
 
 /** Follows a tree, and packs the rows that have changed. */
@@ -88,9 +84,10 @@ export class BoxTable {
 
   /** The low and the high corner in the world, with every box between them. */
   get bounds(): Float64Array {
-    const { root, bounds } = this.#tree;
-    const at = root * nodes.BOUNDS_NUMBERS;
-    return root === nodes.NO_NODE ? new Float64Array(6) : bounds.subarray(at, at + nodes.BOUNDS_NUMBERS);
+    const { root, heap } = this.#tree;
+    if (root === cpu.NO_NODE) return new Float64Array(6);
+    const low = (this.#tree.nodeAt(root) + cpu.NODE_LOW) / 8;
+    return heap.f64.slice(low, low + 6);
   }
 
   /** Visits the runs of words that differ from what the device has. Those of neighbouring rows are joined. */
@@ -98,12 +95,14 @@ export class BoxTable {
     const tree = this.#tree;
     const known = this.#fit(tree.end * ROW_WORDS);
     const { words } = this;
+    const { heap } = tree;
+    tree.reportChanges();
     let [start, end] = [0, 0];
     this.#changed.drain(tree.end, (firstBox, endBox) => {
       for (let box = firstBox; box < endBox; box++) {
-        packNode(tree, 2 * box, 0);
-        packNode(tree, 2 * box + 1, ROW_BRANCH);
-        packBox(tree.boxes, box * BOX_NUMBERS, ROW_BOX);
+        packNode(heap, tree.nodeAt(2 * box), 0);
+        packBranch(heap, tree.nodeAt(2 * box + 1), ROW_BRANCH);
+        packBox(heap, tree.boxAt(box) >> 3, ROW_BOX);
         for (let index = 0, at = box * ROW_WORDS; index < ROW_WORDS; index++, at++) {
           if (at < known && words[at] === row[index]) continue;
           words[at] = row[index];

@@ -1,9 +1,9 @@
 // Two boxes that are turned against each other overlap when their shadows do on fifteen lines: the three axes of
 // each, and the nine that stand on one axis of either. frame.ts has the grid's own three, and this file the others.
-import { storeXYZ } from '../query/lanes';
+import { later, sooner, storeXYZ } from '../query/lanes';
 import { CORE_HIGH, CORE_LOW } from './body';
 import { axisPart, cornerXY, cornerZ, partOf, STEP, storeMiddle, voxelSize } from './frame';
-import { later, paceOf, sooner } from './spans';
+import { paceOf } from './spans';
 
 // A line, as byte offsets: its direction in the grid, and then the core's shadow on it.
 const MIDDLE = 24;

@@ -1,4 +1,5 @@
 // Takes the caller's boxes in, finds those that come near a node of the tree, and hands the contacts out.
+import { NODE_HIGH, NODE_LOW } from '../boxes/layout';
 import { enqueue, loadZ, storeThree, storeXYZ, swap } from '../query/lanes';
 import {
   bodyAt,
@@ -108,28 +109,21 @@ export function loadBodies(input: usize, count: u32, width: u32, isDouble: bool)
   }
 }
 
-/** Queues at `depth + 1` the bodies that reach a box of the world no later than their contacts. Returns their number. */
-export function cullBodies(
-  depth: u32,
-  count: u32,
-  lowX: f64,
-  lowY: f64,
-  lowZ: f64,
-  highX: f64,
-  highY: f64,
-  highZ: f64,
-): u32 {
-  const lowXY = f64x2(lowX, lowY);
-  const highXY = f64x2(highX, highY);
+/** Queues at `depth + 1` the bodies that reach the node at an address no later than their contacts. Counts them. */
+export function cullBodies(depth: u32, count: u32, node: usize): u32 {
+  const lowXY = v128.load(node, NODE_LOW);
+  const lowZ = loadZ(node + NODE_LOW);
+  const highXY = v128.load(node, NODE_HIGH);
+  const highZ = loadZ(node + NODE_HIGH);
   let kept = bodyQueue(depth + 1);
   for (let index: u32 = 0; index < count; index++) {
     const body = load<usize>(bodyQueue(depth) + 4 * index);
     const paceXY = paceOf(v128.load(body, MOVE));
     const paceZ = paceOf(loadZ(body + MOVE));
     const firstXY = f64x2.mul(f64x2.sub(lowXY, v128.load(body, CORE_HIGH)), paceXY);
-    const firstZ = f64x2.mul(f64x2.sub(f64x2.splat(lowZ), loadZ(body + CORE_HIGH)), paceZ);
+    const firstZ = f64x2.mul(f64x2.sub(lowZ, loadZ(body + CORE_HIGH)), paceZ);
     const secondXY = f64x2.mul(f64x2.sub(highXY, v128.load(body, CORE_LOW)), paceXY);
-    const secondZ = f64x2.mul(f64x2.sub(f64x2.splat(highZ), loadZ(body + CORE_LOW)), paceZ);
+    const secondZ = f64x2.mul(f64x2.sub(highZ, loadZ(body + CORE_LOW)), paceZ);
     const enter = largest(f64x2.pmin(firstXY, secondXY), f64x2.pmin(firstZ, secondZ));
     const leave = smallest(f64x2.pmax(firstXY, secondXY), f64x2.pmax(firstZ, secondZ));
     kept = enqueue(kept, body, u32(enter <= leave) & u32(leave >= 0) & u32(enter <= load<f64>(body, TIME)));

@@ -1,9 +1,10 @@
 // The first contact of the body with the grid that is being searched. Of voxels that are met at the same time, the
 // one with the least x, then y, then z counts, so the order of the search makes no difference.
+
+import { later, sooner } from '../query/lanes';
 import { askewEnterTime, askewLeaveTime, castShadows } from './askew';
 import { TIME } from './body';
 import { enterTime, findPace, isAskew, leaveTime } from './frame';
-import { later, sooner } from './spans';
 
 /** The voxel that was found. */
 export const CELL = memory.data(16, 16);

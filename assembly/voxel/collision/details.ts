@@ -1,5 +1,5 @@
 // What a sweep reports of its contact: the normal, the face, and the way to where the body itself touches.
-import { loadZ, narrow, storeXYZ } from '../query/lanes';
+import { loadZ, narrow, sooner, storeXYZ } from '../query/lanes';
 import { askewEnterTime, inWorld, lastLine } from './askew';
 import {
   CONTACT_CELL,
@@ -14,7 +14,7 @@ import {
 } from './body';
 import { bestTime, CELL, ONES } from './contact';
 import { cornerXY, cornerZ, HIGH, isAskew, isPlain, LOW, PACE, partOf, STEP } from './frame';
-import { largest, sooner } from './spans';
+import { largest } from './spans';
 
 const DIRECTION = memory.data(32, 16);
 /** The skin of a flat body grows with its coordinates, so it needs room for that of the place where it stops. */

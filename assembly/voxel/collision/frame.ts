@@ -1,7 +1,7 @@
 // The grid that is being searched, and one body as that grid sees it: in voxels, along the grid's axes, and measured
 // from the voxel corner nearest to the world's origin, so that rounding is no worse than in the world.
 
-import { BOX_AXES, BOX_POSITION, BOX_VOXEL_SIZE } from '../boxes/layout';
+import { BOX_AXES, BOX_NUMBERS, BOX_POSITION, BOX_VOXEL_SIZE } from '../boxes/layout';
 import { COORDINATE_LIMIT } from '../layout';
 import { loadZ, spreadZ, storeXYZ } from '../query/lanes';
 import { CORE_HIGH, CORE_LOW, MOVE } from './body';
@@ -39,7 +39,9 @@ export function partOf(vector: usize, axis: u32): f64 {
   return load<f64>(vector + 8 * axis);
 }
 
-export function enterGrid(): void {
+/** Stages the box at an address. */
+export function enterGrid(box: usize): void {
+  memory.copy(STAGED_GRID, box, 8 * BOX_NUMBERS);
   const position = STAGED_GRID + 8 * BOX_POSITION;
   isAskew = false;
   isPlain = voxelSize() === 1;

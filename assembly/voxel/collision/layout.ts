@@ -11,6 +11,11 @@ export const SWEEP_NUMBERS = 9;
 /** Squares of numbers up to here stay finite, and a distance fits an f32. */
 export const MAX_MAGNITUDE = 1e30;
 
+// How much a search works out about a contact. Each includes those before.
+export const WANTS_VOXEL = 0;
+export const WANTS_NORMAL = 1;
+export const WANTS_COLOR = 2;
+
 // The staging window:  | bodies | staged input | staged output | box | a queue for each depth of the tree |
 export const BODY_BYTES = 224;
 export const BODIES = WINDOW_START;

@@ -10,17 +10,16 @@ import {
   META_VSID,
   SLOT_INDEX_WORDS,
 } from '../layout';
-import { enqueue, loadZ, narrow } from '../query/lanes';
+import { enqueue, loadZ, narrow, sooner } from '../query/lanes';
 import { holdsChunk, isSolid, isSparse, metaOf, poolIndex, slotChunkIdx, wordAt } from '../query/lookup';
 import { findLines } from './askew';
 import { bodyQueue, CONTACT_GRID, FIRST_CELL, LAST_CELL, TIME } from './body';
 import { beginContact, bestTime, isFound, meetingTime, partingTime, prepareTimes } from './contact';
 import { recordContact } from './details';
 import { ANCHOR, enterBody, enterGrid, HIGH, isAskew, LOW, partOf, STEP } from './frame';
-import { STAGED_GRID } from './layout';
+import { STAGED_GRID, WANTS_COLOR, WANTS_NORMAL } from './layout';
 import { colorContacts, warmColumns } from './memory';
 import { SCAN_SIDE, scanDense, scanSparse } from './scan';
-import { sooner } from './spans';
 
 /** Added to a whole f64, this leaves it as an i32 in the low half. */
 const TO_INTEGER = memory.data<f64>([6755399441055744, 6755399441055744], 16);
@@ -199,19 +198,19 @@ function findContacts(queue: usize, end: usize, id: i32, needsDetails: bool): us
 }
 
 /**
- * Takes the bodies of a queue to the staged grid. Of contacts at the same time, that with the lower id counts.
+ * Takes the bodies of a queue to the box at an address. Of contacts at the same time, that with the lower id counts.
  * Most of the time would go in waiting for memory, so what misses the cache is done in short loops of its own.
  */
-export function collideBodies(depth: u32, count: u32, needsDetails: bool): void {
+export function collideBodies(box: usize, depth: u32, count: u32, wanted: i32): void {
+  enterGrid(box);
   meta = metaOf(STAGED_GRID);
   const vsid = wordAt(meta, META_VSID);
   vsidShift = ctz(vsid);
   v128.store(CHUNK_SIDES, i32x4(vsid, vsid, 1 << CHUNK_HEIGHT_SHIFT, 1 << CHUNK_HEIGHT_SHIFT));
-  enterGrid();
   if (isAskew) findLines();
   const near = bodyQueue(depth + 1);
   const nearEnd = findRanges(bodyQueue(depth), bodyQueue(depth) + 4 * count, near);
   if (!isSparse(meta)) warmColumns(meta, near, nearEnd);
-  const touchingEnd = findContacts(near, nearEnd, <i32>load<f64>(STAGED_GRID, 8 * BOX_GRID_ID), needsDetails);
-  if (needsDetails) colorContacts(meta, near, touchingEnd);
+  const touchingEnd = findContacts(near, nearEnd, <i32>load<f64>(STAGED_GRID, 8 * BOX_GRID_ID), wanted >= WANTS_NORMAL);
+  if (wanted >= WANTS_COLOR) colorContacts(meta, near, touchingEnd);
 }

@@ -21,14 +21,3 @@ export function largest(xy: v128, z: v128): f64 {
 export function smallest(xy: v128, z: v128): f64 {
   return f64x2.extract_lane(f64x2.pmin(f64x2.pmin(xy, swap(xy)), z), 0);
 }
-
-/** `Math.max` and `Math.min` would spend their time on NaN and -0. */
-// @inline
-export function later(a: f64, b: f64): f64 {
-  return f64x2.extract_lane(f64x2.pmax(f64x2.splat(a), f64x2.splat(b)), 0);
-}
-
-// @inline
-export function sooner(a: f64, b: f64): f64 {
-  return f64x2.extract_lane(f64x2.pmin(f64x2.splat(a), f64x2.splat(b)), 0);
-}

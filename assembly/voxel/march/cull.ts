@@ -1,5 +1,5 @@
-// Narrows the rays down on the way through the tree of boxes. The binding walks the tree; the rays that may meet the
-// node at depth d are in cull queue d.
+// Narrows the rays down on the way through the tree of boxes.
+import { NODE_HIGH, NODE_LOW } from '../boxes/layout';
 import { demote, enqueue, loadZ } from '../query/lanes';
 import { CULL_QUEUES, QUEUE_BYTES } from './layout';
 import { RAY_DIRECTION, RAY_ORIGIN, RAY_REACH, recordAt } from './record';
@@ -33,14 +33,16 @@ function rotated(lanes: v128): v128 {
 }
 
 /**
- * Passes on to the next queue the rays that may meet a node, given by its center and half its sides in the world,
- * and returns their number. It drops a ray that is out of reach, that moves away on some axis, or that passes beside
- * the node as seen along some axis. It errs only towards keeping a ray.
+ * Passes on to the next queue the rays that may meet the node at an address, and returns their number.
+ * It drops a ray that is out of reach, that moves away on some axis, or that passes beside the node as seen
+ * along some axis. It errs only towards keeping a ray.
  */
-export function cullRays(depth: u32, count: u32, x: f64, y: f64, z: f64, halfX: f32, halfY: f32, halfZ: f32): u32 {
-  const centerXY = f64x2(x, y);
-  const centerZ = f64x2.splat(z);
-  const half = f32x4(halfX, halfY, halfZ, halfZ);
+export function cullRays(depth: u32, count: u32, node: usize): u32 {
+  const halfXY = f64x2.mul(f64x2.sub(v128.load(node, NODE_HIGH), v128.load(node, NODE_LOW)), f64x2.splat(0.5));
+  const halfZ = f64x2.mul(f64x2.sub(loadZ(node + NODE_HIGH), loadZ(node + NODE_LOW)), f64x2.splat(0.5));
+  const centerXY = f64x2.add(v128.load(node, NODE_LOW), halfXY);
+  const centerZ = f64x2.add(loadZ(node + NODE_LOW), halfZ);
+  const half = demote(halfXY, halfZ);
   const zero = f32x4.splat(0);
   const end = cullQueue(depth) + (count << 2);
   let kept = cullQueue(depth + 1);

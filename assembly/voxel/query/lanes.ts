@@ -48,3 +48,14 @@ export function enqueue(end: usize, record: usize, keep: u32): usize {
   store<usize>(end, record);
   return end + (keep << 2);
 }
+
+/** `Math.max` and `Math.min` would spend their time on NaN and -0. These give `a` if either is NaN. */
+// @inline
+export function later(a: f64, b: f64): f64 {
+  return f64x2.extract_lane(f64x2.pmax(f64x2.splat(a), f64x2.splat(b)), 0);
+}
+
+// @inline
+export function sooner(a: f64, b: f64): f64 {
+  return f64x2.extract_lane(f64x2.pmin(f64x2.splat(a), f64x2.splat(b)), 0);
+}

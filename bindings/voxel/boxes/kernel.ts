@@ -13,6 +13,8 @@ export interface BoxKernels {
     slotChunkIdx: number,
     staticMeta: number,
   ): void;
+  updateTree(tree: number, first: number, filled: number, count: number): void;
+  removeBox(tree: number, box: number): void;
 }
 
 export const boxKernels = /* @__PURE__ */ defineKernel<BoxKernels>('voxel', wasm);

@@ -1,63 +1,75 @@
-// Keeps the tree of boxes in line with a scene's grids and instances, at a cost that follows what has changed.
-import { BOX_META_INDEX, BOX_NUMBERS, MAX_TREE_HEIGHT } from '../../../assembly/voxel/boxes/layout.js';
+// Keeps the tree of boxes in line with a scene's grids and instances, at a cost that follows what has changed in the
+// layers that are asked for. The boxes of other layers stay as they were, where no such query sees them.
+import { BOX_META_INDEX } from '../../../assembly/voxel/boxes/layout.js';
+import { ALL_LAYERS } from '../placement/layers.js';
 import type { Placement } from '../placement/poses.js';
 import type { GridState, SceneState } from '../storage/scene-state.js';
-import { fillBox } from './box-record.js';
+import { Backlog, type Backlogged } from './backlog.js';
+import { writePlacement, writeSpan } from './box-record.js';
 import { BoxTree } from './box-tree.js';
 import { areSameSpans, type Cluster, clustersOf, type Span, spansOf } from './spans.js';
 
-/** From this share of changed boxes on, a new tree costs less than their updates, and is better. */
-const REBUILD_SHARE = 1 / 8;
 /** With fewer boxes in use than this share of their numbers, a new tree closes the gaps. */
 const LEAST_FILL = 1 / 4;
 
 /** What a grid and its instances share. */
-interface Source {
-  grid: GridState;
-  metaIndex: number;
-  residencyVersion: number;
-  clusters: Cluster[];
-  spans: Span[];
+class Source implements Backlogged {
+  dueIn = 0;
+  dueAt = 0;
+  metaIndex = -1;
+  residencyVersion = -1;
+  /** Whether its voxels have changed since the spans were found. */
+  isStale = true;
+  clusters: Cluster[] = [];
+  spans: Span[] = [];
+  /** Every layer that a member has been in. */
+  layers = 0;
   /** The grid itself, and its instances. */
-  members: Set<Member>;
+  readonly members = new Set<Member>();
+
+  constructor(readonly grid: GridState) {}
 }
 
-interface Member {
-  source: Source;
-  placement: Placement;
+class Member implements Backlogged {
+  dueIn = 0;
+  dueAt = 0;
   /** One for each span, or none while it is in no layer. */
-  boxes: number[];
+  readonly boxes: number[] = [];
+  /** The layers that its boxes have in the tree. */
+  layers = 0;
+
+  constructor(
+    readonly source: Source,
+    readonly placement: Placement,
+  ) {}
+
+  get wantedBoxes(): number {
+    return this.placement.layers === 0 ? 0 : this.source.spans.length;
+  }
 }
 
 export class SceneBoxes {
   /** Changes when a grid is added or removed. */
   gridsVersion = 0;
   readonly #state: SceneState;
-  readonly #tree = new BoxTree();
+  readonly #tree: BoxTree;
   readonly #members = new Map<Placement, Member>();
   readonly #sources = new Map<GridState, Source>();
-  readonly #stale = new Set<Member>();
-  #droppedBoxes: number[] = [];
+  readonly #staleSources = new Backlog<Source>();
+  readonly #staleMembers = new Backlog<Member>();
+  /** The layers that have lost boxes since the gaps were last looked at. */
+  #thinnedLayers = 0;
   #seenGridsVersion = 0;
   #sparseGrids = 0;
 
   constructor(state: SceneState) {
     this.#state = state;
+    this.#tree = new BoxTree(state);
   }
 
-  /** Brought up to date first. */
+  /** `treeFor` all layers. */
   get tree(): BoxTree {
-    const tree = this.#tree;
-    if (this.#seenGridsVersion !== this.gridsVersion) this.#followMetas();
-    if (this.#state.changedGrids.size > 0) this.#followGrids();
-    const changes = this.#stale.size + this.#droppedBoxes.length;
-    if (changes === 0) return tree;
-    const isMostlyKept = changes < REBUILD_SHARE * tree.count;
-    if (isMostlyKept) this.#update();
-    if (!isMostlyKept || tree.count < LEAST_FILL * tree.end || tree.height > MAX_TREE_HEIGHT) this.#rebuild();
-    this.#stale.clear();
-    this.#droppedBoxes = [];
-    return tree;
+    return this.treeFor(ALL_LAYERS);
   }
 
   get hasSparseGrid(): boolean {
@@ -69,36 +81,48 @@ export class SceneBoxes {
     return this.#sparseGrids < Math.max(this.#sources.size, 1);
   }
 
+  /** The tree, brought up to date in some layers. That may move the scene to another heap. */
+  treeFor(layers: number): BoxTree {
+    this.#tree.reserve(1);
+    if (this.#seenGridsVersion !== this.gridsVersion) this.#followMetas();
+    if (this.#state.changedGrids.size > 0) this.#followGrids();
+    if (this.#staleSources.isDue(layers)) for (const source of this.#staleSources.take(layers)) this.#measure(source);
+    if (this.#staleMembers.isDue(layers)) this.#place(this.#staleMembers.take(layers));
+    if ((this.#thinnedLayers & layers) !== 0) this.#closeGaps();
+    return this.#tree;
+  }
+
   addGrid(grid: GridState): void {
     this.#sparseGrids += Number(grid.storage === 'sparse');
-    this.#sources.set(grid, { grid, metaIndex: -1, residencyVersion: -1, clusters: [], spans: [], members: new Set() });
-    this.add(grid, grid);
+    this.#sources.set(grid, new Source(grid));
+    this.#enlist(grid, grid);
     this.gridsVersion++;
   }
 
   /** Returns the placements that went with it. */
   removeGrid(grid: GridState): Placement[] {
-    const placements = Array.from(this.#sourceOf(grid).members, ({ placement }) => placement);
+    const source = this.#sourceOf(grid);
+    const placements = Array.from(source.members, ({ placement }) => placement);
     for (const placement of placements) this.remove(placement);
+    this.#staleSources.remove(source);
     this.#sources.delete(grid);
     this.#sparseGrids -= Number(grid.storage === 'sparse');
     this.gridsVersion++;
     return placements;
   }
 
+  /** @throws RangeError with code `scene-too-large`, and adds nothing. */
   add(grid: GridState, placement: Placement): void {
-    const member = { source: this.#sourceOf(grid), placement, boxes: [] };
-    member.source.members.add(member);
-    this.#members.set(placement, member);
-    this.#stale.add(member);
+    this.#tree.reserve(this.#members.size + 1);
+    this.#enlist(grid, placement);
   }
 
   remove(placement: Placement): void {
     const member = this.#memberOf(placement);
-    for (const box of member.boxes) this.#droppedBoxes.push(box);
+    this.#trim(member, 0);
     member.source.members.delete(member);
     this.#members.delete(placement);
-    this.#stale.delete(member);
+    this.#staleMembers.remove(member);
   }
 
   has(placement: Placement): boolean {
@@ -107,7 +131,7 @@ export class SceneBoxes {
 
   /** After a change of its pose or layers. */
   touch(placement: Placement): void {
-    this.#stale.add(this.#memberOf(placement));
+    this.#postpone(this.#memberOf(placement));
   }
 
   #sourceOf(grid: GridState): Source {
@@ -116,6 +140,20 @@ export class SceneBoxes {
 
   #memberOf(placement: Placement): Member {
     return this.#members.get(placement) as Member;
+  }
+
+  #enlist(grid: GridState, placement: Placement): void {
+    const member = new Member(this.#sourceOf(grid), placement);
+    member.source.members.add(member);
+    this.#members.set(placement, member);
+    this.#postpone(member);
+  }
+
+  #postpone(member: Member): void {
+    const { source, placement } = member;
+    this.#staleMembers.add(member, member.layers | placement.layers);
+    source.layers |= placement.layers;
+    if (source.isStale) this.#staleSources.add(source, source.layers);
   }
 
   /** Removing a grid moves the metas of the later ones, but no box. */
@@ -127,8 +165,8 @@ export class SceneBoxes {
       source.metaIndex = metaIndex;
       for (const { boxes } of source.members) {
         for (const box of boxes) {
-          tree.boxes[box * BOX_NUMBERS + BOX_META_INDEX] = metaIndex;
-          tree.touch(2 * box);
+          tree.heap.f64[tree.boxAt(box) / 8 + BOX_META_INDEX] = metaIndex;
+          tree.touch(box);
         }
       }
     }
@@ -139,52 +177,67 @@ export class SceneBoxes {
     for (const grid of this.#state.changedGrids) {
       const source = this.#sources.get(grid);
       if (source === undefined) continue;
+      source.isStale = true;
       this.touch(grid);
-      if (source.residencyVersion !== grid.residencyVersion) source.clusters = clustersOf(grid);
-      source.residencyVersion = grid.residencyVersion;
-      const spans = spansOf(grid, source.clusters);
-      if (areSameSpans(spans, source.spans)) continue;
-      source.spans = spans;
-      for (const member of source.members) this.#stale.add(member);
     }
     this.#state.changedGrids.clear();
   }
 
-  #update(): void {
-    const tree = this.#tree;
-    for (const box of this.#droppedBoxes) tree.remove(box);
-    for (const member of this.#stale) {
-      const { source, placement, boxes } = member;
-      const spans = shownSpans(member);
-      for (const box of boxes.splice(spans.length)) tree.remove(box);
-      for (const [index, span] of spans.entries()) {
-        const isNew = index === boxes.length;
-        if (isNew) boxes.push(tree.allocate());
-        fillBox(tree, boxes[index], source.grid, placement, span);
-        if (isNew) tree.insert(boxes[index]);
-        else tree.update(boxes[index]);
-      }
+  #measure(source: Source): void {
+    const { grid } = source;
+    source.isStale = false;
+    if (source.residencyVersion !== grid.residencyVersion) source.clusters = clustersOf(grid);
+    source.residencyVersion = grid.residencyVersion;
+    const spans = spansOf(grid, source.clusters);
+    if (areSameSpans(spans, source.spans)) return;
+    source.spans = spans;
+    for (const member of source.members) this.#postpone(member);
+  }
+
+  #trim(member: Member, boxes: number): void {
+    while (member.boxes.length > boxes) {
+      this.#tree.remove(member.boxes.pop() as number);
+      this.#thinnedLayers |= member.layers;
     }
   }
 
-  #rebuild(): void {
+  #place(members: Member[]): void {
     const tree = this.#tree;
+    let missing = 0;
+    for (const member of members) {
+      this.#trim(member, member.wantedBoxes);
+      missing += member.wantedBoxes - member.boxes.length;
+    }
+    try {
+      tree.reserve(tree.count + missing);
+    } catch (error) {
+      for (const member of members) this.#postpone(member);
+      throw error;
+    }
+    const { f64 } = tree.heap;
+    for (const member of members) {
+      const { source, placement, boxes, wantedBoxes } = member;
+      member.layers = placement.layers | 0;
+      for (let index = 0; index < wantedBoxes; index++) {
+        if (index === boxes.length) boxes.push(tree.allocate());
+        const at = tree.boxAt(boxes[index]) >> 3;
+        writePlacement(f64, at, source.grid, placement);
+        writeSpan(f64, at, source.spans[index]);
+        tree.place(boxes[index], member.layers);
+      }
+    }
+    tree.update();
+  }
+
+  #closeGaps(): void {
+    const tree = this.#tree;
+    this.#thinnedLayers = 0;
+    if (tree.count >= LEAST_FILL * tree.end) return;
     tree.clear();
-    for (const member of this.#members.values()) {
-      const { source, placement, boxes } = member;
-      const spans = shownSpans(member);
-      boxes.length = spans.length;
-      for (let index = 0; index < spans.length; index++) {
-        boxes[index] = tree.allocate();
-        fillBox(tree, boxes[index], source.grid, placement, spans[index]);
-      }
-    }
-    tree.build();
+    const members = [...this.#members.values()];
+    for (const member of members) member.boxes.length = 0;
+    this.#place(members);
   }
-}
-
-function shownSpans({ source, placement }: Member): Span[] {
-  return placement.layers === 0 ? [] : source.spans;
 }
 
 const boxesByState = /* @__PURE__ */ new WeakMap<SceneState, SceneBoxes>();

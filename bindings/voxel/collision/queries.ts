@@ -1,23 +1,22 @@
 // The work of `VoxelScene.sweepBoxes` and `VoxelScene.overlapBoxes`.
 import {
   BLOCK_BODIES,
-  MAX_MAGNITUDE,
   OVERLAP_NUMBERS,
-  STAGED_BODIES,
   STAGED_CONTACTS,
   SWEEP_NUMBERS,
+  WANTS_COLOR,
+  WANTS_VOXEL,
 } from '../../../assembly/voxel/collision/layout.js';
 import { expectArray, expectDisjoint, outTooSmall } from '../../core/arguments.js';
 import type { Heap } from '../../core/heap.js';
-import { collectOutput, stageInput } from '../../core/staging.js';
+import { collectOutput } from '../../core/staging.js';
 import { pointAtScene } from '../boxes/kernel.js';
 import { boxesOf } from '../boxes/scene-boxes.js';
 import { createHits, expectHits, expectRoom, HIT_FIELDS, type Hits, type OwnedHits } from '../march/hits.js';
 import { type LayerOptions, readLayers } from '../placement/layers.js';
 import type { SceneState } from '../storage/scene-state.js';
-import { Collider, collisionKernels } from './collider.js';
-
-type Boxes = Float32Array | Float64Array;
+import { type Boxes, countBoxes, stageBlock } from './bodies.js';
+import { type CollisionKernels, collisionKernels } from './kernel.js';
 
 /** What moving boxes hit. `normal` is the voxel's face that is turned most against the box. */
 export interface SweepHits extends Hits {
@@ -34,31 +33,19 @@ const [GRID_SLOT, T_SLOT, CELL_SLOT, FACE_SLOT, COLOR_SLOT, NORMAL_SLOT] = /* @_
   (bytesBefore) => STAGED_CONTACTS + BLOCK_BODIES * bytesBefore,
 );
 
-const stageBlock = (heap: Heap, boxes: Boxes, width: number, first: number, count: number) =>
-  stageInput(heap, boxes, first * width, count * width, STAGED_BODIES);
-
-/** Checks every box before anything is written. Returns their number. */
-function countBoxes(heap: Heap, name: string, boxes: Boxes, width: number): number {
-  expectArray(name, boxes, 'Float32Array', 'Float64Array');
-  if (boxes.length % width !== 0) throw new RangeError(`${name} must hold ${width} numbers a box, got ${boxes.length}`);
-  const total = boxes.length / width;
-  for (let first = 0; first < total; first += BLOCK_BODIES) {
-    const count = Math.min(BLOCK_BODIES, total - first);
-    const address = stageBlock(heap, boxes, width, first, count);
-    const bad = collisionKernels(heap).findBadBody(address, count, width, boxes.BYTES_PER_ELEMENT === 8);
-    if (bad < 0) continue;
-    const index = first + bad;
-    const numbers = boxes.subarray(index * width, (index + 1) * width).join(', ');
-    const rule = `no min above its max, and numbers within ${MAX_MAGNITUDE} of 0`;
-    throw Object.assign(new RangeError(`Box ${index} of ${name} must have ${rule}, got ${numbers}`), { index });
-  }
-  return total;
+/** What one call searches, and for how much. */
+interface Collider {
+  heap: Heap;
+  kernels: CollisionKernels;
+  tree: number;
+  layers: number;
+  wanted: number;
 }
 
 function collideBlock(collider: Collider, boxes: Boxes, width: number, first: number, count: number): void {
-  const { heap, kernels } = collider;
+  const { heap, kernels, tree, layers, wanted } = collider;
   kernels.loadBodies(stageBlock(heap, boxes, width, first, count), count, width, boxes.BYTES_PER_ELEMENT === 8);
-  collider.collide(count);
+  kernels.collideTree(tree, layers, count, wanted);
 }
 
 function collectGrids({ heap, kernels }: Collider, grids: Int32Array, first: number, count: number): void {
@@ -75,9 +62,11 @@ function collectContacts({ heap, kernels }: Collider, hits: SweepHits, first: nu
   if (hits.worldNormal) collectOutput(heap, hits.worldNormal, 3 * first, 3 * count, NORMAL_SLOT);
 }
 
-function colliderFor(state: SceneState, options: LayerOptions | undefined, needsDetails: boolean): Collider {
+function colliderFor(state: SceneState, options: LayerOptions | undefined, wanted: number): Collider {
+  const layers = readLayers(options);
+  const { heap, address } = boxesOf(state).treeFor(layers);
   pointAtScene(state);
-  return new Collider(state.heap, boxesOf(state).tree, readLayers(options), needsDetails);
+  return { heap, kernels: collisionKernels(heap), tree: address, layers, wanted };
 }
 
 function expectSweepHits(out: SweepHits, sweeps: Boxes, total: number): void {
@@ -91,7 +80,7 @@ function expectSweepHits(out: SweepHits, sweeps: Boxes, total: number): void {
 }
 
 export function sweepBoxes(state: SceneState, sweeps: Boxes, out?: SweepHits, options?: LayerOptions): SweepHits {
-  const collider = colliderFor(state, options, true);
+  const collider = colliderFor(state, options, WANTS_COLOR);
   const total = countBoxes(collider.heap, 'sweeps', sweeps, SWEEP_NUMBERS);
   if (out !== undefined) expectSweepHits(out, sweeps, total);
   const hits = out ?? { ...createHits(total), worldNormal: new Float64Array(3 * total) };
@@ -105,7 +94,7 @@ export function sweepBoxes(state: SceneState, sweeps: Boxes, out?: SweepHits, op
 }
 
 export function overlapBoxes(state: SceneState, boxes: Boxes, out?: Int32Array, options?: LayerOptions): Int32Array {
-  const collider = colliderFor(state, options, false);
+  const collider = colliderFor(state, options, WANTS_VOXEL);
   const total = countBoxes(collider.heap, 'boxes', boxes, OVERLAP_NUMBERS);
   if (out !== undefined) {
     expectArray('out', out, 'Int32Array');

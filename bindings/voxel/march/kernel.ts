@@ -7,19 +7,7 @@ export interface MarchKernels {
   loadRaysF64(rays: number, count: number): void;
   packRays(count: number, bounds: number, layers: number, out: number): void;
   preparePaths(): number;
-  isFalling(depth: number, count: number, axis: number): number;
-  queueRays(count: number): number;
-  cullRays(
-    depth: number,
-    count: number,
-    x: number,
-    y: number,
-    z: number,
-    halfX: number,
-    halfY: number,
-    halfZ: number,
-  ): number;
-  marchBox(depth: number, count: number, purpose: number): void;
+  marchTree(tree: number, layers: number, rayCount: number, purpose: number): void;
   storeHits(count: number, grid: number, t: number, cell: number, normal: number, color: number): void;
   aimSamples(firstPixel: number, count: number, sample: number): void;
   lightSamples(count: number): void;

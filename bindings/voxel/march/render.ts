@@ -1,6 +1,7 @@
 import { BLOCK_RAYS, STAGED_OUTPUT, STAGED_VIEW, VIEW_SUPERSAMPLE } from '../../../assembly/voxel/march/layout.js';
 import { expectArray, expectDisjoint, expectObject, mustBe } from '../../core/arguments.js';
 import { collectOutput, stageInput, stageOutput } from '../../core/staging.js';
+import { boxesOf } from '../boxes/scene-boxes.js';
 import { materialTableOf } from '../materials/table.js';
 import { readLayers } from '../placement/layers.js';
 import type { SceneState } from '../storage/scene-state.js';
@@ -39,10 +40,12 @@ export function render(state: SceneState, options: AnyPictureOptions & PictureSi
   const picture = out ?? createPicture(options);
   const bytes = new Uint8Array(picture.pixels.buffer, picture.pixels.byteOffset, picture.pixels.length);
   const materials = materialTableOf(state);
-  // It may move the scene to a new heap, so it comes before the marcher.
+  const layers = readLayers(options);
+  // Either may move the scene to a new heap, so both come before any address is taken.
+  boxesOf(state).treeFor(layers);
   const materialsSlot = isLit(view, materials) ? state.borrowScratch(materials.length) : undefined;
   const drawSamples = materialsSlot === undefined ? drawPlainSamples : drawLitSamples;
-  const marcher = new Marcher(state, readLayers(options));
+  const marcher = new Marcher(state, layers);
   const { heap, kernels } = marcher;
   stageInput(heap, view, 0, view.length, STAGED_VIEW);
   if (materialsSlot !== undefined)

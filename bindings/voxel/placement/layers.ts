@@ -1,6 +1,7 @@
 import { expectInteger, expectObject } from '../../core/arguments.js';
 
-const ALL_LAYERS = 0xffffffff;
+/** @internal */
+export const ALL_LAYERS = 0xffffffff;
 /** Those of a new grid or instance. */
 export const FIRST_LAYER = 1;
 
