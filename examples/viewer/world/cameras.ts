@@ -8,7 +8,9 @@ import type { Viewpoint } from './viewpoint.js';
 import { Walker } from './walker.js';
 
 /** Called in every frame, also when the user does nothing. */
-type CameraMode = (view: Viewpoint, motion: Motion, stage: Stage) => void;
+type CameraMode<Place> = (view: Viewpoint, motion: Motion, stage: Place) => void;
+/** All that a camera in the air asks of a stage. */
+type Airspace = Pick<Stage, 'isLandscape' | 'confine'>;
 
 const MIN_DISTANCE = 2;
 const MAX_ZOOM_OUT = 5;
@@ -17,7 +19,7 @@ const [MIN_SPEED, SPEED_PER_DISTANCE] = [20, 0.6];
 /** Ground seen at a flatter angle than this would race away under the fingers. */
 const MIN_GROUND_SINE = 0.35;
 
-function travel(view: Viewpoint, motion: Motion, stage: Stage, pitch: number): void {
+function travel(view: Viewpoint, motion: Motion, stage: Airspace, pitch: number): void {
   const step = Math.max(MIN_SPEED, view.distance * SPEED_PER_DISTANCE) * motion.seconds;
   view.move({ ahead: motion.ahead * step, pitch, left: motion.left * step, rise: motion.rise * step });
 
@@ -46,7 +48,7 @@ function walkerFor(view: Viewpoint, { scene }: Stage): Walker {
   return walker;
 }
 
-export const CAMERA_MODES: Record<string, CameraMode> = {
+export const AERIAL_MODES: Record<string, CameraMode<Airspace>> = {
   Orbit(view, motion, stage) {
     view.turn(motion.turn, motion.tilt);
     const farthest = view.startDistance * MAX_ZOOM_OUT;
@@ -63,6 +65,10 @@ export const CAMERA_MODES: Record<string, CameraMode> = {
     view.move({ ahead: -motion.zoom * view.distance, pitch: view.pitch });
     travel(view, motion, stage, view.pitch);
   },
+};
+
+export const CAMERA_MODES: Record<string, CameraMode<Stage>> = {
+  ...AERIAL_MODES,
 
   Walk(view, { turn, tilt, ahead, left, rise, seconds }, stage) {
     const walker = walkerFor(view, stage);

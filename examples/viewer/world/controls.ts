@@ -32,8 +32,11 @@ const KEYS = {
   zoom: ['-', '+'],
 };
 
-const nameOf = ({ code, key }: KeyboardEvent) =>
-  ({ '+': '+', '=': '+', '-': '-', _: '-', ' ': KEYS.rise[0] })[key] ?? code;
+/** In a tab with a transport, the arrows and Space are its keys. */
+const KEYS_BESIDE_TRANSPORT = { ...KEYS, turn: ['KeyJ', 'KeyL'], tilt: ['KeyK', 'KeyI'] };
+
+const nameOf = ({ code, key }: KeyboardEvent, space = KEYS.rise[0]) =>
+  ({ '+': '+', '=': '+', '-': '-', _: '-', ' ': space })[key] ?? code;
 export const movesCamera = (event: KeyboardEvent) => Object.values(KEYS).flat().includes(nameOf(event));
 const noGesture = () => ({ turn: 0, tilt: 0, panX: 0, panY: 0, zoom: 0 });
 
@@ -44,8 +47,11 @@ export class Controls {
   readonly #held = new Set<string>();
   /** Keys that went down since the last frame, so that a tap between two slow frames still counts. */
   readonly #tapped = new Set<string>();
+  readonly #keys: typeof KEYS;
 
-  constructor(canvas: HTMLCanvasElement, tap: (event: PointerEvent) => void) {
+  constructor(canvas: HTMLCanvasElement, tap: (event: PointerEvent) => void, tab: 'world' | 'replay' = 'world') {
+    this.#keys = tab === 'world' ? KEYS : KEYS_BESIDE_TRANSPORT;
+    const name = (event: KeyboardEvent) => nameOf(event, tab === 'world' ? undefined : 'Space');
     watchGestures(canvas, {
       tap,
       drag: (dx, dy) => {
@@ -55,30 +61,31 @@ export class Controls {
       pan: (dx, dy) => {
         this.#gesture.panX += dx / canvas.clientHeight;
         this.#gesture.panY += dy / canvas.clientHeight;
-        element('world-touches').classList.add('learnt');
+        element(`${tab}-touches`).classList.add('learnt');
       },
       zoom: (amount) => {
         this.#gesture.zoom += amount;
       },
     });
+    watchKeys(tab, (event) => {
+      if (!Object.values(this.#keys).flat().includes(name(event))) return false;
+      for (const keys of [this.#held, this.#tapped]) keys.add(name(event));
+      return true;
+    });
+    addEventListener('keyup', (event) => this.#held.delete(name(event)));
+    addEventListener('blur', () => this.#held.clear());
+    if (tab !== 'world') return;
     watchStick(element('stick'), (x, y) => {
       this.#stick = { ahead: -y, left: -x };
     });
     // A finger that comes down while another holds the stick gives no click.
     element('jump').onpointerdown = () => this.#tapped.add(KEYS.rise[0]);
-    watchKeys('world', (event) => {
-      if (!movesCamera(event)) return false;
-      for (const keys of [this.#held, this.#tapped]) keys.add(nameOf(event));
-      return true;
-    });
-    addEventListener('keyup', (event) => this.#held.delete(nameOf(event)));
-    addEventListener('blur', () => this.#held.clear());
   }
 
   /** All that happened since the last call, which was `seconds` ago. */
   take(seconds: number): Motion {
     const isDown = (key: string) => Number(this.#held.has(key) || this.#tapped.has(key));
-    const push = (axis: keyof typeof KEYS) => isDown(KEYS[axis][0]) - isDown(KEYS[axis][1]);
+    const push = (axis: keyof typeof KEYS) => isDown(this.#keys[axis][0]) - isDown(this.#keys[axis][1]);
     const motion = {
       ...this.#gesture,
       seconds,
