@@ -1,5 +1,7 @@
 export { removeBox, updateTree } from './boxes/update';
 export { findBadBody, loadBodies, storeContactGrids, storeContacts } from './collision/bodies';
+export { moveBodies } from './collision/mover/move';
+export { holdBodies } from './collision/mover/waiting';
 export { collideTree } from './collision/tree-walk';
 export { listChunks, planShape, planVoxels, surveyVoxels } from './editing/plan';
 export { useBox, useSphere } from './editing/shape';

@@ -12,6 +12,7 @@ import {
   CORE_HIGH,
   CORE_LOW,
   DISTANCE,
+  IGNORED_ID,
   MOVE,
   MOVE_SQUARED,
   NO_CONTACT,
@@ -25,7 +26,7 @@ import { largest, paceOf, smallest } from './spans';
 /** The skin is 2^-32 of a side, and 2^-42 of the largest coordinate, which is a thousand times its rounding. */
 const SKIN_SHARES = memory.data<f64>([2 ** -32, 2 ** -32, 2 ** -42, 2 ** -42], 16);
 /** So that a point at the origin has a skin too. */
-const LEAST_MAGNITUDE: f64 = 2 ** -100;
+export const LEAST_MAGNITUDE: f64 = 2 ** -100;
 /** A part of a move below this share of the skin is what rounding has left of a slide. */
 const NOISE_SHARE = memory.data<f64>([2 ** -10, 2 ** -10], 16);
 const NO_GRID: i32 = -1;
@@ -71,40 +72,54 @@ function atLeastTwoSkins(move: v128, skin: v128): v128 {
   return v128.or(f64x2.pmax(size, v128.and(f64x2.add(skin, skin), isMeant)), v128.xor(move, size));
 }
 
+/** Shrinks a box by its skin. */
+// @inline
+export function storeCore(body: usize, minXY: v128, minZ: v128, maxXY: v128, maxZ: v128): void {
+  const magnitude = largest(f64x2.pmax(f64x2.neg(minXY), maxXY), f64x2.pmax(f64x2.neg(minZ), maxZ));
+  const rounding = f64x2.mul(f64x2.splat(magnitude + LEAST_MAGNITUDE), v128.load(SKIN_SHARES, 16));
+  const lowXY = f64x2.add(minXY, f64x2.add(rounding, f64x2.mul(f64x2.sub(maxXY, minXY), v128.load(SKIN_SHARES))));
+  const lowZ = f64x2.add(minZ, f64x2.add(rounding, f64x2.mul(f64x2.sub(maxZ, minZ), v128.load(SKIN_SHARES))));
+  // A flat body keeps a flat core, just above its plane, so it cannot slip between two voxels.
+  const highXY = f64x2.pmax(f64x2.sub(maxXY, f64x2.sub(lowXY, minXY)), lowXY);
+  const highZ = f64x2.pmax(f64x2.sub(maxZ, f64x2.sub(lowZ, minZ)), lowZ);
+  storeXYZ(body + CORE_LOW, lowXY, lowZ);
+  storeXYZ(body + CORE_HIGH, highXY, highZ);
+  storeXYZ(body + SKIN_LOW, f64x2.sub(minXY, lowXY), f64x2.sub(minZ, lowZ));
+  storeXYZ(body + SKIN_HIGH, f64x2.sub(maxXY, highXY), f64x2.sub(maxZ, highZ));
+}
+
+// @inline
+export function clearContact(body: usize): void {
+  store<f64>(body, NO_CONTACT, TIME);
+  store<f32>(body, Infinity, DISTANCE);
+  v128.store(body, i32x4(0, 0, 0, NO_GRID), CONTACT_CELL);
+  v128.store(body, i32x4.splat(0), CONTACT_NORMAL);
+  v128.store(body, i32x4.splat(0), CONTACT_NORMAL + 16);
+}
+
 /** Makes the records of checked boxes, and queues them all at depth 0. */
 export function loadBodies(input: usize, count: u32, width: u32, isDouble: bool): void {
   const moves = i32x4.splat(-i32(width === SWEEP_NUMBERS));
-  const sideShare = v128.load(SKIN_SHARES);
   for (let index: u32 = 0, at: u32 = 0; index < count; index++, at += width) {
     const body = bodyAt(index);
-    const minXY = pairAt(input, at, isDouble);
     const minZ = twiceAt(input, at + 2, isDouble);
-    const maxXY = pairAt(input, at + 3, isDouble);
-    const maxZ = twiceAt(input, at + 5, isDouble);
-    const magnitude = largest(f64x2.pmax(f64x2.neg(minXY), maxXY), f64x2.pmax(f64x2.neg(minZ), maxZ));
-    const rounding = f64x2.mul(f64x2.splat(magnitude + LEAST_MAGNITUDE), v128.load(SKIN_SHARES, 16));
-    const skinXY = f64x2.add(rounding, f64x2.mul(f64x2.sub(maxXY, minXY), sideShare));
-    const skinZ = f64x2.add(rounding, f64x2.mul(f64x2.sub(maxZ, minZ), sideShare));
-    const lowXY = f64x2.add(minXY, skinXY);
-    const lowZ = f64x2.add(minZ, skinZ);
-    // A flat body keeps a flat core, just above its plane, so it cannot slip between two voxels.
-    const highXY = f64x2.pmax(f64x2.sub(maxXY, skinXY), lowXY);
-    const highZ = f64x2.pmax(f64x2.sub(maxZ, skinZ), lowZ);
-    storeXYZ(body + CORE_LOW, lowXY, lowZ);
-    storeXYZ(body + CORE_HIGH, highXY, highZ);
-    storeXYZ(body + SKIN_LOW, f64x2.sub(minXY, lowXY), f64x2.sub(minZ, lowZ));
-    storeXYZ(body + SKIN_HIGH, f64x2.sub(maxXY, highXY), f64x2.sub(maxZ, highZ));
+    storeCore(
+      body,
+      pairAt(input, at, isDouble),
+      minZ,
+      pairAt(input, at + 3, isDouble),
+      twiceAt(input, at + 5, isDouble),
+    );
+    const skinXY = f64x2.neg(v128.load(body, SKIN_LOW));
+    const skinZ = f64x2.neg(loadZ(body + SKIN_LOW));
     const moveXY = v128.and(pairAt(input, at + 6, isDouble), moves);
     const moveZ = v128.and(twiceAt(input, at + 8, isDouble), moves);
     storeXYZ(body + MOVE, atLeastTwoSkins(moveXY, skinXY), atLeastTwoSkins(moveZ, skinZ));
     const squares = f64x2.mul(moveXY, moveXY);
     const sum = f64x2.add(f64x2.add(squares, swap(squares)), f64x2.mul(moveZ, moveZ));
     store<f64>(body, f64x2.extract_lane(sum, 0), MOVE_SQUARED);
-    store<f64>(body, NO_CONTACT, TIME);
-    store<f32>(body, Infinity, DISTANCE);
-    v128.store(body, i32x4(0, 0, 0, NO_GRID), CONTACT_CELL);
-    v128.store(body, i32x4.splat(0), CONTACT_NORMAL);
-    v128.store(body, i32x4.splat(0), CONTACT_NORMAL + 16);
+    store<i32>(body, NO_GRID, IGNORED_ID);
+    clearContact(body);
     store<usize>(bodyQueue(0) + 4 * index, body);
   }
 }

@@ -26,6 +26,10 @@ export const CONTACT_FACE = 188;
 /** The cells that it sweeps in the grid that is being searched. */
 export const FIRST_CELL = 192;
 export const LAST_CELL = 208;
+/** The address of the contact's box. */
+export const CONTACT_BOX = 224;
+/** Of a grid or an instance that the body passes through, or -1. */
+export const IGNORED_ID = 228;
 
 /** The last time before the end of the move. */
 export const NO_CONTACT: f64 = 1 - f64.EPSILON / 2;

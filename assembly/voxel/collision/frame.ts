@@ -10,7 +10,7 @@ import { largest, paceOf, smallest } from './spans';
 
 /** That corner, in the grid and in the world. Each vector is [x, y], [z, z]. */
 export const ANCHOR = memory.data(32, 16);
-const WORLD_ANCHOR = memory.data(32, 16);
+export const WORLD_ANCHOR = memory.data(32, 16);
 /** The box around the core, its move, and the time that it takes for a voxel. */
 export const LOW = memory.data(32, 16);
 export const HIGH = memory.data(32, 16);

@@ -17,7 +17,7 @@ export const WANTS_NORMAL = 1;
 export const WANTS_COLOR = 2;
 
 // The staging window:  | bodies | staged input | staged output | box | a queue for each depth of the tree |
-export const BODY_BYTES = 224;
+export const BODY_BYTES = 240;
 export const BODIES = WINDOW_START;
 export const STAGED_BODIES = BODIES + BLOCK_BODIES * BODY_BYTES;
 export const STAGED_CONTACTS = STAGED_BODIES + BLOCK_BODIES * SWEEP_NUMBERS * 8;

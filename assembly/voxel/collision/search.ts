@@ -13,7 +13,7 @@ import {
 import { enqueue, loadZ, narrow, sooner } from '../query/lanes';
 import { holdsChunk, isSolid, isSparse, metaOf, poolIndex, slotChunkIdx, wordAt } from '../query/lookup';
 import { findLines } from './askew';
-import { bodyQueue, CONTACT_GRID, FIRST_CELL, LAST_CELL, TIME } from './body';
+import { bodyQueue, CONTACT_BOX, CONTACT_GRID, FIRST_CELL, IGNORED_ID, LAST_CELL, TIME } from './body';
 import { beginContact, bestTime, isFound, meetingTime, partingTime, prepareTimes } from './contact';
 import { recordContact } from './details';
 import { ANCHOR, enterBody, enterGrid, HIGH, isAskew, LOW, partOf, STEP } from './frame';
@@ -166,20 +166,21 @@ function searchLarge(first: v128, last: v128): void {
 }
 
 /** Queues at `near` the bodies that sweep any cell of the grid's box. Returns the end of that queue. */
-function findRanges(queue: usize, end: usize, near: usize): usize {
+function findRanges(queue: usize, end: usize, near: usize, id: i32): usize {
   for (; queue < end; queue += 4) {
     const body = load<usize>(queue);
     enterBody(body);
     findSweptCells(0, 1, false);
     v128.store(body, v128.load(FIRST), FIRST_CELL);
     v128.store(body, v128.load(LAST), LAST_CELL);
-    near = enqueue(near, body, u32(!v128.any_true(i32x4.gt_s(v128.load(FIRST), v128.load(LAST)))));
+    const sweepsAny = u32(!v128.any_true(i32x4.gt_s(v128.load(FIRST), v128.load(LAST))));
+    near = enqueue(near, body, sweepsAny & u32(load<i32>(body, IGNORED_ID) !== id));
   }
   return near;
 }
 
 /** Leaves in the queue the bodies whose first contact is with this grid. Returns its new end. */
-function findContacts(queue: usize, end: usize, id: i32, needsDetails: bool): usize {
+function findContacts(queue: usize, end: usize, box: usize, id: i32, needsDetails: bool): usize {
   let touching = queue;
   for (; queue < end; queue += 4) {
     const body = load<usize>(queue);
@@ -191,6 +192,7 @@ function findContacts(queue: usize, end: usize, id: i32, needsDetails: bool): us
     else searchLarge(first, last);
     if (isFound && (bestTime < load<f64>(body, TIME) || <u32>id < load<u32>(body, CONTACT_GRID))) {
       recordContact(body, id, needsDetails);
+      store<usize>(body, box, CONTACT_BOX);
       touching = enqueue(touching, body, 1);
     }
   }
@@ -208,9 +210,10 @@ export function collideBodies(box: usize, depth: u32, count: u32, wanted: i32): 
   vsidShift = ctz(vsid);
   v128.store(CHUNK_SIDES, i32x4(vsid, vsid, 1 << CHUNK_HEIGHT_SHIFT, 1 << CHUNK_HEIGHT_SHIFT));
   if (isAskew) findLines();
+  const id = <i32>load<f64>(STAGED_GRID, 8 * BOX_GRID_ID);
   const near = bodyQueue(depth + 1);
-  const nearEnd = findRanges(bodyQueue(depth), bodyQueue(depth) + 4 * count, near);
+  const nearEnd = findRanges(bodyQueue(depth), bodyQueue(depth) + 4 * count, near, id);
   if (!isSparse(meta)) warmColumns(meta, near, nearEnd);
-  const touchingEnd = findContacts(near, nearEnd, <i32>load<f64>(STAGED_GRID, 8 * BOX_GRID_ID), wanted >= WANTS_NORMAL);
+  const touchingEnd = findContacts(near, nearEnd, box, id, wanted >= WANTS_NORMAL);
   if (wanted >= WANTS_COLOR) colorContacts(meta, near, touchingEnd);
 }

@@ -25,7 +25,7 @@ export function writePlacement(f64: Float64Array, at: number, grid: GridState, {
   f64[at + BOX_VOXEL_SIZE] = pose.voxelSize;
   f64[at + BOX_GRID_ID] = id;
   f64[at + BOX_META_INDEX] = grid.metaIndex;
-  f64[at + BOX_SPARSE_META] = sparseMetaOf(grid);
+  f64[at + BOX_SPARSE_META] = grid.privateMeta;
 }
 
 export function writeSpan(f64: Float64Array, at: number, { low, high, anchor }: Span): void {

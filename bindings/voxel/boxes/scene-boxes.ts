@@ -51,6 +51,8 @@ class Member implements Backlogged {
 export class SceneBoxes {
   /** Changes when a grid is added or removed. */
   gridsVersion = 0;
+  /** The grids that have a streamer, as of the last `treeFor`. One without any chunk has no box, and yet holds bodies. */
+  readonly streamedGrids = new Set<GridState>();
   readonly #state: SceneState;
   readonly #tree: BoxTree;
   readonly #members = new Map<Placement, Member>();
@@ -93,7 +95,7 @@ export class SceneBoxes {
   }
 
   addGrid(grid: GridState): void {
-    this.#sparseGrids += Number(grid.storage === 'sparse');
+    this.#sparseGrids += Number(grid.privateMeta >= 0);
     this.#sources.set(grid, new Source(grid));
     this.#enlist(grid, grid);
     this.gridsVersion++;
@@ -106,7 +108,8 @@ export class SceneBoxes {
     for (const placement of placements) this.remove(placement);
     this.#staleSources.remove(source);
     this.#sources.delete(grid);
-    this.#sparseGrids -= Number(grid.storage === 'sparse');
+    this.streamedGrids.delete(grid);
+    this.#sparseGrids -= Number(grid.privateMeta >= 0);
     this.gridsVersion++;
     return placements;
   }
@@ -177,6 +180,7 @@ export class SceneBoxes {
     for (const grid of this.#state.changedGrids) {
       const source = this.#sources.get(grid);
       if (source === undefined) continue;
+      if (grid.arrivalsAt !== 0) this.streamedGrids.add(grid);
       source.isStale = true;
       this.touch(grid);
     }

@@ -6,6 +6,8 @@ export interface CollisionKernels {
   findBadBody(input: number, count: number, width: number, isDouble: boolean): number;
   loadBodies(input: number, count: number, width: number, isDouble: boolean): void;
   collideTree(tree: number, layers: number, count: number, wanted: number): void;
+  moveBodies(count: number): void;
+  holdBodies(arrivals: number, count: number): void;
   storeContactGrids(count: number, grid: number): void;
   storeContacts(count: number, t: number, cell: number, face: number, color: number, normal: number): void;
 }

@@ -1,0 +1,170 @@
+// Moves bodies near one square grid, each on a bitmap of the voxels around its whole move. Every pass does one thing
+// for all bodies that need it, and sorts them into queues without a branch.
+import { BOX_GRID_ID } from '../../../boxes/layout';
+import { enqueue, loadZ, spreadZ, storeThree, storeXYZ } from '../../../query/lanes';
+import { metaOf } from '../../../query/lookup';
+import { enterGrid, voxelSize, WORLD_ANCHOR } from '../../frame';
+import { MAX, MIN, NO_ID, numbersOf, positionOf, WANTED_MOVE } from '../job';
+import { BATCH_BODIES, GROUNDS, NORMALS, PATCH_RECORD_BYTES } from '../layout';
+import { crossPlane, isUnderway } from './cross';
+import { enterPatch, measureVoxel } from './enter';
+import { gatherUnits } from './gather';
+import {
+  BASE,
+  BLOCKED,
+  BODY_INDEX,
+  block,
+  CONTACT,
+  DOWNWARD,
+  FINAL_LAST,
+  FIRST,
+  LAST,
+  MIRROR,
+  PATCH,
+  recordAt,
+  SECOND_UNIT,
+  STEPS_LEFT,
+  UNIT_BITS,
+  UNIT_FIRST,
+  UNIT_LAST,
+} from './record';
+import { describeSquare, hasSolid, MOST_STEPS, SQUARE, square, UNIT_STRIDE } from './square';
+
+const UNITS = memory.data(4 * (2 * BATCH_BODIES + 1), 4);
+const UNDERWAY = memory.data(4 * (BATCH_BODIES + 1), 4);
+const ONES = memory.data<f32>([1, 1, 1, 1], 16);
+const LOW_NIBBLES = memory.data<u32>([0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f], 16);
+
+/** Where up is the grid's x or y, a patch is two units of 4 x 4 x 4 cells side by side. */
+function gatherTallPatches(meta: usize, end: usize): void {
+  const stride = square(UNIT_STRIDE);
+  const isTallAxis = i32x4.gt_s(stride, i32x4.splat(0));
+  let units = UNITS;
+  for (let record = recordAt(0); record < end; record += PATCH_RECORD_BYTES) {
+    const last = v128.load(record, UNIT_LAST);
+    const second = i32x4.add(v128.load(record, UNIT_FIRST), stride);
+    v128.store(record, v128.bitselect(i32x4.min_s(last, i32x4.add(second, isTallAxis)), last, isTallAxis), UNIT_LAST);
+    v128.store(record, second, SECOND_UNIT + UNIT_FIRST);
+    v128.store(record, last, SECOND_UNIT + UNIT_LAST);
+    units = enqueue(enqueue(units, record, 1), record + SECOND_UNIT, u32(!v128.any_true(i32x4.gt_s(second, last))));
+  }
+  gatherUnits(meta, UNITS, units);
+  for (let record = recordAt(0); record < end; record += PATCH_RECORD_BYTES) {
+    const second = i16x8.shl(v128.load(record, SECOND_UNIT + UNIT_BITS), 4);
+    v128.store(record, v128.bitselect(v128.load(record, UNIT_BITS), second, v128.load(LOW_NIBBLES)), PATCH);
+  }
+}
+
+function gatherPatches(meta: usize, end: usize): void {
+  if (v128.any_true(square(UNIT_STRIDE))) {
+    gatherTallPatches(meta, end);
+    return;
+  }
+  let units = UNITS;
+  for (let record = recordAt(0); record < end; record += PATCH_RECORD_BYTES) units = enqueue(units, record, 1);
+  gatherUnits(meta, UNITS, units);
+}
+
+/** Stops the fall of bodies that stand on a floor. Queues those that then have a voxel near their way. */
+function findFloors(end: usize): usize {
+  let underway = UNDERWAY;
+  for (let record = recordAt(0); record < end; record += PATCH_RECORD_BYTES) {
+    const first = v128.load(record, FIRST);
+    const last = v128.load(record, LAST);
+    const touching = v128.load(record, BLOCKED);
+    const under = i32x4.sub(last, touching);
+    const hasFloor = hasSolid(record, v128.bitselect(under, first, touching), under);
+    const standing = v128.and(touching, i32x4.splat(-i32(hasFloor)));
+    block(record, standing, first, last);
+    v128.store(record, standing, BLOCKED);
+    v128.store(record, standing, CONTACT);
+    store<i32>(record, load<i32>(SQUARE, MOST_STEPS), STEPS_LEFT);
+    underway = enqueue(underway, record, u32(hasSolid(record, first, v128.load(record, FINAL_LAST))));
+  }
+  return underway;
+}
+
+/** Takes the queued bodies to their ends, but for those that start inside a voxel. Returns the end of `leftOver`. */
+function crossPatches(end: usize, leftOver: usize): usize {
+  let kept = UNDERWAY;
+  for (let entry = UNDERWAY; entry < end; entry += 4) {
+    const record = load<usize>(entry);
+    const isInside = u32(hasSolid(record, v128.load(record, FIRST), v128.load(record, LAST)));
+    leftOver = enqueue(leftOver, load<u32>(record, BODY_INDEX), isInside);
+    kept = enqueue(kept, record, isUnderway(record) & (isInside ^ 1));
+  }
+  while (kept > UNDERWAY) {
+    end = kept;
+    kept = UNDERWAY;
+    for (let entry = UNDERWAY; entry < end; entry += 4) {
+      const record = load<usize>(entry);
+      crossPlane(record);
+      kept = enqueue(kept, record, isUnderway(record));
+    }
+  }
+  return leftOver;
+}
+
+/** Two axes of the min corner: on the plane that stopped the body, or else at the end of its move. */
+// @inline
+function endOf(min: v128, max: v128, move: v128, plane: v128, isFalling: v128, isBlocked: v128): v128 {
+  const stop = f64x2.sub(plane, v128.andnot(f64x2.sub(max, min), isFalling));
+  return v128.bitselect(stop, f64x2.add(min, move), isBlocked);
+}
+
+/** Masks [x, y, z, z] as [x, y] of 64 bits. */
+// @inline
+function widenXY(mask: v128): v128 {
+  return v128.shuffle<i32>(mask, mask, 0, 0, 1, 1);
+}
+
+function storeResults(end: usize, id: i32): void {
+  const size = f64x2.splat(voxelSize());
+  for (let record = recordAt(0); record < end; record += PATCH_RECORD_BYTES) {
+    const index = load<u32>(record, BODY_INDEX);
+    const numbers = numbersOf(index);
+    const mirror = v128.load(record, MIRROR);
+    const blocked = v128.load(record, BLOCKED);
+    // The plane after cell c is c + 1, and mirrored it is -(c + 1), which is ~c.
+    const cell = i32x4.add(v128.load(record, BASE), v128.load(record, LAST));
+    const plane = i32x4.sub(v128.xor(cell, mirror), v128.not(mirror));
+    const planeXY = f64x2.add(v128.load(WORLD_ANCHOR), f64x2.mul(f64x2.convert_low_i32x4_s(plane), size));
+    const planeZ = f64x2.add(loadZ(WORLD_ANCHOR), f64x2.mul(f64x2.convert_low_i32x4_s(spreadZ(plane)), size));
+    const moveXY = v128.load(numbers, WANTED_MOVE);
+    const moveZ = loadZ(numbers + WANTED_MOVE);
+    storeXYZ(
+      positionOf(index),
+      endOf(v128.load(numbers, MIN), v128.load(numbers, MAX), moveXY, planeXY, widenXY(mirror), widenXY(blocked)),
+      endOf(loadZ(numbers + MIN), loadZ(numbers + MAX), moveZ, planeZ, spreadZ(mirror), spreadZ(blocked)),
+    );
+    const isOnGround = v128.any_true(v128.and(blocked, v128.load(record, DOWNWARD)));
+    store<i32>(GROUNDS + 4 * index, select<i32>(id, NO_ID, isOnGround));
+    const againstMove = v128.or(v128.load(ONES), i32x4.shl(v128.not(mirror), 31));
+    storeThree(NORMALS + 12 * index, v128.and(againstMove, v128.load(record, CONTACT)));
+  }
+}
+
+/**
+ * Moves a queue of bodies, by their indices, that come near no box but this one. Those that it cannot move go to the
+ * queue `leftOver`, whose end it returns.
+ */
+export function moveOnPatches(box: usize, queue: usize, queueEnd: usize, leftOver: usize): usize {
+  enterGrid(box);
+  const meta = metaOf(box);
+  if (!describeSquare(meta)) {
+    memory.copy(leftOver, queue, queueEnd - queue);
+    return leftOver + (queueEnd - queue);
+  }
+  measureVoxel();
+  let end = recordAt(0);
+  for (; queue < queueEnd; queue += 4) {
+    const fits = enterPatch(end, load<u32>(queue));
+    leftOver = enqueue(leftOver, load<u32>(queue), fits ^ 1);
+    // A branch, so that the next body need not wait for its address.
+    if (fits !== 0) end += PATCH_RECORD_BYTES;
+  }
+  gatherPatches(meta, end);
+  leftOver = crossPatches(findFloors(end), leftOver);
+  storeResults(end, <i32>load<f64>(box, 8 * BOX_GRID_ID));
+  return leftOver;
+}

@@ -1,1 +1,0 @@
-export * from '../../boxes/box-record.js';
