@@ -14,11 +14,6 @@ import type { Placement } from '../placement/poses.js';
 import type { GridState } from '../storage/scene-state.js';
 import type { Span } from './spans.js';
 
-/** The word of `chunkColorsBase` at which a sparse grid keeps its true meta. -1 for a dense grid. */
-export function sparseMetaOf(grid: GridState): number {
-  return grid.storage === 'sparse' ? grid.ranges.chunkColorsBase.start : -1;
-}
-
 export function writePlacement(f64: Float64Array, at: number, grid: GridState, { id, pose }: Placement): void {
   for (let axis = 0; axis < 3; axis++) f64[at + BOX_POSITION + axis] = pose.position[axis];
   for (let part = 0; part < 4; part++) f64[at + BOX_ROTATION + part] = pose.rotation[part];

@@ -116,7 +116,7 @@ function expectIgnored(ignore: Int32Array, count: number): void {
 
 export function moveBoxes(
   state: SceneState,
-  sceneUp: Triple | undefined,
+  sceneUp: Readonly<Triple> | undefined,
   moves: Boxes,
   out: MovedBoxes | undefined,
   options: MoveOptions = {},
