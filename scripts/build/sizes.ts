@@ -13,6 +13,7 @@ export const SIZE_BUDGETS: Record<string, number> = {
   minecraft: 190_000,
   gpu: 135_000,
   'minecraft-protocol': 55_000,
+  three: 55_000,
 };
 
 export async function gzippedSize(entryPoint: string): Promise<number> {
@@ -22,8 +23,8 @@ export async function gzippedSize(entryPoint: string): Promise<number> {
     minify: true,
     format: 'esm',
     write: false,
-    // The first is loaded only for a zip.
-    external: ['@zip.js/*', 'node:*'],
+    // The first is loaded only for a zip, and the second only for a VoxelLayer.
+    external: ['@zip.js/*', './chunks/voxel-picture-*', 'node:*', 'three'],
     // Chunks import each other for order alone, which `sideEffects: false` rightly drops.
     logOverride: { 'ignored-bare-import': 'silent' },
   });

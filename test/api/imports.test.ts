@@ -85,6 +85,12 @@ test('kinevox/minecraft imports only the entry points of packets and voxel, and 
   expect(others.filter((file) => !/^bindings\/(packets|voxel)\/index\.ts$/.test(file))).toEqual([]);
 });
 
+test('kinevox/three imports only the entry points of animation, voxel and gpu, and core', () => {
+  const imported = [...graph].flatMap(([file, imports]) => (file.startsWith('bindings/three/') ? imports : []));
+  const others = new Set(imported.filter((file) => !/^bindings\/(three|core)\//.test(file)));
+  expect([...others].sort()).toEqual(['animation', 'gpu', 'voxel'].map((name) => `bindings/${name}/index.ts`));
+});
+
 test('the benchmark may import the scripts, and they never import it', () => {
   const imported = [...graph].flatMap(([file, imports]) => (file.startsWith('scripts/') ? imports : []));
   expect(imported).toContain('scripts/build/bundle.ts');

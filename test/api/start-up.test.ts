@@ -16,7 +16,8 @@ test('every entry point has a size budget', () => {
 test('importing an entry point loads no library, and the zip library comes only on demand', async () => {
   const { metafile } = await build({
     absWorkingDir: ROOT,
-    entryPoints: entryPoints.map((conditions) => conditions.default),
+    // kinevox/three imports its peer, and has a test of its own.
+    entryPoints: entryPoints.map((conditions) => conditions.default).filter((path) => path !== './dist/three.js'),
     bundle: true,
     format: 'esm',
     packages: 'external',
