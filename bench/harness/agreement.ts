@@ -35,7 +35,9 @@ function firstDifference(expected: number[], actual: ArrayLike<number>, toleranc
 export async function checkAgreement({ contenders, items, batches, tolerance }: Workload): Promise<void> {
   const ours = contenders.filter(({ role }) => role === 'kinevox');
   if (ours.length !== 1) throw new Error(`A workload needs one kinevox contender, not ${ours.length}`);
-  const rivals = contenders.filter(({ role }) => role !== 'kinevox' && role !== 'copy');
+  const rivals = contenders.filter(
+    ({ role, isApproximate }) => role !== 'kinevox' && role !== 'copy' && !isApproximate,
+  );
   let compared = 0;
   for (let batch = 0; batch < Math.min(batches, Math.ceil(CHECKED_ITEMS / items) + 1); batch++) {
     const expected = Array.from(await outputOf(ours[0], batch));

@@ -22,6 +22,8 @@ export interface Contender {
   run(batch: number): unknown;
   /** The output of the last run, in a form that all contenders of the workload share. */
   output?(): ArrayLike<number>;
+  /** For a peer that is not exact: `prepare` has held its results against kinevox's, and the note says how they agree. */
+  isApproximate?: boolean;
 }
 
 export interface Workload {
