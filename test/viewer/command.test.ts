@@ -49,7 +49,11 @@ test('it serves the one file as plain bytes and as it is now, and none of its ne
 });
 
 test('a folder, or its Info.dat, gives the files that the map has now, and none of their neighbours', async () => {
-  const map = { 'Info.dat': info('Map', ['Easy', 'Hard']), 'Easy.dat': difficulty(0), 'song.egg': 'sound' };
+  const map = {
+    'Info.dat': info('Map', ['Easy', 'Hard'], {}, 'song.egg'),
+    'Easy.dat': difficulty(0),
+    'song.egg': 'sound',
+  };
   const folder = writeFolder({ ...map, 'Draft.dat': 'private', 'autosaves/1/Info.dat': '{' });
   const unzip = (bytes) =>
     Object.fromEntries(Object.entries(unzipSync(bytes)).map(([name, file]) => [name, Buffer.from(file).toString()]));
