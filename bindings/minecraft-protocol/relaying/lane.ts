@@ -1,0 +1,254 @@
+import { deflateSync } from 'node:zlib';
+import { sizeError } from '../../core/errors.js';
+import { type Edits, PacketError, PacketRewriter } from '../../packets/index.js';
+import { framePacket, inflate, readVarInt } from '../frames.js';
+import { Reframer } from './reframer.js';
+import { expectNoPromise, type Route, type State } from './route.js';
+import type { Connection, Takeover } from './takeover.js';
+
+/** Packets that cannot leave yet may take this much memory. Each counts for its bytes and for the objects around them. */
+const MAX_WAITING_BYTES = 32 * 2 ** 20;
+const PACKET_OVERHEAD_BYTES = 256;
+
+export interface LaneStart {
+  protocol: number;
+  source: Takeover;
+  target: Connection;
+  /** Whether the server's `login` packet is known to be still to come. */
+  awaitsLogin: boolean;
+  /** Whether the source is known to be outside a bundle before its unread frames. */
+  knowsBundles: boolean;
+}
+
+/** One direction of a relay: socket, decipher, rewriter with the hooks, reframer, cipher, socket. */
+export class Lane {
+  readonly #route: Route;
+  readonly #velocities: ((rows: Edits) => void) | undefined;
+  readonly #fail: (error: unknown) => void;
+  #link: { source: Connection; target: Connection; rewriter: PacketRewriter; reframer?: Reframer } | undefined;
+  #delimiterId: number | undefined;
+
+  // Where the stream is, as far as it matters for a packet that is sent into it.
+  #state: State = 'play';
+  #isInBundle = false;
+  #awaitsLogin = false;
+  #isInPush = false;
+  #isInHook = false;
+
+  /** The source's packets from before the start. */
+  #early: Buffer[] = [];
+  /** Sent play packets that wait for their place in the stream. */
+  #waiting: Uint8Array[] = [];
+  #waitingBytes = 0;
+  /** No callback is called any more, and what one would have seen is dropped. */
+  #isClosing = false;
+  #isStopped = false;
+  #onFinish: (() => void) | undefined;
+
+  /** `fail` gets whatever goes wrong, so that nothing is thrown at a socket. */
+  constructor(route: Route, velocities: ((rows: Edits) => void) | undefined, fail: (error: unknown) => void) {
+    this.#route = route;
+    this.#velocities = velocities;
+    this.#fail = fail;
+  }
+
+  get selfId(): number | undefined {
+    return this.#link?.rewriter.selfId;
+  }
+
+  /** Keeps a packet that the source's own client has read, to be forwarded at the start. */
+  keepEarly(packet: Buffer): void {
+    if (this.#admit(packet)) this.#early.push(Buffer.from(packet));
+  }
+
+  start({ protocol, source: { connection: source, unread }, target, awaitsLogin, knowsBundles }: LaneStart): void {
+    const route = this.#route;
+    this.#awaitsLogin = awaitsLogin;
+    this.#delimiterId = knowsBundles ? route.idOf('play', 'bundle_delimiter') : undefined;
+    const idsOf = (state: State, ...others: (number | undefined)[]) =>
+      [...new Set([...route.hookedIds(state), route.endIds[state], ...others])].filter((id) => id !== undefined);
+    const rewriter = new PacketRewriter(
+      {
+        protocol,
+        direction: route.direction === 'toPlayer' ? 'clientbound' : 'serverbound',
+        compressionThreshold: source.threshold,
+        select: {
+          play: idsOf('play', this.#delimiterId, route.idOf('play', 'login')),
+          configuration: idsOf('configuration'),
+        },
+        onPacket: (packet) => this.#onPacket(packet),
+        inflate: (zlib, size) => inflate(zlib, size),
+        deflate: (packet) => deflateSync(packet),
+      },
+      this.#velocities && ((rows) => this.#onRows(rows)),
+    );
+    const reframer =
+      source.threshold === target.threshold ? undefined : new Reframer(source.threshold, target.threshold);
+    this.#link = { source, target, rewriter, reframer };
+
+    target.socket.on('drain', () => source.socket.resume());
+    source.socket.on('data', (bytes: Buffer) => this.#isStopped || this.#push(source.decrypt(bytes))).resume();
+    const early = this.#early.splice(0).map((packet) => framePacket(packet, source.threshold));
+    this.#release();
+    this.#push(Buffer.concat([...early, ...unread]));
+  }
+
+  /** @throws RangeError or TypeError if the name or the fields are wrong. */
+  send(name: string, params: unknown): void {
+    const { state, packet } = this.#route.encode(this.#state, name, params);
+    this.sendBytes(packet, state);
+  }
+
+  sendBytes(packet: Uint8Array, state = this.#state): void {
+    if (readVarInt(packet, 0)?.value === this.#route.endIds[state]) {
+      throw new RangeError('A packet that ends a state cannot be sent, or the two sides would be in different states');
+    }
+    if (this.#isStopped || !this.#admit(packet)) return;
+    if (state === 'configuration') this.#insert(packet);
+    else {
+      this.#waiting.push(packet);
+      this.#release();
+    }
+  }
+
+  /** The error, if the source has ended inside a frame. */
+  endOfInput(): PacketError | undefined {
+    try {
+      if (!this.#isStopped) this.#link?.rewriter.end();
+    } catch (error) {
+      if (error instanceof PacketError && error.code === 'truncated') return error;
+    }
+    return undefined;
+  }
+
+  /** Forwards until the packets that were sent have left, and then calls `done`. */
+  finish(done: () => void): void {
+    this.#onFinish = done;
+    this.#isClosing = true;
+    this.#awaitsLogin = false;
+    this.#release();
+    this.#checkFinished();
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    this.#waiting = [];
+    // Closing a socket with unread bytes resets it, which could lose the last packets to it.
+    this.#link?.source.socket.resume();
+  }
+
+  #checkFinished(): void {
+    if (this.#onFinish === undefined || this.#isInPush) return;
+    const isWaiting = this.#waiting.length > 0 || (this.#link?.rewriter.queuedBytes ?? 0) > 0;
+    if (isWaiting && !this.#isStopped && this.#link?.source.socket.readable) return;
+    const done = this.#onFinish;
+    this.#onFinish = undefined;
+    this.stop();
+    done();
+  }
+
+  /** Forwarded packets are held back by pausing their socket. Others have no such brake, so they have a limit. */
+  #admit(packet: Uint8Array): boolean {
+    const link = this.#link;
+    const isBlocked = link === undefined || link.target.socket.writableNeedDrain || link.rewriter.queuedBytes > 0;
+    if (!isBlocked && this.#waiting.length === 0) this.#waitingBytes = 0;
+    this.#waitingBytes += packet.length + PACKET_OVERHEAD_BYTES;
+    if (this.#waitingBytes <= MAX_WAITING_BYTES) return true;
+    const receiver = this.#route.direction === 'toPlayer' ? 'player' : 'server';
+    this.#abort(sizeError('too-large', `Over ${MAX_WAITING_BYTES} bytes of packets wait for the ${receiver}`));
+    return false;
+  }
+
+  #release(): void {
+    if (this.#waiting.length === 0 || this.#link === undefined || (this.#isInPush && !this.#isInHook)) return;
+    if (this.#state !== 'play' || this.#isInBundle || this.#awaitsLogin) return;
+    for (const packet of this.#waiting.splice(0)) this.#insert(packet);
+  }
+
+  #insert(packet: Uint8Array): void {
+    try {
+      if (this.#link !== undefined && !this.#isStopped) this.#forward(this.#link.rewriter.insert(packet));
+    } catch (error) {
+      this.#abort(error);
+    }
+  }
+
+  #onPacket(packet: Uint8Array): Uint8Array | null | undefined {
+    const state = this.#state;
+    const id = readVarInt(packet, 0)?.value ?? -1;
+    // What the hook sends leaves after this packet, so it is the place after it that counts.
+    const isEnd = id === this.#route.endIds[state];
+    if (isEnd) this.#state = state === 'play' ? 'configuration' : 'play';
+    if (state === 'play' && id === this.#delimiterId) this.#isInBundle = !this.#isInBundle;
+    // A player has no world between the end of a configuration and `login`, the first packet after it.
+    this.#awaitsLogin = isEnd && this.#route.direction === 'toPlayer';
+    this.#isInHook = true;
+    try {
+      this.#release();
+      if (!this.#isClosing) return this.#route.applyHook(state, id, packet);
+    } catch (error) {
+      this.#failGently(error);
+    } finally {
+      this.#isInHook = false;
+    }
+    return isEnd || id === this.#delimiterId ? undefined : null;
+  }
+
+  #onRows(rows: Edits): void {
+    try {
+      if (this.#isClosing) rows.drop.fill(1);
+      else expectNoPromise('velocities', this.#velocities?.(rows));
+    } catch (error) {
+      rows.drop.fill(1);
+      this.#failGently(error);
+    }
+  }
+
+  /** After the error of a callback the stream is still whole, so it can carry a last packet. */
+  #failGently(error: unknown): void {
+    this.#isClosing = true;
+    this.#fail(error);
+  }
+
+  #push(bytes: Uint8Array): void {
+    if (this.#link === undefined || this.#isStopped) return;
+    let fault: { error: unknown } | undefined;
+    let output: Uint8Array | undefined;
+    this.#isInPush = true;
+    try {
+      output = this.#link.rewriter.push(bytes);
+    } catch (error) {
+      fault = { error };
+      if (error instanceof PacketError) output = error.bytes;
+    }
+    this.#isInPush = false;
+    try {
+      if (output !== undefined) this.#forward(output);
+    } catch (error) {
+      fault = { error };
+    }
+    if (fault === undefined) this.#release();
+    else this.#abort(fault.error);
+    this.#checkFinished();
+  }
+
+  #forward(bytes: Uint8Array): void {
+    if (this.#link === undefined || bytes.length === 0) return;
+    const { source, target, reframer } = this.#link;
+    const write = (frames: Uint8Array) => target.write(frames) || source.socket.pause();
+    if (reframer === undefined) write(bytes);
+    else {
+      const frames: Uint8Array[] = [];
+      try {
+        reframer.push(bytes, frames);
+      } finally {
+        if (frames.length > 0) write(frames.length === 1 ? frames[0] : Buffer.concat(frames));
+      }
+    }
+  }
+
+  #abort(error: unknown): void {
+    this.stop();
+    this.#fail(error);
+  }
+}

@@ -1,0 +1,459 @@
+import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import { accelerate, relay } from 'kinevox/minecraft-protocol';
+import { MoveCause } from 'kinevox/packets';
+import { describe, expect, test, vi } from 'vitest';
+import { strictPackets } from '../minecraft-protocol/reference.js';
+import { noise } from '../packets/arbitraries.js';
+import { frame } from '../packets/reference.js';
+import { requirePeer } from './peer.js';
+import {
+  CLIENT_OPTIONS,
+  chat,
+  joinProxy,
+  listen,
+  loginOf,
+  next,
+  reconfigure,
+  record,
+  roundTrip,
+  SELF_ID,
+} from './proxy.js';
+import { chunkOf, dataOf, LIBRARIES, textOf } from './scripts.js';
+
+const payload = (length, seed = 1) => ({ channel: 'test:data', data: Buffer.from(noise(length, 40, seed)) });
+const STONE = {
+  itemCount: 1,
+  itemId: 1,
+  addedComponentCount: 0,
+  removedComponentCount: 0,
+  components: [],
+  removeComponents: [],
+};
+const EQUIPMENT = { entityId: 5, equipments: [0, 1, 5].map((slot) => ({ slot, item: STONE })) };
+
+const namesOf = (packets) => packets.map(([name, params]) => (name === 'system_chat' ? params.content.value : name));
+const encode = (end, name, params) => end.serializer.createPacketBuffer({ name, params });
+
+/** Writes bytes to a client's socket as they are, but for the encryption. */
+const writeWire = ({ socket, cipher }, bytes) => socket.write(cipher?.update(bytes) ?? bytes);
+
+/** Keeps what a client receives, after decryption. */
+function tap({ socket, decipher }) {
+  const pieces = [];
+  (decipher ?? socket).on('data', (bytes) => pieces.push(Buffer.from(bytes)));
+  return () => Buffer.concat(pieces);
+}
+
+describe.each(LIBRARIES)('minecraft-protocol $release', ({ minecraft, isNewest }) => {
+  const version = isNewest ? '1.21.11' : '1.21.4';
+
+  test.each([
+    [256, true, 256, true, true],
+    [256, true, -1, false, false],
+    [-1, false, 64, true, true],
+    [16, false, 1000, false, false],
+    [1000, true, 0, true, false],
+  ])(
+    'packets cross unchanged from a threshold of %i (encrypted: %s) to %i (%s)',
+    async (from, isEncrypted, to, isOtherToo, isEarly) => {
+      const seen = [];
+      const look = ({ data, equipments }) => void seen.push((data ?? equipments).length);
+      const joined = await joinProxy(minecraft, version, {
+        serverLeg: { threshold: from, isEncrypted },
+        playerLeg: { threshold: to, isEncrypted: isOtherToo, keepAlive: false },
+        options: { toPlayer: { entity_equipment: look }, toServer: { custom_payload: look } },
+        isEarly,
+      });
+      const { client, atServer } = joined;
+      if (!isEarly) joined.start();
+      await roundTrip(joined);
+      const [atPlayerEnd, atServerEnd] = [tap(client), tap(atServer)];
+      const lengths = [0, 4, 5, 52, 53, 244, 245, 988, 989, 30_000];
+      const up = lengths.map((length) => encode(client, 'custom_payload', payload(length)));
+      const down = [...lengths, 200_000].map((length) => encode(atServer, 'custom_payload', payload(length, 2)));
+      down.push(encode(atServer, 'entity_equipment', EQUIPMENT));
+      for (const packet of up) client.writeRaw(Buffer.from(packet));
+      for (const packet of down) atServer.writeRaw(Buffer.from(packet));
+      await roundTrip(joined);
+      const hex = (packets) => packets.map((packet) => packet.toString('hex'));
+      expect(hex(strictPackets(atPlayerEnd(), to).slice(0, -1))).toEqual(hex(down));
+      expect(hex(strictPackets(atServerEnd(), from).slice(0, -1))).toEqual(hex(up));
+      expect(seen.sort((a, b) => a - b)).toEqual([0, 3, ...lengths.slice(1)]);
+    },
+  );
+
+  test.each([
+    ['plain', () => {}],
+    ['accelerated', accelerate],
+  ])(
+    'what %s clients had buffered is forwarded: an open bundle, later frames, and half a frame',
+    async (_, prepare) => {
+      const leg = { isEncrypted: true, keepAlive: false };
+      const joined = await joinProxy(minecraft, version, { serverLeg: leg, playerLeg: leg, prepare });
+      const { client, player, upstream, atServer } = joined;
+      const packets = record(client);
+      const frames = (...list) =>
+        Buffer.concat(list.map(([name, params = {}]) => frame(encode(atServer, name, params), 256)));
+
+      writeWire(atServer, frames(['system_chat', chat('old')], ['bundle_delimiter'], ['entity_equipment', EQUIPMENT]));
+      await vi.waitFor(() => expect(upstream._mcBundle).toHaveLength(2));
+      const rest = frames(['bundle_delimiter'], ['custom_payload', payload(5000)], ['system_chat', chat('cut')]);
+      writeWire(atServer, rest.subarray(0, 1));
+      await vi.waitFor(() => expect(upstream.splitter.buffer).toHaveLength(1));
+      // More than the streams hold without back-pressure, so that some of it is still inside them.
+      for (let i = 0; i < 3; i++) player.write('custom_payload', payload(100_000));
+      joined.start().sendToPlayer('system_chat', chat('sent'));
+      writeWire(atServer, rest.subarray(1));
+      await roundTrip(joined);
+      const bundle = ['bundle_delimiter', 'entity_equipment', 'bundle_delimiter'];
+      expect(namesOf(packets)).toEqual([
+        ...Array(3).fill('custom_payload'),
+        'sent',
+        ...bundle,
+        'custom_payload',
+        'cut',
+        'ping',
+      ]);
+      expect(packets[5][1].equipments.map(({ slot }) => slot)).toEqual([0, 1, 5]);
+    },
+  );
+
+  test.each([
+    ['plain', () => {}],
+    ['accelerated', accelerate],
+  ])('it can start inside a listener of the %s client, in the middle of a segment', async (_, prepare) => {
+    const joined = await joinProxy(minecraft, version, {
+      serverLeg: { isEncrypted: true },
+      playerLeg: { keepAlive: false },
+      prepare,
+    });
+    const { client, upstream, atServer } = joined;
+    const packets = record(client);
+    upstream.once('system_chat', () =>
+      joined.start({ toPlayer: { system_chat: ({ content }) => chat(`${content.value}!`) } }),
+    );
+    const list = [
+      ['system_chat', chat('a')],
+      ['map_chunk', chunkOf(version, 0)],
+      ['entity_head_rotation', { entityId: 1, headYaw: 2 }],
+      ['entity_equipment', EQUIPMENT],
+      ['system_chat', chat('b')],
+      ['system_chat', chat('c')],
+    ];
+    const bytes = Buffer.concat(list.map((packet) => frame(encode(atServer, ...packet), 256)));
+    writeWire(atServer, bytes.subarray(0, -3));
+    await next(client, 'system_chat');
+    writeWire(atServer, bytes.subarray(-3));
+    await roundTrip(joined);
+    expect(namesOf(packets)).toEqual(['map_chunk', 'entity_head_rotation', 'entity_equipment', 'b!', 'c!', 'ping']);
+    expect(packets[2][1].equipments).toHaveLength(3);
+  });
+
+  test('hooks and sent packets follow a reconfiguration', async () => {
+    const brands = [];
+    const joined = await joinProxy(minecraft, version, {
+      playerLeg: { threshold: 64, keepAlive: false },
+      isEarly: true,
+      options: {
+        toPlayer: {
+          start_configuration: () => joined.link.sendToPlayer('system_chat', chat('back')),
+          feature_flags: ({ features }) => ({ features: [...features, 'test:added'] }),
+          custom_payload: ({ data }) => void brands.push(data.length),
+        },
+      },
+    });
+    const { client, atServer, link } = joined;
+    const packets = record(client);
+    atServer.write('login', loginOf(version));
+    atServer.write('custom_payload', payload(1));
+    await reconfigure(atServer, async () => {
+      link.sendToPlayer('custom_payload', payload(9));
+      atServer.write('custom_payload', payload(2));
+      atServer.write('feature_flags', { features: ['test:old'] });
+      await roundTrip(joined);
+    });
+    atServer.write('login', { ...loginOf(version), entityId: 9 });
+    await roundTrip(joined);
+    const configuration = ['custom_payload', 'custom_payload', 'feature_flags', 'ping', 'finish_configuration'];
+    expect(namesOf(packets)).toEqual([
+      'login',
+      'custom_payload',
+      'start_configuration',
+      ...configuration,
+      'login',
+      'back',
+      'ping',
+    ]);
+    expect([brands, packets[5][1].features, link.selfId]).toEqual([[1, 2], ['test:old', 'test:added'], 9]);
+  });
+
+  test("the clients' own keep-alive timers neither end the relay nor confuse the server", async () => {
+    const joined = await joinProxy(minecraft, version, {
+      playerLeg: { checkTimeoutInterval: 10 },
+      isEarly: true,
+    });
+    const { client, player, upstream, atServer } = joined;
+    const [answers, asked, shown] = [[], [], []];
+    atServer.on('keep_alive', ({ keepAliveId }) => answers.push(String(keepAliveId)));
+    client.on('keep_alive', ({ keepAliveId }) => asked.push(String(keepAliveId)));
+    // These events are what restarts the timers.
+    for (const end of [player, upstream]) end.on('keep_alive', () => shown.push(end));
+    for (const keepAliveId of [-5n, 2n ** 40n + 2n ** 31n]) atServer.write('keep_alive', { keepAliveId });
+    await vi.waitFor(() => expect(asked.length).toBeGreaterThan(5), 10_000);
+    await roundTrip(joined);
+    expect(answers).toEqual(['-5', String(2 ** 40 + 2 ** 31)]);
+    expect(shown.filter((end) => end === upstream)).toHaveLength(2);
+    expect(shown.filter((end) => end === player).length).toBeGreaterThan(5);
+  });
+
+  test("a kick reaches the player, and closing the proxy's server kicks too", async () => {
+    for (const kick of [({ atServer }) => atServer.end('Bye'), ({ proxy }) => proxy.close()]) {
+      const joined = await joinProxy(minecraft, version, { serverLeg: { isEncrypted: true }, isEarly: true });
+      const packets = record(joined.client);
+      await roundTrip(joined);
+      const ends = ['client', 'player', 'upstream', 'atServer'].map((end) => next(joined[end], 'end'));
+      kick(joined);
+      await Promise.all(ends);
+      expect([namesOf(packets).at(-1), await joined.closed]).toEqual(['kick_disconnect', undefined]);
+    }
+  });
+
+  test('it checks both clients before it changes anything', async () => {
+    const joined = await joinProxy(minecraft, version);
+    const { player, upstream } = joined;
+    const { framer } = upstream;
+    upstream.framer = undefined;
+    expect(joined.start).toThrow(
+      'server must be a client of minecraft-protocol 1.54 to 1.68, got an object without framer',
+    );
+    upstream.framer = framer;
+    expect(() => relay(upstream, player)).toThrow("player must be a client from a server's event");
+    expect(() => joined.start({ toClient: {} })).toThrow('a key of options must be one of');
+    expect(() => joined.start({ toServer: { system_chat() {} } })).toThrow(/a key of toServer .* got "system_chat"/);
+    expect(() => joined.start({ toPlayer: { constructor() {} } })).toThrow(RangeError);
+    expect(() => joined.start({ toPlayer: { keep_alive: 1 } })).toThrow('toPlayer.keep_alive must be a function');
+    upstream.version = '1.21.1';
+    expect(joined.start).toThrow(`server must speak the player's version, "${version}", got "1.21.1"`);
+    upstream.version = '1.20.4';
+    expect(joined.start).toThrow('protocol must be one of 767');
+    upstream.version = version;
+    joined.atServer.write('system_chat', chat('still parsed'));
+    await next(upstream, 'system_chat');
+    joined.start();
+    expect(joined.start).toThrow('one relay only');
+    await roundTrip(joined);
+  });
+});
+
+describe('with the newest minecraft-protocol', () => {
+  const { minecraft } = LIBRARIES.at(-1);
+  const version = '1.21.11';
+  const running = async (options, settings) => {
+    const joined = await joinProxy(minecraft, version, {
+      playerLeg: { keepAlive: false },
+      options,
+      isEarly: true,
+      ...settings,
+    });
+    joined.atServer.write('login', loginOf(version));
+    await roundTrip(joined);
+    return joined;
+  };
+
+  test.each(['1.21.1', '1.21.11', '26.1'])(
+    '%s: a mineflayer bot logs in, plays, reconfigures and is kicked',
+    async (release) => {
+      const registryCodec = dataOf(release).loginPacket.dimensionCodec;
+      let bot = null;
+      const joined = await joinProxy(minecraft, release, {
+        serverLeg: { isEncrypted: true },
+        playerLeg: { isEncrypted: true, threshold: 128, registryCodec },
+        isEarly: true,
+        join(options) {
+          bot = requirePeer('mineflayer').createBot({ ...options, physicsEnabled: false });
+          accelerate(bot._client);
+          return bot._client;
+        },
+        options: {
+          velocities({ count, entityId, cause, vector }) {
+            for (let i = 0; i < 3 * count; i++) {
+              const row = Math.floor(i / 3);
+              if (cause[row] === MoveCause.velocity && entityId[row] === joined.link.selfId) vector[i] *= 0.5;
+            }
+          },
+          toServer: {
+            chat_command({ command }) {
+              if (command !== 'proxy') return { command: command.toUpperCase() };
+              joined.link.sendToPlayer('system_chat', chat('Hello'));
+              return null;
+            },
+          },
+        },
+      });
+      const { atServer } = joined;
+      const unit = dataOf(release).version.version >= 773 ? 1 : 8000;
+      for (const x of [0, 1]) {
+        atServer.write('login', loginOf(release));
+        await once(bot, 'login');
+        const velocities = [];
+        bot._client.on('entity_velocity', ({ velocity }) => velocities.push(velocity.x / unit));
+        for (const entityId of [SELF_ID, 5])
+          atServer.write('entity_velocity', { entityId, velocity: { x: 2 * unit, y: 0, z: 0 } });
+        atServer.write('update_light', chunkOf(release, x));
+        bot.chat('/proxy');
+        bot.chat('/seed');
+        const [[message], { command }] = await Promise.all([once(bot, 'messagestr'), next(atServer, 'chat_command')]);
+        await vi.waitFor(() => expect(bot.world.getColumn(x, -2)).toBeDefined());
+        expect([message, command, velocities]).toEqual(['Hello', 'SEED', [1, 2]]);
+        if (x === 0) await reconfigure(atServer);
+      }
+      const [kicked, ended] = [once(bot, 'kicked'), once(bot, 'end')];
+      atServer.end('Bye');
+      expect(JSON.stringify(await kicked)).toContain('Bye');
+      await ended;
+      expect(await joined.closed).toBeUndefined();
+    },
+  );
+
+  test('a server that is passed before its login is decrypted in bulk', async () => {
+    const { upstream } = await running({}, { serverLeg: { isEncrypted: true }, upstreamOptions: { version: false } });
+    expect(Object.hasOwn(upstream.decipher, 'update')).toBe(true);
+  });
+
+  test("what the player says during the server's login is kept, and passes its hook", async () => {
+    let heard = null;
+    const joined = await joinProxy(minecraft, version, {
+      serverLeg: { isEncrypted: true },
+      options: { toServer: { chat_command: ({ command }) => ({ command: `${command}!` }) } },
+      isEarly: true,
+      beforeLogin({ client, server }) {
+        client.write('chat_command', { command: 'early' });
+        heard = new Promise((resolve) => server.on('playerJoin', (end) => end.on('chat_command', resolve)));
+      },
+    });
+    expect(await heard).toEqual({ command: 'early!' });
+    joined.client.end();
+    await next(joined.atServer, 'end');
+    expect(await joined.closed).toBeUndefined();
+  });
+
+  test('a sent packet waits for the end of a bundle and of a long frame, even at closing', async () => {
+    const joined = await running({
+      toPlayer: { entity_status: () => joined.link.sendToPlayer('system_chat', chat('hook')) },
+    });
+    const { client, upstream, atServer, link } = joined;
+    const packets = record(client);
+    atServer.writeBundle([
+      ['entity_status', { entityId: 1, entityStatus: 2 }],
+      ['system_chat', chat('inside')],
+    ]);
+    await roundTrip(joined);
+    const long = frame(encode(atServer, 'custom_payload', payload(20_000)), 256);
+    writeWire(atServer, long.subarray(0, 5000));
+    await next(upstream.socket, 'data');
+    link.sendToPlayer('system_chat', chat('last'));
+    link.close();
+    writeWire(atServer, long.subarray(5000));
+    await next(client, 'end');
+    const bundle = ['bundle_delimiter', 'entity_status', 'inside', 'bundle_delimiter'];
+    expect(namesOf(packets)).toEqual([...bundle, 'hook', 'ping', 'custom_payload', 'last']);
+  });
+
+  test('a wrong packet is refused at the call, and the relay goes on', async () => {
+    const joined = await running();
+    const { link } = joined;
+    expect(() => link.sendToPlayer('system_chta', {})).toThrow(/name must be .* got "system_chta"/);
+    expect(() => link.sendToServer('chat_command', {})).toThrow('The fields do not fit the packet chat_command');
+    expect(() => link.sendToPlayer('start_configuration', {})).toThrow('ends a state');
+    link.sendToServer('chat_command', { command: 'x'.repeat(300) });
+    expect((await next(joined.atServer, 'chat_command')).command).toHaveLength(300);
+  });
+
+  const fail = () => {
+    throw new Error('Oops');
+  };
+  test.each([
+    ['a hook that throws', { toPlayer: { entity_velocity: fail } }, 'Oops'],
+    ['an async hook', { toPlayer: { entity_velocity: async () => fail() } }, 'must not be async'],
+    [
+      'a hook that returns a number',
+      { toPlayer: { entity_velocity: () => 1 } },
+      'the result of toPlayer.entity_velocity',
+    ],
+    ['a hook that returns wrong fields', { toPlayer: { entity_velocity: () => ({}) } }, 'do not fit'],
+    ['a velocities that throws', { velocities: fail }, 'Oops'],
+  ])('%s closes its relay, which can still say why', async (_, options, message) => {
+    const errors = [];
+    const onClose = (error) => {
+      errors.push(error.message);
+      joined.player.end('Sorry');
+    };
+    const joined = await running({ ...options, onClose });
+    const packets = record(joined.client);
+    const ends = [next(joined.client, 'end'), next(joined.atServer, 'end')];
+    joined.atServer.write('system_chat', chat('before'));
+    joined.atServer.write('entity_velocity', { entityId: 1, velocity: { x: 1, y: 0, z: 0 } });
+    await Promise.all(ends);
+    expect([errors, namesOf(packets)]).toEqual([[expect.stringContaining(message)], ['before', 'kick_disconnect']]);
+  });
+
+  test.each([
+    ['frame-too-long', 'client', [255, 255, 255, 1]],
+    ['empty-frame', 'atServer', [0]],
+    ['invalid-packet', 'client', [3, 0, 6, 99]],
+    ['truncated', 'atServer', [9, 0, 1]],
+  ])('%s from the %s closes that relay and no other', async (code, end, bytes) => {
+    const [joined, other] = [await running({ toServer: { chat_command() {} } }), await running()];
+    const ends = [next(joined.client, 'end'), next(joined.atServer, 'end')];
+    joined[end].socket.end(Buffer.from(bytes));
+    expect((await joined.closed).code).toBe(code);
+    await Promise.all([...ends, roundTrip(other)]);
+  });
+
+  test('without onClose, an error is a warning', async () => {
+    const joined = await running({ onClose: undefined });
+    const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+    joined.atServer.socket.resetAndDestroy();
+    await next(joined.client, 'end');
+    expect(warn.mock.calls).toEqual([[expect.stringContaining('ECONNRESET'), 'KinevoxWarning']]);
+    warn.mockRestore();
+  });
+
+  test("a server that refuses the login closes the relay with the server's reason", async () => {
+    const server = await listen(minecraft, version, { beforeLogin: (client) => client.end('Banned') });
+    const proxy = await listen(minecraft, version);
+    const client = minecraft.createClient({ ...CLIENT_OPTIONS, version, port: proxy.port });
+    const [player] = await once(proxy, 'playerJoin');
+    const ended = next(client, 'end');
+    const upstream = minecraft.createClient({ ...CLIENT_OPTIONS, version, port: server.port });
+    const error = await new Promise((onClose) => relay(player, upstream, { onClose }));
+    expect([error.code, error.message]).toEqual(['login-failed', expect.stringContaining('Banned')]);
+    await ended;
+  });
+
+  test('a player who does not read stops the server, not the memory of the proxy', async () => {
+    const plain = { threshold: -1, keepAlive: false };
+    const joined = await running({}, { serverLeg: plain, playerLeg: plain });
+    const { client, player, upstream, atServer } = joined;
+    client.socket.unpipe().pause();
+    const bytes = frame(encode(atServer, 'custom_payload', { channel: 'a:b', data: Buffer.alloc(2 ** 20) }));
+    for (let i = 0; i < 48; i++) atServer.socket.write(bytes);
+    for (let read = -1; read !== upstream.socket.bytesRead || !upstream.socket.isPaused(); await setTimeout(50))
+      read = upstream.socket.bytesRead;
+    expect(atServer.socket.writableLength).toBeGreaterThan(0);
+    expect(player.socket.writableLength + upstream.socket.readableLength).toBeLessThan(2 ** 19);
+    const total = client.socket.bytesRead - client.socket.readableLength + 48 * bytes.length;
+    client.socket.resume();
+    await vi.waitFor(() => expect(client.socket.bytesRead).toBe(total), 60_000);
+  });
+
+  test('sent packets that cannot leave close the relay at a limit', async () => {
+    const joined = await running();
+    await reconfigure(joined.atServer);
+    // They wait for the login packet, which does not come.
+    for (let i = 0; i < 600; i++)
+      joined.link.sendToPlayer('system_chat', { content: textOf('x'.repeat(60_000)), isActionBar: false });
+    expect((await joined.closed).code).toBe('too-large');
+  });
+});
