@@ -1,60 +1,76 @@
-// A relay between a Minecraft client and an offline-mode server, which scales the knockback that the player takes.
+// A proxy in front of an offline-mode server, which scales the knockback that each player takes. In the game,
+// `/knockback 0.5` sets the scale, and `/knockback` shows it.
 //
-//   node examples/relay/relay.js --scale 0.5 --protocol 1.21.11 --listen 25566 --host 127.0.0.1 --port 25565
-import { connect, createServer } from 'node:net';
+//   npm install kinevox minecraft-protocol
+//   node relay.js --scale 0.5 --version 1.21.11 --listen 25566 --host 127.0.0.1 --port 25565
 import { parseArgs } from 'node:util';
-import { getProtocol, MoveCause, PacketError, PacketRewriter } from 'kinevox/packets';
+import { relay } from 'kinevox/minecraft-protocol';
+import { getProtocol, MoveCause } from 'kinevox/packets';
+import minecraft from 'minecraft-protocol';
+
+const MAX_SCALE = 10;
 
 const { values: flags } = parseArgs({
   options: {
     scale: { type: 'string', default: '0.5' },
-    protocol: { type: 'string', default: '1.21.11' },
+    version: { type: 'string', default: '1.21.11' },
     listen: { type: 'string', default: '25566' },
     host: { type: 'string', default: '127.0.0.1' },
     port: { type: 'string', default: '25565' },
   },
 });
+const { version, host } = flags;
 
-// Looked up now, so that an unknown protocol does not wait for the first player.
-const protocol = getProtocol(flags.protocol);
-const scale = Number(flags.scale);
-if (!Number.isFinite(scale)) throw new RangeError(`--scale must be a number, got ${flags.scale}`);
-
-/** @param {import('node:net').Socket} client */
-function relay(client) {
-  const server = connect(Number(flags.port), flags.host);
-  const rewriter = new PacketRewriter({ protocol, state: 'login' }, ({ count, entityId, cause, vector }) => {
-    for (let row = 0; row < count; row++) {
-      const isKnockback = cause[row] === MoveCause.velocity || cause[row] === MoveCause.explosion;
-      if (!isKnockback || entityId[row] !== rewriter.selfId) continue;
-      for (let axis = 0; axis < 3; axis++) vector[3 * row + axis] *= scale;
-    }
-  });
-
-  client.pipe(server);
-  client.on('drain', () => server.resume()).on('close', () => server.destroy());
-  server.on('end', () => client.end());
-  server.on('data', (bytes) => {
-    try {
-      if (!client.write(rewriter.push(bytes))) server.pause();
-    } catch (error) {
-      if (!(error instanceof PacketError)) throw error;
-      // The client would refuse that frame too. It gets what came before.
-      console.error(error.message);
-      client.end(error.bytes ?? '');
-      server.destroy();
-    }
-  });
-  for (const socket of [client, server]) {
-    socket.setNoDelay().on('error', (error) => {
-      console.error(error.message);
-      client.destroy();
-      server.destroy();
-    });
-  }
+/** @param {string} text */
+function parseScale(text) {
+  const scale = Number(text);
+  return text.trim() !== '' && scale >= 0 && scale <= MAX_SCALE ? scale : undefined;
 }
 
-const listener = createServer(relay).listen(Number(flags.listen), '127.0.0.1', () => {
-  const { port } = /** @type {import('node:net').AddressInfo} */ (listener.address());
-  console.log(`Listening on 127.0.0.1:${port}`);
+// Checked now, so that a mistake does not wait for the first player.
+getProtocol(version);
+const firstScale = parseScale(flags.scale) ?? Number.NaN;
+if (Number.isNaN(firstScale)) throw new RangeError(`--scale must be from 0 to ${MAX_SCALE}, got ${flags.scale}`);
+
+/** @param {import('minecraft-protocol').Client} player */
+function connect(player) {
+  const { username } = player;
+  const server = minecraft.createClient({ host, port: Number(flags.port), version, username, auth: 'offline' });
+  let scale = firstScale;
+
+  /** @param {string} value */
+  const tell = (value) => link.sendToPlayer('system_chat', { content: { type: 'string', value }, isActionBar: false });
+
+  const link = relay(player, server, {
+    velocities({ count, entityId, cause, vector }) {
+      const { selfId } = link;
+      for (let row = 0; row < count; row++) {
+        const isKnockback = cause[row] === MoveCause.velocity || cause[row] === MoveCause.explosion;
+        if (!isKnockback || entityId[row] !== selfId) continue;
+        for (let axis = 0; axis < 3; axis++) vector[3 * row + axis] *= scale;
+      }
+    },
+    toServer: {
+      chat_command({ command }) {
+        const [name, argument] = String(command).split(' ');
+        if (name !== 'knockback') return undefined;
+        const wanted = argument === undefined ? scale : parseScale(argument);
+        scale = wanted ?? scale;
+        tell(wanted === undefined ? `Give a number from 0 to ${MAX_SCALE}` : `Knockback is scaled by ${scale}`);
+        return null;
+      },
+    },
+    onClose(error) {
+      if (error === undefined) return;
+      // A name is a stranger's text, which must not steer the terminal.
+      console.error(`${encodeURIComponent(username)}: ${error.message}`);
+      player.end('The proxy lost the connection to the server');
+    },
+  });
+}
+
+const proxy = minecraft.createServer({ host: '127.0.0.1', port: Number(flags.listen), version, 'online-mode': false });
+proxy.on('playerJoin', connect).on('listening', () => {
+  // The port is read back, since 0 asks for any free one.
+  console.log(`Listening on 127.0.0.1:${Reflect.get(proxy, 'socketServer').address().port}`);
 });
