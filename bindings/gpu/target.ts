@@ -115,10 +115,20 @@ export function readTarget(target: RenderTarget): Attachments {
   return attachments;
 }
 
-/** @internal */
+/** Asking a canvas for its texture blanks it unless a picture follows. Chrome before 131 tells its format no other way. */
+function describeCanvas(target: RenderTarget | PassTarget): PassTarget | undefined {
+  const { color, depth } = ('color' in target ? target : { color: target }) as Partial<TextureTarget>;
+  const context = color as GPUCanvasContext | undefined;
+  const format = context?.getConfiguration?.()?.format;
+  if (context === undefined || format === undefined) return undefined;
+  return { width: context.canvas.width, height: context.canvas.height, format, depthFormat: depth?.format };
+}
+
+/** What a pipeline needs to know of any target. @internal */
 export function readAnyTarget(target: RenderTarget | PassTarget): PassTarget {
   expectObject('target', target);
-  if ('color' in target || 'getCurrentTexture' in target || 'createView' in target) return readTarget(target);
-  expectPassTarget(target);
-  return target;
+  const given = describeCanvas(target) ?? target;
+  if ('color' in given || 'getCurrentTexture' in given || 'createView' in given) return readTarget(given);
+  expectPassTarget(given);
+  return given;
 }

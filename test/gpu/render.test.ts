@@ -94,6 +94,8 @@ gpuTest('after prepare, a first picture compiles nothing', async (device) => {
     { ...TARGET_SIZE, format: texture.format },
     undefined,
   ];
+  const getCurrentTexture = () => expect.unreachable('this would blank the canvas');
+  targets.push({ canvas: TARGET_SIZE, getConfiguration: () => ({ format: texture.format }), getCurrentTexture });
   await Promise.all(targets.map((target) => gpuScene.prepare({ camera }, target)));
   gpuScene.render({ camera, shadows: false }, texture);
   expectSamePicture(await gpuScene.readPicture({ camera, ...SIZE }), scene.render({ camera, ...SIZE }));
