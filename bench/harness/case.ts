@@ -34,6 +34,8 @@ export interface Workload {
   contenders: Contender[];
   /** Allowed difference between outputs, relative to max(1, |value|). Absent: they are identical. */
   tolerance?: number;
+  /** Each run resolves to the milliseconds that count, such as the CPU time of another process. */
+  isSelfTimed?: boolean;
   /** Facts to print beside the figures, such as steps per ray. */
   note?: string;
   dispose?(): void;
@@ -57,6 +59,8 @@ export interface Case {
   unit: string;
   /** The size for the headline figure. */
   size: number;
+  /** The size for `--check`, where the usual one takes too long. */
+  checkSize?: number;
   /** Whether `prepare` takes every size from 1 to a million, for the batch size table. */
   sweep?: boolean;
   /** The batch size from which kinevox is meant to be ahead of tuned JS. */

@@ -84,12 +84,22 @@ async function takeTurn(runner: Runner, turnMs: number): Promise<void> {
   runner.milliseconds.push(...(result.latency.samples ?? []));
 }
 
-export async function measure({ contenders, items, batches }: Workload, effort: Effort): Promise<Timing[]> {
+/** Such a run is long enough to be a sample by itself. */
+async function takeOwnTime(runner: Runner): Promise<void> {
+  runner.repeats = 1;
+  runner.milliseconds.push(Number(await runner.contender.run(0)));
+}
+
+export async function measure(
+  { contenders, items, batches, isSelfTimed }: Workload,
+  effort: Effort,
+): Promise<Timing[]> {
+  const take = isSelfTimed ? takeOwnTime : takeTurn;
   const runners: Runner[] = [];
   for (const contender of contenders) runners.push(await createRunner(contender, batches));
   for (const runner of runners) await warmUp(runner, effort.warmupMs);
   for (let round = 0; round < effort.rounds; round++) {
-    for (const [turn] of runners.entries()) await takeTurn(runners[(turn + round) % runners.length], effort.turnMs);
+    for (const [turn] of runners.entries()) await take(runners[(turn + round) % runners.length], effort.turnMs);
   }
   return runners.map(({ contender, repeats, milliseconds }) => {
     const median = quantile(milliseconds, 0.5);

@@ -27,7 +27,7 @@ export const checkingHost: Host = {
   run({ name, ...options }) {
     const whole = caseNamed(name);
     return runCase(
-      { ...whole, size: whole.size >= LARGE_SIZE ? whole.size / 4 : whole.size },
+      { ...whole, size: whole.checkSize ?? (whole.size >= LARGE_SIZE ? whole.size / 4 : whole.size) },
       nodeEnvironment,
       options,
     );

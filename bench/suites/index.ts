@@ -5,6 +5,7 @@ import { cases as beatmapLoad } from './beatmap-load.js';
 import { cases as lpvec3 } from './lpvec3.js';
 import { cases as packets } from './packets.js';
 import { cases as points } from './points.js';
+import { cases as processes } from './processes.js';
 import { cases as voxelBuild } from './voxel-build.js';
 import { cases as collision } from './voxel-collision.js';
 import { cases as voxelLoading } from './voxel-loading.js';
@@ -14,6 +15,7 @@ import { cases as voxelUpdates } from './voxel-updates.js';
 export const cases: Case[] = [
   ...lpvec3,
   ...packets,
+  ...processes,
   ...points,
   ...animation,
   ...beatmap,
