@@ -21,6 +21,7 @@ export interface TrackSource extends Keyframes {
   kind: (typeof KINDS)[number];
 }
 
+/** The options of `compileTracks`. */
 export interface TrackOptions {
   /** Where the curves live. They then work in place on this arena's arrays, and throw once it is reset. */
   arena?: Arena;

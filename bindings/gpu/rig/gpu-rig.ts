@@ -11,6 +11,7 @@ import { createCrowdBuffer, Inputs } from './inputs.js';
 import { Poser } from './poser.js';
 import { type CrowdPlan, planCrowd, uploadCrowd } from './upload.js';
 
+/** The options of `GpuRig.pose`. */
 export interface GpuPoseOptions {
   /** A `STORAGE` buffer that takes the matrices from its start on, in place of the `GpuRig`'s own. */
   out?: GPUBuffer;

@@ -23,6 +23,7 @@ export interface TransformPoint {
   time: number;
 }
 
+/** How finely animations are sampled when they are baked, and how the keys are thinned afterwards. */
 export interface AnimationSettings {
   /** How many samples lie from time 0 to 1, both included. Default 32. */
   bakeSampleFrequency?: number;

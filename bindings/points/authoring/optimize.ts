@@ -8,6 +8,7 @@ import { keysOf } from './key-lists.js';
 
 export const DEFAULT_TOLERANCE = 0.001;
 
+/** How far optimized points may stray from the original. */
 export interface OptimizeSettings {
   /** How far the value may move at any time: a distance, or degrees for a rotation. Default 0.001. */
   tolerance?: number;

@@ -6,6 +6,7 @@ import { type PointContext, readProperty } from '../values-at-time.js';
 import { drawChart } from './chart.js';
 import { type Trace, traceCurve } from './trace.js';
 
+/** The options of a plot. */
 export interface ChartOptions {
   /** By default the property. */
   title?: string;
