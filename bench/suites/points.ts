@@ -83,8 +83,8 @@ function workload(curves: CurveSource[], { size, tolerance, rivals = [], isPlayb
     tolerance,
     note: `${curves.length} curves`,
     contenders: [
-      contender({ role: 'kinevox', sample: ours(inArena) }, arena),
-      contender({ role: 'ordinary', sample: ours(ordinary) }),
+      contender({ role: 'kinevox', sample: ours(ordinary) }),
+      contender({ role: 'optIn', sample: ours(inArena) }, arena),
       contender({ role: 'js', sample: (ids, times, out) => js.sample(ids, times, out) }),
       ...rivals.map((rival) => contender(rival)),
       contender({ role: 'copy', sample: (_ids, _times, out) => out.set(samples) }),
@@ -177,7 +177,6 @@ export const cases: Case[] = [
     unit: 'sample',
     size: SIZE,
     sweep: true,
-    breakEven: 16,
     targets: { js: 4 },
     prepare(size) {
       const curves = realMix();
