@@ -1,4 +1,5 @@
 // Looping clips, made by taking keys from formulas. Angles are radians; a positive x swings a hanging limb backwards.
+import type { Clip } from 'kinevox/animation';
 import { quat } from 'wgpu-matrix';
 import { HIPS_HEIGHT, JOINT_NAMES, type JointName, type Point, SHIN, SIDES, THIGH } from './skeleton.js';
 
@@ -85,13 +86,19 @@ function starJump(turn: number): Pose {
   return { angles, hop: 0.16 * abs(sin(turn)) };
 }
 
-/** The same legs under raised arms, so that a blend of the two keeps its step. */
-function cheering(pose: Pose, turn: number): Pose {
+/** Only its upper body is ever used, so the legs of any activity keep their step. */
+function cheer(turn: number): Pose {
   const arms = limbs((x) => ({
     Shoulder: [-0.3, 0, 2.55 * x + 0.2 * sin(turn)],
     Elbow: [0, 0, 0.25 * x + 0.3 * sin(turn)],
   }));
-  return { ...pose, angles: { ...pose.angles, ...arms, head: [-0.35, 0, 0] } };
+  return { angles: { ...arms, head: [-0.35, 0, 0] } };
+}
+
+/** Differences, which add to whatever else the spine does. */
+function sway(turn: number): Pose {
+  const lean: Point = [0, 0, 0.14 * sin(turn)];
+  return { angles: { spine: lean, chest: lean, neck: [0, 0, -0.14 * sin(turn)] } };
 }
 
 /** Lowers the hips until the straighter leg reaches the ground. */
@@ -104,7 +111,7 @@ function hipsOf({ angles, hop = 0, sway = 0 }: Pose): Point {
   return [sway, HIPS_HEIGHT - THIGH - SHIN + max(...reaches) + hop, 0];
 }
 
-function clipOf(seconds: number, poseAt: (turn: number) => Pose) {
+function clipOf(seconds: number, poseAt: (turn: number) => Pose, additive = false): Clip {
   const times = Float32Array.from({ length: KEYS }, (_, key) => (seconds * key) / (KEYS - 1));
   const poses = Array.from(times, (time) => poseAt((2 * PI * time) / seconds));
   const channel = (node: number, path: 'translation' | 'rotation', valueIn: (pose: Pose) => Iterable<number>) => ({
@@ -116,7 +123,7 @@ function clipOf(seconds: number, poseAt: (turn: number) => Pose) {
   const rotations = JOINT_NAMES.map((name, node) =>
     channel(node, 'rotation', ({ angles }) => quat.fromEuler(...(angles[name] ?? [0, 0, 0]), 'xyz')),
   );
-  return { channels: [channel(0, 'translation', hipsOf), ...rotations] };
+  return { additive, channels: additive ? rotations : [channel(0, 'translation', hipsOf), ...rotations] };
 }
 
 export const ACTIVITIES: Activity[] = [
@@ -126,10 +133,11 @@ export const ACTIVITIES: Activity[] = [
   { seconds: 0.95, speed: 0, pose: starJump },
 ];
 export const [WALK, RUN, DANCE, STAR_JUMP] = ACTIVITIES.keys();
+export const [CHEER, SWAY] = [ACTIVITIES.length, ACTIVITIES.length + 1];
 
-/** Clip `2 * activity` is the activity, and the next one is the same with cheering. */
-export const makeClips = () =>
-  ACTIVITIES.flatMap(({ seconds, pose }) => [
-    clipOf(seconds, pose),
-    clipOf(seconds, (turn) => cheering(pose(turn), turn)),
-  ]);
+/** An activity's number is that of its clip. */
+export const makeClips = () => [
+  ...ACTIVITIES.map(({ seconds, pose }) => clipOf(seconds, pose)),
+  clipOf(0.9, cheer),
+  clipOf(2.2, sway, true),
+];

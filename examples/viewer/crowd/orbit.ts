@@ -39,14 +39,18 @@ export class Orbit {
 
   /** The fields of `View` in crowd.wgsl, but for the time. Depth is reversed: 1 is near. */
   view(aspect: number): number[] {
-    const { yaw, pitch, distance } = this.state;
-    const away = [Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch)];
-    const eye = vec3.addScaled(TARGET, away, distance);
+    const { eye } = this;
     const toClip = mat4.multiply(
       mat4.perspectiveReverseZ(FIELD_OF_VIEW, aspect, NEAR),
       mat4.lookAt(eye, TARGET, [0, 1, 0]),
     );
     return [...toClip, ...mat4.inverse(toClip), ...eye];
+  }
+
+  get eye(): Float32Array {
+    const { yaw, pitch, distance } = this.state;
+    const away = [Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch)];
+    return vec3.addScaled(TARGET, away, distance);
   }
 
   #move(dx: number, dy: number, zoom: number): void {

@@ -88,15 +88,12 @@ class PassTimer {
 }
 
 /** Without timestamp queries, only the main thread's share can be timed. */
-export function gpuPoser(device: GPUDevice, { rig, crowd }: Festival): Poser {
+export function gpuPoser(device: GPUDevice, { rig, crowd, crowdBytes }: Festival): Poser {
   const gpuRig = new GpuRig(device, rig);
   const timer = device.features.has('timestamp-query') ? new PassTimer(device) : undefined;
   const times = new RecentTimes();
   return {
-    sentBytes: [crowd.clips, crowd.times, ...Object.values(crowd.blend)].reduce(
-      (sum, array) => sum + array.byteLength,
-      0,
-    ),
+    sentBytes: crowdBytes,
     get time() {
       return times.format(timer ? 'ms' : 'ms (CPU)');
     },

@@ -2,7 +2,7 @@ import type { GpuView } from '../shell/device.js';
 import { element, formatCount, prefersStillness, setText } from '../shell/dom.js';
 import { letterOf, watchKeys } from '../shell/keys.js';
 import { Screen } from '../shell/screen.js';
-import { Festival } from './festival.js';
+import { type Extras, Festival } from './festival.js';
 import { Orbit } from './orbit.js';
 import { gpuPoser, type Poser, wasmPoser } from './posers.js';
 import { CrowdRenderer } from './renderer.js';
@@ -14,6 +14,8 @@ const [USUAL_COUNT, SOFTWARE_COUNT] = [3000, 100];
 const POSERS = { wasm: wasmPoser, gpu: gpuPoser };
 type Place = keyof typeof POSERS;
 
+const isChecked = (extra: keyof Extras) => element<HTMLInputElement>(`crowd-${extra}`).checked;
+
 export class CrowdView implements GpuView {
   readonly #canvas = element<HTMLCanvasElement>('crowd-canvas');
   readonly #count = element<HTMLSelectElement>('crowd-count');
@@ -21,6 +23,9 @@ export class CrowdView implements GpuView {
   readonly #orbit = new Orbit(this.#canvas);
   #gpu?: { screen: Screen; renderer: CrowdRenderer };
   #festival?: Festival;
+  /** The settings that the festival was made with. */
+  #cast = '';
+  #lastPlace?: Place;
   /** Made on first use, for one festival on one device. */
   #posers: Partial<Record<Place, Poser>> = {};
   #isPlaying = false;
@@ -53,8 +58,13 @@ export class CrowdView implements GpuView {
     const { screen, renderer } = this.#gpu;
     const { device } = screen;
     const count = Number(this.#count.value);
-    const festival = this.#festival?.count === count ? this.#festival : this.#show(new Festival(count));
+    const extras = { cheer: isChecked('cheer'), sway: isChecked('sway'), look: isChecked('look') };
+    const cast = JSON.stringify([count, extras]);
+    const festival = this.#festival && cast === this.#cast ? this.#festival : this.#show(new Festival(count, extras));
     const place = this.#place.value as Place;
+    // The average of other work would take many frames to fade, and while paused there is only one.
+    if (cast !== this.#cast || place !== this.#lastPlace) screen.frameMs = 0;
+    [this.#cast, this.#lastPlace] = [cast, place];
     this.#posers[place] ??= POSERS[place](device, festival);
     const poser = this.#posers[place];
     if (this.#isPlaying) this.#seconds += seconds;
@@ -63,7 +73,7 @@ export class CrowdView implements GpuView {
     const hasChanged = settings !== this.#drawn;
     this.#drawn = settings;
     await screen.frame(hasChanged, (texture) => {
-      festival.seek(this.#seconds);
+      festival.seek(this.#seconds, this.#orbit.eye);
       const encoder = device.createCommandEncoder();
       const view = [...this.#orbit.view(texture.width / texture.height), this.#seconds];
       renderer.draw(encoder, texture, view, poser.pose(encoder), count);
