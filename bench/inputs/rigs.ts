@@ -5,14 +5,12 @@ import { seededRandom } from '../harness/random.js';
 
 export type SkinnedRig = RigOptions & Required<Pick<RigOptions, 'joints' | 'inverseBindMatrices'>>;
 
-export type BlendedCrowd = Crowd & { blend?: Layer };
-
 /** Two still nodes, then the hips, a spine with a head and two arms, and two legs. */
 const PARENTS = [-1, 0, 1, 2, 3, 4, 5, 4, 7, 8, 4, 10, 11, 2, 13, 14, 15, 2, 17, 18, 19];
 const FIRST_JOINT = 2;
 const KEYS = 49;
 const KEYS_PER_SECOND = 24;
-const FRAMES_PER_SECOND = 60;
+export const FRAMES_PER_SECOND = 60;
 
 /** Of Cesium Man's shape: 19 joints, each with all three channels, and 49 keys that they share. */
 function generatedRig(): SkinnedRig {
@@ -68,8 +66,10 @@ export const ORDINARY_ARRAYS: Arrays = {
   f32: (length) => new Float32Array(length),
 };
 
+export const layersOf = ({ blend = [] }: Crowd): Layer[] => [blend].flat();
+
 /** Frames that follow each other, as a game's do. Each character has a clip, a start and a pace of its own. */
-export function crowdFrames(count: number, frames: number, isBlended: boolean, arrays: Arrays): BlendedCrowd[] {
+export function crowdFrames(count: number, frames: number, isBlended: boolean, arrays: Arrays): Crowd[] {
   return Array.from({ length: frames }, (_, frame) => {
     const random = seededRandom(count);
     const time = () => 60 * random() + ((0.8 + 0.4 * random()) * frame) / FRAMES_PER_SECOND;

@@ -5,7 +5,8 @@ import { createJsPoser } from '../baselines/rigs/poser.js';
 import { createThreePoser } from '../baselines/rigs/three.js';
 import { batchesFor, type Case, type Contender, type Environment, type Workload } from '../harness/case.js';
 import { timePass } from '../harness/timestamps.js';
-import { crowdFrames, ORDINARY_ARRAYS, walker } from '../inputs/rigs.js';
+import { HUMANOID_JOINTS, humanoid, humanoidFrames } from '../inputs/humanoid.js';
+import { type Arrays, crowdFrames, ORDINARY_ARRAYS, type SkinnedRig, walker } from '../inputs/rigs.js';
 
 const JOINTS = 19;
 const CHARACTER_FLOATS = 16 * JOINTS;
@@ -17,37 +18,59 @@ const SPARE_BYTES = 8 * 2 ** 20;
 const CHECKED_CHARACTERS = 1000;
 const GPU_CHECKED_CHARACTERS = 32;
 
+/** A rig, and the way to make frames of a crowd of it. */
+interface Cast {
+  name: string;
+  options: SkinnedRig;
+  framesOf(count: number, frames: number, arrays: Arrays): Crowd[];
+}
+
+async function walkers(environment: Environment, isBlended: boolean): Promise<Cast> {
+  return {
+    ...(await walker(environment)),
+    framesOf: (count, frames, arrays) => crowdFrames(count, frames, isBlended, arrays),
+  };
+}
+
+async function humanoids(environment: Environment, isLayered: boolean): Promise<Cast> {
+  const { name, options, spine } = await humanoid(environment);
+  const upperBody = isLayered ? new Rig(options).subtreeMask(spine) : undefined;
+  return { name, options, framesOf: (count, frames, arrays) => humanoidFrames(count, frames, arrays, upperBody) };
+}
+
 function takeChecked(out: Float32Array, count: number): Float32Array {
-  const checked = new Float32Array(Math.min(count, CHECKED_CHARACTERS) * CHARACTER_FLOATS);
+  const floats = out.length / count;
+  const checked = new Float32Array(Math.min(count, CHECKED_CHARACTERS) * floats);
   const stride = Math.floor(out.length / checked.length);
-  for (let at = 0; at < checked.length; at += CHARACTER_FLOATS) {
-    checked.set(out.subarray(at * stride, at * stride + CHARACTER_FLOATS), at);
-  }
+  for (let at = 0; at < checked.length; at += floats) checked.set(out.subarray(at * stride, at * stride + floats), at);
   // Contenders share `out`, and the next must not pass with this one's result.
   out.fill(0);
   return checked;
 }
 
-async function crowdWorkload(items: number, isBlended: boolean, environment: Environment): Promise<Workload> {
-  const count = items / JOINTS;
+async function crowdWorkload(
+  items: number,
+  { name, options, framesOf }: Cast,
+  environment: Environment,
+): Promise<Workload> {
+  const count = items / options.joints.length;
   const batches = batchesFor(items);
-  const { name, options } = await walker(environment);
-  const arena = new Arena(SPARE_BYTES + 4 * count * CHARACTER_FLOATS);
-  const arenaFrames = crowdFrames(count, batches, isBlended, arena);
-  const frames = crowdFrames(count, batches, isBlended, ORDINARY_ARRAYS);
-  const arenaOut = arena.f32(count * CHARACTER_FLOATS);
-  const out = new Float32Array(count * CHARACTER_FLOATS);
+  const arena = new Arena(SPARE_BYTES + 64 * items);
+  const arenaFrames = framesOf(count, batches, arena);
+  const frames = framesOf(count, batches, ORDINARY_ARRAYS);
+  const arenaOut = arena.f32(16 * items);
+  const out = new Float32Array(16 * items);
   const arenaRig = new Rig({ ...options, arena });
   const rig = new Rig(options);
   const poseInJs = createJsPoser(options, out);
   const output = () => takeChecked(out, count);
   const contenders: Contender[] = [
+    { role: 'kinevox', run: (batch) => rig.pose(frames[batch], out), output },
     {
-      role: 'kinevox',
+      role: 'optIn',
       run: (batch) => arenaRig.pose(arenaFrames[batch], arenaOut),
       output: () => takeChecked(arenaOut, count),
     },
-    { role: 'ordinary', run: (batch) => rig.pose(frames[batch], out), output },
     { role: 'js', run: (batch) => poseInJs(frames[batch]), output },
     { role: 'copy', run: () => out.set(arenaOut) },
   ];
@@ -66,11 +89,10 @@ async function gpuWorkload(items: number, environment: Environment): Promise<Wor
   const count = items / JOINTS;
   const batches = batchesFor(items);
   const { name, options } = await walker(environment);
-  const arena = new Arena(SPARE_BYTES + 4 * count * CHARACTER_FLOATS);
-  const frames = crowdFrames(count, batches, false, arena);
-  const rig = new Rig({ ...options, arena });
+  const frames = crowdFrames(count, batches, false, ORDINARY_ARRAYS);
+  const rig = new Rig(options);
   const gpuRig = new GpuRig(device, rig);
-  const out = arena.f32(count * CHARACTER_FLOATS);
+  const out = new Float32Array(count * CHARACTER_FLOATS);
   const gpuFrames = createGpuFrames(device, rig, gpuRig, out, 4 * GPU_CHECKED_CHARACTERS * CHARACTER_FLOATS);
   const frameBy = (pose: (crowd: Crowd) => Promise<ArrayBuffer>) => {
     let checked = new ArrayBuffer(0);
@@ -108,7 +130,7 @@ export const cases: Case[] = [
     unit: 'joint',
     size: 1000 * JOINTS,
     targets: TARGETS,
-    prepare: (size, environment) => crowdWorkload(size, false, environment),
+    prepare: async (size, environment) => crowdWorkload(size, await walkers(environment, false), environment),
   },
   {
     name: 'animation/crowd-blend',
@@ -116,7 +138,23 @@ export const cases: Case[] = [
     unit: 'joint',
     size: 1000 * JOINTS,
     targets: TARGETS,
-    prepare: (size, environment) => crowdWorkload(size, true, environment),
+    prepare: async (size, environment) => crowdWorkload(size, await walkers(environment, true), environment),
+  },
+  {
+    name: 'animation/humanoid',
+    description: 'Skinning matrices for 1,000 humanoids of 53 joints, each playing one of eight clips.',
+    unit: 'joint',
+    size: 1000 * HUMANOID_JOINTS,
+    targets: TARGETS,
+    prepare: async (size, environment) => crowdWorkload(size, await humanoids(environment, false), environment),
+  },
+  {
+    name: 'animation/humanoid-layers',
+    description: 'The same humanoids, each with three blended clips, a fourth on its upper body, and an additive one.',
+    unit: 'joint',
+    size: 1000 * HUMANOID_JOINTS,
+    targets: { js: TARGETS.js, peer: 60 },
+    prepare: async (size, environment) => crowdWorkload(size, await humanoids(environment, true), environment),
   },
   {
     name: 'animation/crowd-large',
@@ -124,7 +162,7 @@ export const cases: Case[] = [
     unit: 'joint',
     size: 100_000 * JOINTS,
     targets: { js: TARGETS.js },
-    prepare: (size, environment) => crowdWorkload(size, false, environment),
+    prepare: async (size, environment) => crowdWorkload(size, await walkers(environment, false), environment),
   },
   {
     name: 'animation/crowd-wgsl',

@@ -1,27 +1,35 @@
 // Poses a crowd in plain JavaScript, with the tricks of the kernel: one search a character, precomputed arcs,
-// polynomials for sin and acos, affine products, and still nodes multiplied out. A joint's numbers stay in variables
-// from the keys to the result. Times always loop.
-import type { Crowd } from 'kinevox/animation';
-import type { BlendedCrowd, SkinnedRig } from '../../inputs/rigs.js';
+// polynomials for sin and acos, affine products, still nodes multiplied out, and no work for what a mask leaves out or
+// no clip changes. A joint's numbers stay in variables from the keys to the result. Times always loop, and a first
+// clip is never additive.
+import type { Crowd, Layer } from 'kinevox/animation';
+import { layersOf, type SkinnedRig } from '../../inputs/rigs.js';
 import { AFFINE_NUMBERS, PIECE_NUMBERS, tablesFor } from './tables.js';
 
 /** Tells V8 that an index is small, so that it adds to it without checking for overflow. */
 const INDEX_MASK = 0x3fffffff;
+
+const MAX_CLIPS = 8;
 
 const cosOfRoot = (x: number) => 1 + x * (-0.49999982 + x * (0.0416614106 - x * 0.0013661167));
 const sincOfRoot = (x: number) => 1 + x * (-0.166665416 + x * (0.00832419668 - x * 0.000188466731));
 const squaredAngle = (x: number) =>
   x * (2.00002544 + x * (0.332071593 + x * (0.0985473123 + x * (0.00404461716 + x * 0.0326684195))));
 
-export function createJsPoser(rig: SkinnedRig, out: Float32Array): (crowd: BlendedCrowd) => void {
-  const { keyTimes, firstKeys, pieces, binds, worlds, parents } = tablesFor(rig);
+export function createJsPoser(rig: SkinnedRig, out: Float32Array): (crowd: Crowd) => void {
+  const { keyTimes, firstKeys, pieces, binds, blendsVectors, isAdditive, worlds, parents } = tablesFor(rig);
   const jointCount = parents.length;
   const rowNumbers = jointCount * PIECE_NUMBERS;
-  /** The fractions of both clips, and the weight. As arguments they would be boxed. */
-  const shares = new Float64Array(3);
+  // For each clip of one character. As arguments, the floats would be boxed.
+  const rows = new Int32Array(MAX_CLIPS);
+  const adds = new Uint8Array(MAX_CLIPS);
+  const shares = new Float64Array(MAX_CLIPS);
+  const weights = new Float64Array(MAX_CLIPS);
+  /** By joint, and then by clip. */
+  const masks = new Float64Array(jointCount * MAX_CLIPS);
 
   /** Returns where the row of character `i` starts, and leaves its fraction in `shares[which]`. */
-  function findRow({ clips, times }: Crowd, i: number, which: number): number {
+  function findRow({ clips, times }: Crowd | Layer, i: number, which: number): number {
     let key = firstKeys[clips[i]];
     const last = firstKeys[clips[i] + 1] - 1;
     const time = times[i] - Math.floor(times[i] / keyTimes[last]) * keyTimes[last];
@@ -31,8 +39,7 @@ export function createJsPoser(rig: SkinnedRig, out: Float32Array): (crowd: Blend
     return key * rowNumbers;
   }
 
-  /** Without a blend, `otherRow` is -1. */
-  function poseCharacter(row: number, otherRow: number, start: number): void {
+  function poseCharacter(row: number, clipCount: number, start: number): void {
     const s = shares[0];
     const u = s - 0.5;
     for (let joint = 0; joint < jointCount; joint++) {
@@ -51,27 +58,40 @@ export function createJsPoser(rig: SkinnedRig, out: Float32Array): (crowd: Blend
       let z = cos * pieces[p + 14] + sin * pieces[p + 18];
       let w = cos * pieces[p + 15] + sin * pieces[p + 19];
 
-      if (otherRow >= 0) {
-        const q = (otherRow + joint * PIECE_NUMBERS) & INDEX_MASK;
-        const t = shares[1];
-        const weight = shares[2];
-        tx += weight * (pieces[q] + t * pieces[q + 3] - tx);
-        ty += weight * (pieces[q + 1] + t * pieces[q + 4] - ty);
-        tz += weight * (pieces[q + 2] + t * pieces[q + 5] - tz);
-        sx += weight * (pieces[q + 6] + t * pieces[q + 9] - sx);
-        sy += weight * (pieces[q + 7] + t * pieces[q + 10] - sy);
-        sz += weight * (pieces[q + 8] + t * pieces[q + 11] - sz);
+      for (let clip = 1; clip < clipCount; clip++) {
+        const weight = weights[clip] * masks[joint * MAX_CLIPS + clip];
+        if (weight === 0) continue;
+        const q = (rows[clip] + joint * PIECE_NUMBERS) & INDEX_MASK;
+        const t = shares[clip];
+        const rest = 1 - weight;
+        if (blendsVectors[joint] !== 0) {
+          const kept = adds[clip] !== 0 ? 1 : rest;
+          tx = kept * tx + weight * (pieces[q] + t * pieces[q + 3]);
+          ty = kept * ty + weight * (pieces[q + 1] + t * pieces[q + 4]);
+          tz = kept * tz + weight * (pieces[q + 2] + t * pieces[q + 5]);
+          sx = kept * sx + weight * (pieces[q + 6] + t * pieces[q + 9]);
+          sy = kept * sy + weight * (pieces[q + 7] + t * pieces[q + 10]);
+          sz = kept * sz + weight * (pieces[q + 8] + t * pieces[q + 11]);
+        }
         const otherSquare = (t - 0.5) * (t - 0.5) * pieces[q + 20];
         const otherCos = cosOfRoot(otherSquare);
         const otherSin = (t - 0.5) * sincOfRoot(otherSquare);
-        const ox = otherCos * pieces[q + 12] + otherSin * pieces[q + 16];
-        const oy = otherCos * pieces[q + 13] + otherSin * pieces[q + 17];
-        const oz = otherCos * pieces[q + 14] + otherSin * pieces[q + 18];
-        const ow = otherCos * pieces[q + 15] + otherSin * pieces[q + 19];
+        let ox = otherCos * pieces[q + 12] + otherSin * pieces[q + 16];
+        let oy = otherCos * pieces[q + 13] + otherSin * pieces[q + 17];
+        let oz = otherCos * pieces[q + 14] + otherSin * pieces[q + 18];
+        let ow = otherCos * pieces[q + 15] + otherSin * pieces[q + 19];
+        if (adds[clip] !== 0) {
+          const px = w * ox + x * ow + y * oz - z * oy;
+          const py = w * oy + y * ow + z * ox - x * oz;
+          const pz = w * oz + z * ow + x * oy - y * ox;
+          ow = w * ow - x * ox - y * oy - z * oz;
+          ox = px;
+          oy = py;
+          oz = pz;
+        }
         const cosine = x * ox + y * oy + z * oz + w * ow;
         const between = squaredAngle(1 - Math.abs(cosine));
         const scale = 1 / sincOfRoot(between);
-        const rest = 1 - weight;
         const own = scale * rest * sincOfRoot(between * rest * rest);
         const other = (cosine < 0 ? -scale : scale) * weight * sincOfRoot(between * weight * weight);
         x = own * x + other * ox;
@@ -164,10 +184,19 @@ export function createJsPoser(rig: SkinnedRig, out: Float32Array): (crowd: Blend
   }
 
   return (crowd) => {
-    const { blend } = crowd;
+    const layers = layersOf(crowd);
+    for (const [layer, { mask }] of layers.entries()) {
+      for (let joint = 0; joint < jointCount; joint++)
+        masks[joint * MAX_CLIPS + layer + 1] = mask?.[rig.joints[joint]] ?? 1;
+    }
     for (let i = 0; i < crowd.clips.length; i++) {
-      if (blend !== undefined) shares[2] = blend.weights[i];
-      poseCharacter(findRow(crowd, i, 0), blend === undefined ? -1 : findRow(blend, i, 1), 16 * jointCount * i);
+      for (let clip = 1; clip <= layers.length; clip++) {
+        const layer = layers[clip - 1];
+        rows[clip] = findRow(layer, i, clip);
+        adds[clip] = isAdditive[layer.clips[i]];
+        weights[clip] = layer.weights[i];
+      }
+      poseCharacter(findRow(crowd, i, 0), layers.length + 1, 16 * jointCount * i);
     }
   };
 }

@@ -1,7 +1,8 @@
 // three.js at its best: no meshes and no scene, still nodes frozen, repeated keys dropped, and every skeleton writing
-// straight into one array.
+// straight into one array. It has no masks, so a masked clip loses the tracks of the other nodes, as its users do it.
+import type { Clip, Crowd } from 'kinevox/animation';
 import type * as THREE from 'three';
-import type { BlendedCrowd, SkinnedRig } from '../../inputs/rigs.js';
+import { layersOf, type SkinnedRig } from '../../inputs/rigs.js';
 
 const PROPERTIES = {
   translation: 'position',
@@ -11,13 +12,18 @@ const PROPERTIES = {
 };
 
 export function createThreePoser(three: typeof THREE, rig: SkinnedRig, count: number, out: Float32Array) {
-  const clips = rig.clips.map(({ channels }) => {
-    const tracks = channels.map(({ node, path, times, values }) => {
+  function convert({ channels, additive }: Clip, mask: Float32Array | undefined): THREE.AnimationClip {
+    const tracks = channels.map(({ node, path, times, values, interpolation }) => {
       const Track = path === 'rotation' ? three.QuaternionKeyframeTrack : three.VectorKeyframeTrack;
-      return new Track(`node${node}.${PROPERTIES[path]}`, times.slice(), values.slice());
+      const kind = interpolation === 'STEP' ? three.InterpolateDiscrete : three.InterpolateLinear;
+      return new Track(`node${node}.${PROPERTIES[path]}`, times.slice(), values.slice(), kind);
     });
-    return new three.AnimationClip(undefined, -1, tracks).optimize();
-  });
+    const blendMode = additive ? three.AdditiveAnimationBlendMode : three.NormalAnimationBlendMode;
+    const clip = new three.AnimationClip(undefined, -1, tracks, blendMode);
+    clip.tracks = tracks.filter((_, i) => mask?.[channels[i].node] !== 0);
+    return clip.optimize();
+  }
+  const clips: THREE.AnimationClip[] = [];
   const animated = new Set(rig.clips.flatMap(({ channels }) => channels.map(({ node }) => node)));
   const inverses = Array.from(rig.joints, (_, i) => new three.Matrix4().fromArray(rig.inverseBindMatrices, 16 * i));
   const floats = 16 * rig.joints.length;
@@ -45,18 +51,33 @@ export function createThreePoser(three: typeof THREE, rig: SkinnedRig, count: nu
     return { root, skeleton, mixer: new three.AnimationMixer(root), actions };
   });
 
-  /** A character must keep its clips from frame to frame. Times loop. */
-  function play({ mixer, actions }: (typeof characters)[number], clip: number, time: number, weight: number): void {
+  /** A character must keep its clips from frame to frame, and a clip its mask. Times loop. */
+  function play(
+    { mixer, actions }: (typeof characters)[number],
+    clip: number,
+    time: number,
+    weight: number,
+    mask?: Float32Array,
+  ): void {
+    clips[clip] ??= convert(rig.clips[clip], mask);
     actions[clip] ??= mixer.clipAction(clips[clip]).play();
     actions[clip].time = time % clips[clip].duration;
     actions[clip].weight = weight;
   }
 
-  return ({ clips: playing, times, blend }: BlendedCrowd): void => {
+  return (crowd: Crowd): void => {
+    const layers = layersOf(crowd);
     for (let i = 0; i < count; i++) {
       const character = characters[i];
-      play(character, playing[i], times[i], blend === undefined ? 1 : 1 - blend.weights[i]);
-      if (blend !== undefined) play(character, blend.clips[i], blend.times[i], blend.weights[i]);
+      play(character, crowd.clips[i], crowd.times[i], 1);
+      // The mixer blends each action in by its share of the weights so far. A masked layer comes after the plain ones.
+      let total = 1;
+      for (const { clips: playing, times, weights, mask } of layers) {
+        const isAdditive = rig.clips[playing[i]].additive;
+        const weight = isAdditive ? weights[i] : (total * weights[i]) / (1 - weights[i]);
+        if (!isAdditive) total += weight;
+        play(character, playing[i], times[i], weight, mask);
+      }
       character.mixer.update(0);
       character.root.updateMatrixWorld();
       character.skeleton.update();
