@@ -1,4 +1,5 @@
 // Draws curves as an SVG. Text and axes use currentColor, so a page can restyle an inline chart.
+import { escapeXml } from '../../core/xml.js';
 
 /** No values where the curve is unset. */
 export interface ChartPoint {
@@ -26,10 +27,6 @@ const MARGIN = { left: 64, right: 20, top: 40, bottom: 44 };
 const LEGEND_STEP = 62;
 /** More dots would hide the curve. */
 const MAX_KEY_DOTS = 400;
-
-function escapeXml(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, '\ufffd').replace(/[<>&"']/g, (c) => `&#${c.charCodeAt(0)};`);
-}
 
 /** Round numbers from `min` to `max`, about `count` of them. */
 function ticks(min: number, max: number, count: number): number[] {
