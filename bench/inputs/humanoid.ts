@@ -1,6 +1,5 @@
 // A game character of 53 joints, and crowds of it that blend, aim and flinch at once.
-import type { Clip, Crowd, Layer, RigChannel } from 'kinevox/animation';
-import { rigFromGltf } from '../../examples/rigs/from-gltf-transform.js';
+import { type Clip, type Crowd, type Layer, type RigChannel, rigFromGltf } from 'kinevox/animation';
 import { mat4, quatd } from 'wgpu-matrix';
 import type { Environment } from '../harness/case.js';
 import { seededRandom } from '../harness/random.js';

@@ -1,5 +1,4 @@
-import type { Crowd, Layer, RigChannel, RigOptions } from 'kinevox/animation';
-import { rigFromGltf } from '../../examples/rigs/from-gltf-transform.js';
+import { type Crowd, type Layer, type RigChannel, type RigOptions, rigFromGltf } from 'kinevox/animation';
 import type { Environment } from '../harness/case.js';
 import { seededRandom } from '../harness/random.js';
 
