@@ -16,7 +16,7 @@ import type { PoolOptions, Triple } from '../types.js';
 import { readChunkBlock, writeChunkBlock } from './chunk-codec.js';
 import { type Block, readContainer, restoring, writeContainer } from './container.js';
 import { type Description, type Placed, readDescription, type SavedGrid, writeDescription } from './description.js';
-import { hasBlock, restoreStep, writeSteps } from './steps.js';
+import { hasBlock, restoreStep, STEP_BYTES, writeSteps } from './steps.js';
 
 /** What saving and loading need of a scene. */
 interface Scene {
@@ -163,7 +163,9 @@ export function loadScene(scene: Scene, bytes: Uint8Array, options: LoadOptions)
     );
     if (listed !== count - 1) throw new Error(mustBe('the count of chunks', `${listed}`, count - 1));
     expectRoomForPools(grids);
-    for (const saved of grids) allowance.spend(SLOT_BYTES * poolSize(saved).slots, first.offset);
+    for (const saved of grids) {
+      allowance.spend(SLOT_BYTES * poolSize(saved).slots + STEP_BYTES * (saved.steps?.length ?? 0), first.offset);
+    }
     addAll(scene, description);
     return grids;
   });

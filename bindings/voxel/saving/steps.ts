@@ -18,6 +18,9 @@ import type { Step } from './description.js';
 /** The steps that have a block. The others are shapes. */
 const WITH_BLOCK = ['refreshChunk', 'overlay', 'setVoxels', 'clearVoxels'];
 
+/** What a step takes as objects, without its block. */
+export const STEP_BYTES = 512;
+
 export const hasBlock = (step: Step) => WITH_BLOCK.includes(step[3]);
 
 interface WrittenStep {
