@@ -64,12 +64,17 @@ export function readLeaves(solid: usize, textured: usize, rowBytes: u32): u64 {
 }
 
 /** Starts a record with a node of zeros, and returns the node. (x, y, z) is a voxel of the brick. */
-function addNode(vsid: u32, x: u32, y: u32, z: u32): usize {
-  const node = recordsEnd + 4;
+// @inline
+export function startRecord(record: usize, vsid: u32, x: u32, y: u32, z: u32): usize {
   // A sector takes 16 bytes, so its place in a table at address 0 is 16 times its number.
-  store<u32>(recordsEnd, 4 * <u32>sectorAt(0, vsid, x, y, z) + childBit(x, y, z, BRICK_SHIFT));
-  v128.store(node, i64x2.splat(0));
-  v128.store(node, i64x2.splat(0), 16);
+  store<u32>(record, 4 * <u32>sectorAt(0, vsid, x, y, z) + childBit(x, y, z, BRICK_SHIFT));
+  v128.store(record, i64x2.splat(0), 4);
+  v128.store(record, i64x2.splat(0), 20);
+  return record + 4;
+}
+
+function addNode(vsid: u32, x: u32, y: u32, z: u32): usize {
+  const node = startRecord(recordsEnd, vsid, x, y, z);
   recordsEnd += 4 * RECORD_HEAD_WORDS;
   recordCount++;
   return node;

@@ -11,21 +11,19 @@
 // In that order a leaf is 64 bytes, and its mask is their comparison with air.
 import { highBytePairs, highShortPairs, lowBytePairs, lowShortPairs } from '../../core/bytes';
 import { NEUTRAL_BRIGHTNESS } from '../layout';
-import { COLORS, SOLID_LEAVES } from './encode';
+import { COLORS, SOLID_LEAVES, startRecord } from './encode';
 import { chooseWidth, INDICES, packIndices, paletteSize, sampledMean, writeFields } from './fields';
 import {
   BRICK_COLOR,
   BRICK_FORMAT,
   BRICK_LEAVES,
   BRICK_MIXED,
-  BRICK_SHIFT,
   BRICK_SIZE,
   FORMAT_FIELDS_SHIFT,
   FORMAT_STARTS_SHIFT,
   PAINT_ALL,
 } from './layout';
 import { meanColor, widenColor } from './lookup';
-import { childBit, sectorAt } from './nodes';
 import { RECORD_HEAD_WORDS } from './scratch';
 
 const VOXELS: u32 = 4096;
@@ -40,15 +38,6 @@ const PALETTE = memory.data(4 * MAX_ENTRIES, 16);
 const ENTRIES = memory.data(MAX_ENTRIES, 16);
 /** The entry of each voxel, by leaf and bit. */
 const BY_LEAF = memory.data(VOXELS, 16);
-
-/** Starts a record with a node of zeros, and returns the node. */
-function startRecord(record: usize, vsid: u32, x: u32, y: u32, z: u32): usize {
-  // A sector takes 16 bytes, so its place in a table at address 0 is 16 times its number.
-  store<u32>(record, 4 * <u32>sectorAt(0, vsid, x, y, z) + childBit(x, y, z, BRICK_SHIFT));
-  v128.store(record, i64x2.splat(0), 4);
-  v128.store(record, i64x2.splat(0), 20);
-  return record + 4;
-}
 
 /** Fills PALETTE and ENTRIES, and returns the number of different colours. */
 function mergeColors(colors: usize, count: u32): u32 {
