@@ -94,6 +94,7 @@ export class Grid {
     return live(this.#pool).layers;
   }
 
+  /** Takes effect with the next query or picture. */
   set layers(layers: number) {
     live(this.#pool).layers = checkedLayers('layers', layers);
     this.#placementChanged();

@@ -67,6 +67,7 @@ export class VoxelScene {
     return up && [...up];
   }
 
+  /** Takes a direction of any length. */
   set up(up: ArrayLike<number> | undefined) {
     if (up !== undefined) readDirection('up', up);
     this.#store.up = up && finiteTriple('up', up);

@@ -13,6 +13,7 @@ const COLORS_AT = WINDOW_START + 4 * PIECE_VOXELS;
 const BITMAP_AT = COLORS_AT + 4 * PIECE_VOXELS;
 const SOLID_AT = BITMAP_AT + PIECE_VOXELS / 8;
 
+/** How `packChunk` reads its words, and which colours it keeps. */
 export interface PackOptions {
   /**
    * Keeps colours only where a voxel has air on one of its six sides. The others borrow the

@@ -22,6 +22,7 @@ import {
 } from './vox-tiles.js';
 import { rotationByte, type Turn, turned, uprightTurn } from './vox-turns.js';
 
+/** How `writeVox` turns its voxels, and whom it warns. */
 export interface VoxOptions {
   /** The axis that the file turns to +z. Default: the one nearest to the scene's `up`, or else [0, 0, 1]. */
   up?: ArrayLike<number>;

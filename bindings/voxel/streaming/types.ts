@@ -3,6 +3,7 @@ import type { Chunk, OwnedChunk, Triple } from '../types.js';
 /** Gives the chunk at an index, or undefined where there is only air. `signal` aborts once it is no longer wanted. */
 export type ChunkSource = (index: Triple, signal: AbortSignal) => Chunk | undefined | PromiseLike<Chunk | undefined>;
 
+/** Where a streamer gets and stores chunks, and how many it keeps and loads. */
 export interface StreamOptions {
   source: ChunkSource;
   /**
@@ -20,6 +21,7 @@ export interface StreamOptions {
   maxPending?: number;
 }
 
+/** A load or a save that threw, or a chunk whose slot went to another. */
 export interface StreamFailure {
   index: Triple;
   /** A failed load is tried again by later updates, and a failed save by `flush`. */
