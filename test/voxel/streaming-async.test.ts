@@ -129,6 +129,28 @@ describe.each(STORAGES)('in a %s grid', (storage) => {
       expect(saved).toEqual([[[0, 0, 0], chunkOf(cells)]]);
     });
 
+    test('is not undone by an answer that was asked for before it was saved', async () => {
+      const [source, saved] = [deferred(), []];
+      const { grid, streamer } = setUp({ source, radius: 0, save: (_, chunk) => saved.push(chunk) });
+      streamer.update(at(0));
+      grid.clearVoxels(Int32Array.of(0, 0, 100));
+      const flushed = streamer.flush();
+      for (const { resolve } of source.calls) resolve(ground);
+      await flushed;
+      expect([streamer.update(at(0)).loaded, source.calls.length]).toEqual([[], 3]);
+      source.calls[2].resolve(saved[0]);
+      await settle();
+      streamer.update(at(0));
+      expect([100, 101].map((z) => grid.getVoxel(0, 0, z))).toEqual([undefined, GREEN]);
+    });
+
+    test('that flush completes in the pool is reported by the next update', async () => {
+      const { grid, streamer } = setUp({ radius: 0 });
+      paint(grid, 0, 5, 7);
+      await streamer.flush();
+      expect([streamer.update(at(0)).loaded, streamer.update(at(0)).loaded]).toEqual([[[0, 0, 0]], []]);
+    });
+
     test('that cannot be completed makes flush fail, after the others are saved', async () => {
       const saved = [];
       const source = ([x]) => (x === 1 ? Promise.reject('offline') : ground);
