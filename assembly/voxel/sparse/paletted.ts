@@ -9,8 +9,11 @@
 //   z3   d0 d1 d2 d3 d4 ...
 //
 // In that order a leaf is 64 bytes, and its mask is their comparison with air.
+//
+// A grained colour is stored in four brightnesses. Alternate layers along y differ, which outlines terraces as on a map,
+// and so, faintly, do the voxels within a layer. An entry of the palette is `colour << 2 | shade`.
 import { highBytePairs, highShortPairs, lowBytePairs, lowShortPairs } from '../../core/bytes';
-import { NEUTRAL_BRIGHTNESS } from '../layout';
+import { NEUTRAL_BRIGHTNESS, RGB_MASK } from '../layout';
 import { COLORS, SOLID_LEAVES, startRecord } from './encode';
 import { chooseWidth, INDICES, packIndices, paletteSize, sampledMean, writeFields } from './fields';
 import {
@@ -24,41 +27,64 @@ import {
   PAINT_ALL,
 } from './layout';
 import { meanColor, widenColor } from './lookup';
-import { RECORD_HEAD_WORDS } from './scratch';
+import { GRAINED, RECORD_HEAD_WORDS } from './scratch';
 
 const VOXELS: u32 = 4096;
 const MAX_ENTRIES: u32 = 256;
 const MEAN_SAMPLES: u32 = 16;
-const BRIGHTNESS: u32 = (<u32>NEUTRAL_BRIGHTNESS) << 24;
-/** The entry of air. A palette that needs this one for a colour has no air. */
+/** The entry of air, in every shade. */
 const AIR: u8 = 255;
+const MAX_COLORS: u32 = 63;
+/** By shade. */
+const BRIGHTNESSES = memory.data<u8>([130, 127, 122, 119]);
 
-/** The different colours, and the entry among them of each given one. */
+/** The colour words, and the first entry among them of each given colour. */
 const PALETTE = memory.data(4 * MAX_ENTRIES, 16);
 const ENTRIES = memory.data(MAX_ENTRIES, 16);
+/** The different colours, as they were given. */
+const MERGED = memory.data(4 * MAX_ENTRIES, 16);
 /** The entry of each voxel, by leaf and bit. */
 const BY_LEAF = memory.data(VOXELS, 16);
+/** The shade of each voxel, in the order in which they are given. After them, a byte that says whether they are made. */
+const SHADES = memory.data(VOXELS + 1, 16);
+/** The indices of a brick of one colour. */
+const ZEROS = memory.data(VOXELS, 16);
 
-/** Fills PALETTE and ENTRIES, and returns the number of different colours. */
+function makeShades(): void {
+  for (let voxel: u32 = 0; voxel < VOXELS; voxel++) {
+    const hash = (voxel + 1) * 0x9e3779b1;
+    store<u8>(voxel, ((voxel >> 7) & 2) | (((hash ^ (hash >> 15)) * 0x85ebca6b) >> 31), SHADES);
+  }
+  store<u8>(SHADES + VOXELS, 1);
+}
+
+// @inline
+function wordOf(color: i32, shade: u32): u32 {
+  const brightness = select<u32>(load<u8>(shade, BRIGHTNESSES), NEUTRAL_BRIGHTNESS, color & GRAINED);
+  return (color & RGB_MASK) | (brightness << 24);
+}
+
+/** Fills MERGED and ENTRIES, and returns the number of different colours. */
 function mergeColors(colors: usize, count: u32): u32 {
   let size: u32 = 0;
   for (let given: u32 = 0; given < count; given++) {
     const color = load<i32>(colors + 4 * given);
-    let entry: u32 = AIR;
+    let place: u32 = 0;
     if (color >= 0) {
-      store<u32>(4 * size, color | BRIGHTNESS, PALETTE);
-      for (entry = 0; load<u32>(4 * entry, PALETTE) !== (color | BRIGHTNESS); ) entry++;
-      size += <u32>(entry === size);
+      store<i32>(4 * size, color, MERGED);
+      while (load<i32>(4 * place, MERGED) !== color) place++;
+      size += <u32>(place === size);
     }
-    store<u8>(given, entry, ENTRIES);
+    store<u8>(given, select<u32>(place << 2, AIR, color >= 0), ENTRIES);
   }
   return size;
 }
 
 /** A swizzle looks up 16 entries, and gives 0 for an index outside them. */
 // @inline
-function entriesOf(indices: v128, count: u32): v128 {
-  let entries = i8x16.swizzle(v128.load(ENTRIES), indices);
+function entriesOf(given: usize, voxel: u32, count: u32): v128 {
+  const indices = v128.load(given + voxel);
+  let entries = v128.or(v128.load(voxel, SHADES), i8x16.swizzle(v128.load(ENTRIES), indices));
   for (let first: u32 = 16; first < count; first += 16) {
     entries = v128.or(entries, i8x16.swizzle(v128.load(first, ENTRIES), i8x16.sub(indices, i8x16.splat(<i8>first))));
   }
@@ -68,11 +94,10 @@ function entriesOf(indices: v128, count: u32): v128 {
 function sortByLeaf(indices: usize, count: u32): void {
   for (let group: u32 = 0; group < 64; group++) {
     const y = group >> 2;
-    const rows = indices + 64 * group;
-    const a = entriesOf(v128.load(rows), count);
-    const b = entriesOf(v128.load(rows, 16), count);
-    const c = entriesOf(v128.load(rows, 32), count);
-    const d = entriesOf(v128.load(rows, 48), count);
+    const a = entriesOf(indices, 64 * group, count);
+    const b = entriesOf(indices, 64 * group + 16, count);
+    const c = entriesOf(indices, 64 * group + 32, count);
+    const d = entriesOf(indices, 64 * group + 48, count);
     const layer = 64 * ((group & 3) + 16 * (y >> 2)) + 16 * (y & 3);
     v128.store(layer, lowShortPairs(lowBytePairs(a, b), lowBytePairs(c, d)), BY_LEAF);
     v128.store(layer, highShortPairs(lowBytePairs(a, b), lowBytePairs(c, d)), BY_LEAF + 256);
@@ -87,13 +112,13 @@ function airBits(at: usize, air: v128): u64 {
 }
 
 /** Fills SOLID_LEAVES, lists the entries of the solid voxels at INDICES, and returns their number. */
-function dropAir(mayHaveAir: bool): u32 {
+function dropAir(): u32 {
   const air = i8x16.splat(<i8>AIR);
   let count: u32 = 0;
   for (let at: u32 = 0; at < VOXELS; at += 64) {
     const airy =
       airBits(at, air) | (airBits(at + 16, air) << 16) | (airBits(at + 32, air) << 32) | (airBits(at + 48, air) << 48);
-    const solid = ~select<u64>(airy, 0, mayHaveAir);
+    const solid = ~airy;
     store<u64>(at >> 3, solid, SOLID_LEAVES);
     if (solid === ~(<u64>0)) {
       for (let byte: u32 = 0; byte < 64; byte += 16) v128.store(count + byte, v128.load(at + byte, BY_LEAF), INDICES);
@@ -144,9 +169,13 @@ function endRecord(node: usize, color: u32, end: usize): usize {
 }
 
 function recordIndexed(node: usize, colors: usize, count: u32, indices: usize): usize {
-  const size = mergeColors(colors, count);
+  const merged = mergeColors(colors, count);
+  if (merged > MAX_COLORS) return recordColors(node, colors, indices);
+  const size = merged << 2;
+  for (let entry: u32 = 0; entry < size; entry++)
+    store<u32>(4 * entry, wordOf(load<i32>(entry & ~3, MERGED), entry & 3), PALETTE);
   sortByLeaf(indices, count);
-  const solid = dropAir(size < MAX_ENTRIES);
+  const solid = dropAir();
   if (solid === 0) return endRecord(node, 0, node + 4 * (RECORD_HEAD_WORDS - 1));
   const width = 32 - clz(size - 1);
   const fields = writeShape(node, width, size);
@@ -154,16 +183,14 @@ function recordIndexed(node: usize, colors: usize, count: u32, indices: usize): 
   for (let sample: u32 = 0; sample < MEAN_SAMPLES; sample++) {
     sums += widenColor(load<u32>(4 * <u32>load<u8>((sample * solid) / MEAN_SAMPLES, INDICES), PALETTE));
   }
-  if (width > 0) {
-    for (let entry: u32 = 0; entry < size; entry++) store<u32>(fields - 4 - 4 * entry, load<u32>(4 * entry, PALETTE));
-    packIndices(solid, width, fields);
-    store<u32>(fields + ((solid * width + 7) >> 3), 0);
-  }
+  for (let entry: u32 = 0; entry < size; entry++) store<u32>(fields - 4 - 4 * entry, load<u32>(4 * entry, PALETTE));
+  packIndices(solid, width, fields);
+  store<u32>(fields + ((solid * width + 7) >> 3), 0);
   return endRecord(node, meanColor(sums, MEAN_SAMPLES), fields + 4 * ((solid * width + 31) >> 5));
 }
 
 /** The slow way, for a brick of more colours than a byte can tell apart. */
-function recordColors(node: usize, colors: usize): usize {
+function recordColors(node: usize, colors: usize, indices: usize): usize {
   let count: u32 = 0;
   memory.fill(SOLID_LEAVES, 0, 8 * 64);
   for (let place: u32 = 0; place < VOXELS; place++) {
@@ -171,10 +198,11 @@ function recordColors(node: usize, colors: usize): usize {
     const x = (leaf & 12) | ((place >> 2) & 3);
     const y = ((leaf >> 2) & 12) | ((place >> 4) & 3);
     const z = ((leaf & 3) << 2) | (place & 3);
-    const color = load<i32>(colors + 4 * (x + 16 * z + 256 * y));
+    const voxel = x + 16 * z + 256 * y;
+    const color = load<i32>(colors + 4 * (indices === 0 ? voxel : <u32>load<u8>(indices + voxel)));
     if (color < 0) continue;
     store<u64>(8 * leaf, load<u64>(8 * leaf, SOLID_LEAVES) | ((<u64>1) << place), SOLID_LEAVES);
-    store<u32>(4 * count++, color | BRIGHTNESS, COLORS);
+    store<u32>(4 * count++, wordOf(color, load<u8>(voxel, SHADES)), COLORS);
   }
   if (count === 0) return endRecord(node, 0, node + 4 * (RECORD_HEAD_WORDS - 1));
   const width = chooseWidth(COLORS, count);
@@ -183,8 +211,9 @@ function recordColors(node: usize, colors: usize): usize {
 }
 
 /**
- * Writes a record for the brick around voxel (x, y, z), and returns its end. `colors` are `count` i32: 0xRRGGBB, or
- * negative for air. With `indices` they are its palette, and with 0 there is one for all voxels, or one for each.
+ * Writes a record for the brick around voxel (x, y, z), and returns its end. `colors` are `count` i32: 0xRRGGBB, with
+ * GRAINED or without, or negative for air.
+ * With `indices` they are its palette, and with 0 there is one for all voxels, or one for each.
  */
 export function recordBrick(
   record: usize,
@@ -197,13 +226,15 @@ export function recordBrick(
   indices: usize,
 ): usize {
   const node = startRecord(record, vsid, x, y, z);
+  if (load<u8>(SHADES + VOXELS) === 0) makeShades();
   if (indices !== 0) return recordIndexed(node, colors, count, indices);
-  if (count === VOXELS) return recordColors(node, colors);
+  if (count === VOXELS) return recordColors(node, colors, 0);
   const color = load<i32>(colors);
+  if (color >= GRAINED) return recordIndexed(node, colors, 1, ZEROS);
   if (color >= 0) {
     store<u64>(node, ~(<u64>0), 4 * BRICK_LEAVES);
     store<u32>(node, PAINT_ALL, 4 * BRICK_FORMAT);
-    store<u32>(node, color | BRIGHTNESS, 4 * BRICK_COLOR);
+    store<u32>(node, wordOf(color, 0), 4 * BRICK_COLOR);
   }
   return record + 4 * RECORD_HEAD_WORDS;
 }

@@ -14,6 +14,9 @@ export const RECORD_HEAD_WORDS = 1 + BRICK_WORDS;
 export const MAX_DATA_WORDS = 64 * 4 + 32 + 2 + 4096;
 export const RECORDS_BYTES = 524288;
 
+/** In a colour given to `recordBrick`: its voxels vary a little in brightness. */
+export const GRAINED = 0x1000000;
+
 /** A stack is the 16 bricks over 16 x 16 columns. */
 export const STACK_BRICKS = 16;
 export const STACK_COLUMNS = 256;

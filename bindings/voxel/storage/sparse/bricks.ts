@@ -16,7 +16,10 @@ export interface Brick {
   x: number;
   y: number;
   z: number;
-  /** 0xRRGGBB, or -1 for air: a palette of up to 256, or without `indices` one for all voxels or one for each. */
+  /**
+   * 0xRRGGBB, or -1 for air: a palette of up to 256, or without `indices` one for all voxels or one for each. With
+   * 0x1000000 added, a colour varies a little in brightness from voxel to voxel, which only pictures show.
+   */
   colors: ArrayLike<number>;
   indices?: Uint8Array;
 }
