@@ -1,5 +1,6 @@
 export * from '../core/index.js';
 export { type PackOptions, packChunk } from './chunks/pack-chunk.js';
+export type { MovedBoxes, MoveOptions, OwnedMovedBoxes } from './collision/move-boxes.js';
 export type { OwnedSweepHits, SweepHits } from './collision/queries.js';
 export * from './files/index.js';
 export { Grid, type VisitOptions } from './grid.js';

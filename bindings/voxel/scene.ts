@@ -1,5 +1,6 @@
 import { mustBe } from '../core/arguments.js';
 import { boxesOf } from './boxes/scene-boxes.js';
+import { type MovedBoxes, type MoveOptions, moveBoxes, type OwnedMovedBoxes } from './collision/move-boxes.js';
 import { type OwnedSweepHits, overlapBoxes, type SweepHits, sweepBoxes } from './collision/queries.js';
 import { addModel } from './files/add-model.js';
 import type { LoadOptions } from './files/allowance.js';
@@ -61,7 +62,7 @@ export class VoxelScene {
     return scene;
   }
 
-  /** Which way is up, for `writeVox` and for whoever opens the saved scene. The first model sets it. */
+  /** Which way is up, for `moveBoxes`, `writeVox` and whoever opens the saved scene. The first model sets it. */
   get up(): Triple | undefined {
     const { up } = this.#store;
     return up && [...up];
@@ -195,6 +196,21 @@ export class VoxelScene {
   raycast<Out extends Hits>(rays: Float32Array | Float64Array, out: Out, options?: LayerOptions): Out;
   raycast(rays: Float32Array | Float64Array, out?: Hits, options?: LayerOptions): Hits {
     return raycast(this.#store, rays, out, options);
+  }
+
+  /**
+   * Moves bodies such as players: each is pushed out of a shallow overlap, slides along what it meets, and climbs steps.
+   * A box is 9 numbers in the world: min, max and move. None ends inside a voxel or passes through one. Returns the
+   * filled part of `out`, or new arrays.
+   *
+   * @throws RangeError, with the `index` of a box that is inside out or not finite. Nothing is written.
+   * @example
+   * const { position, ground } = scene.moveBoxes(Float64Array.of(0, 0, 9, 1, 1, 11, 0.2, 0, -20));
+   */
+  moveBoxes(moves: Float32Array | Float64Array, out?: undefined, options?: MoveOptions): OwnedMovedBoxes;
+  moveBoxes<Out extends MovedBoxes>(moves: Float32Array | Float64Array, out: Out, options?: MoveOptions): Out;
+  moveBoxes(moves: Float32Array | Float64Array, out?: MovedBoxes, options?: MoveOptions): MovedBoxes {
+    return moveBoxes(this.#store, this.#store.up, moves, out, options);
   }
 
   /**
