@@ -22,11 +22,12 @@ import { lenderRank } from './borrowing';
 
 const COLUMN_BYTES = 4 * COLUMN_WORDS;
 
-// Sparse columns are unpacked into a cache that holds four rows:  | textured | solid | x, y, slot, opening |
+// Sparse columns are unpacked into a cache of a row and those beside it:  | textured | solid | x, y, slot, opening |
+const CACHE_ROWS: u32 = 3;
 const CACHE_ROW = 256;
 const CACHE_KEY = 2 * COLUMN_BYTES;
 const CACHE_ENTRY_BYTES = CACHE_KEY + 16;
-const CACHE = memory.data(4 * CACHE_ROW * CACHE_ENTRY_BYTES, 16);
+const CACHE = memory.data(CACHE_ROWS * CACHE_ROW * CACHE_ENTRY_BYTES, 16);
 
 let meta: usize = 0;
 let occupancy: usize = 0;
@@ -121,7 +122,7 @@ export function columnNumber(x: i32, y: i32): i32 {
 }
 
 function sparseColumn(slot: i32, x: i32, y: i32): usize {
-  const entry = CACHE + ((x & (CACHE_ROW - 1)) + (y & 3) * CACHE_ROW) * CACHE_ENTRY_BYTES;
+  const entry = CACHE + ((x & (CACHE_ROW - 1)) + (<u32>y % CACHE_ROWS) * CACHE_ROW) * CACHE_ENTRY_BYTES;
   const key = i32x4(x, y, slot, opening);
   if (!v128.any_true(v128.xor(key, v128.load(entry, CACHE_KEY)))) return entry;
   v128.store(entry, key, CACHE_KEY);
