@@ -25,7 +25,7 @@ export type { ReplaySelected, Selected } from './selecting/selected.js';
 export type { PacketSelection, SelectableState } from './selecting/selection.js';
 export type { EntityHits, ReplayHits } from './tracking/hits.js';
 export { type Entities, MoveCause, type Moves, type ReplayMoves } from './tracking/moves.js';
-export type { NewPlayer, Player } from './tracking/roster.js';
+export type { NewPlayer, Player } from './tracking/players.js';
 export type { PacketWriteOptions } from './writing/write-frames.js';
 export {
   type InteractColumns,

@@ -2,7 +2,7 @@ import { KIND_INTERACT, KIND_SPAWN, KIND_VELOCITY } from '../../../assembly/pack
 import type { ReplaySelected, Selected } from '../selecting/selected.js';
 import type { EntityHits, ReplayHits } from '../tracking/hits.js';
 import type { Moves, ReplayMoves } from '../tracking/moves.js';
-import type { NewPlayer } from '../tracking/roster.js';
+import type { NewPlayer } from '../tracking/players.js';
 
 /** The values of a batch's `kind` column. */
 export const PacketKind: { readonly velocity: 0; readonly spawn: 1; readonly interact: 2 } =

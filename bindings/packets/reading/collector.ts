@@ -1,8 +1,9 @@
 import * as layout from '../../../assembly/packets/layout.js';
 import { type Heap, heapOf, stagingHeap } from '../../core/heap.js';
-import { Selector } from '../selecting/selected.js';
+import { Selector } from '../selecting/selector.js';
 import type { Entities } from '../tracking/moves.js';
-import { MAX_NAMES, type Player, Roster } from '../tracking/roster.js';
+import type { Player } from '../tracking/players.js';
+import { MAX_NAMES, Roster } from '../tracking/roster.js';
 import { World } from '../tracking/world.js';
 import type { EntityBatch, Interactions, ReplayBatch, Spawns } from './batch.js';
 import type { PacketReaderOptions } from './connection.js';

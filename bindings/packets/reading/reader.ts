@@ -1,7 +1,7 @@
 import { JOB_READ, JOB_TRACK } from '../../../assembly/packets/layout.js';
 import { expectArray, expectChoice, expectObject } from '../../core/arguments.js';
 import type { Entities } from '../tracking/moves.js';
-import type { Player } from '../tracking/roster.js';
+import type { Player } from '../tracking/players.js';
 import type { EntityBatch, TrackedBatch } from './batch.js';
 import { Collector } from './collector.js';
 import {

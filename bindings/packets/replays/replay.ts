@@ -16,7 +16,7 @@ import { jobOf } from '../reading/reader.js';
 import { batchesOf } from '../reading/streams.js';
 import type { PacketSelection } from '../selecting/selection.js';
 import type { Entities } from '../tracking/moves.js';
-import type { Player } from '../tracking/roster.js';
+import type { Player } from '../tracking/players.js';
 import { type Archive, METADATA_NAME, openArchive } from './archive.js';
 import { type ByteSource, byteSourceOf, chunksOf, isZip } from './byte-source.js';
 

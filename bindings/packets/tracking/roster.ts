@@ -10,24 +10,8 @@ import {
 } from '../../../assembly/packets/layout.js';
 import * as layout from '../../../assembly/packets/tracking/layout.js';
 import type { Heap } from '../../core/heap.js';
+import type { NewPlayer, Player } from './players.js';
 import type { World } from './world.js';
-
-/** A player that the client has an entity for. */
-export interface Player {
-  entityId: number;
-  /** In lower case, with its four hyphens. */
-  uuid: string;
-  /** As the server sent it, so it may hold any characters. */
-  name: string;
-}
-
-/** A player at the packet that gave it an entity. */
-export interface NewPlayer extends Player {
-  /** The stream offset of that packet's frame. */
-  frameStart: number;
-  /** Only in a replay. */
-  timeMs?: number;
-}
 
 export const MAX_NAMES = 100_000;
 /** Players whose entities are gone are looked for whenever their number may have doubled, and grown by this much. */
