@@ -37,7 +37,7 @@ export const ROLE_HANDSHAKE = 31;
 /** The first of the roles whose fields are never a fault. */
 export const ROLE_LOGIN_SUCCESS = 32;
 export const ROLE_ENCRYPTION = 33;
-/** Watched until the first row: one with a body shows that the stream is being misread. */
+/** Id 0, watched until the first row: a compressed stream that is read as a plain one seems to hold nothing else. */
 export const ROLE_DELIMITER = 34;
 /** In the table, for a first byte that is only the start of an id. */
 export const ROLE_LONG_ID = 35;

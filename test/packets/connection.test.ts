@@ -191,6 +191,19 @@ describe('wrong options are no empty success', () => {
     expect(() => readAll({ protocol: 774 }, [stream(velocities, 256).bytes])).toThrow('give the compression threshold');
   });
 
+  test.each([774, 777])(
+    "a client's stream that is compressed, unlike its Accept Teleportation, in protocol %i",
+    (protocol) => {
+      const options = { protocol, direction: 'serverbound' };
+      const walk = ['position', 'look', 'position'].flatMap((name) => packetsOf(protocol, event(name)));
+      const accepts = Array(3).fill(packetsOf(protocol, event('accept'))[0] ?? { bytes: [0, ...varInt(300)] });
+      for (const sizes of [[], [1]]) {
+        expect(() => readAll(options, cut(stream(walk, 256).bytes, sizes))).toThrow('give the compression threshold');
+        expect(readAll(options, cut(stream(accepts).bytes, sizes))).toEqual([]);
+      }
+    },
+  );
+
   test('the velocities of another protocol, however they are cut', () => {
     const protocols = [767, 768, 770, 773, 775, 777];
     for (const [real, protocol] of protocols.flatMap((real) => protocols.map((used) => [real, used]))) {

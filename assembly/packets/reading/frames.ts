@@ -52,14 +52,13 @@ function isSurelySkipped(start: usize, end: usize, sized: bool): bool {
   seek(start, inputEnd);
   const size = sized ? readVarInt() : 0;
   if (fault || (size !== 0 && faultOfSize(size))) return false;
+  const bytes = size === 0 ? end - cursor : usize(size);
   const id = size === 0 ? i32(readVarInt()) : peekPacketId(cursor, inputEnd, size);
   if (fault || id === UNKNOWN || isSelected(id)) return false;
   const role = roleOf(id);
-  // It goes on past its id, so it has a body.
-  if (role === ROLE_DELIMITER) notePacket(role, HEAD_BYTES);
+  if (role === ROLE_DELIMITER) notePacket(role, bytes);
   if (role < ROLE_LOOKALIKE) return role === ROLE_SKIP || role === ROLE_DELIMITER;
   // A short lookalike is waited for.
-  const bytes = size === 0 ? end - start : usize(size);
   notePacket(role, bytes);
   return bytes > MAX_LOOKALIKE_BYTES;
 }

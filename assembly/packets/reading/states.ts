@@ -1,8 +1,10 @@
 // What a packet id means in the current state, and the packets that lead from one state to the next.
 import { fault, readVarInt } from '../../lpvec3/cursor';
+import { MAX_VARINT_BYTES } from '../../lpvec3/layout.js';
 import {
   CELL_FRAMING,
   CELL_HANDSHAKE_PROTOCOL,
+  CELL_MOVEMENT_LAYOUT,
   CELL_SERVERBOUND,
   CELL_STATE,
   CELL_STRAYS,
@@ -28,6 +30,7 @@ import {
   ROLE_SKIP,
   SELECTED_BIT,
 } from '../roles.js';
+import { FIRST_WITH_ACCEPTED_POSITION } from '../tracking/layout.js';
 import { MAX_LOOKALIKE_BYTES, refuteLookalike } from './lookalikes';
 
 const ENCRYPTION_ID = 1;
@@ -80,10 +83,17 @@ export function enterNextState(): void {
   if (state === STATE_CONFIGURATION) store<i32>(CELL_STRAYS, 0);
 }
 
+/** A server's id 0 has no body. A client's is Accept Teleportation: a VarInt, and in later protocols a position. */
+function fitsIdZero(size: usize): bool {
+  if (!load<i32>(CELL_SERVERBOUND)) return size <= 1;
+  const fixedBytes: usize = load<i32>(CELL_MOVEMENT_LAYOUT) >= FIRST_WITH_ACCEPTED_POSITION ? 33 : 1;
+  return size > fixedBytes && size <= fixedBytes + MAX_VARINT_BYTES;
+}
+
 /** For the roles from ROLE_LOGIN_SUCCESS on. Returns a status. */
 export function notePacket(role: i32, size: usize): i32 {
   if (role === ROLE_LOGIN_SUCCESS) enterNextState();
-  else if (role === ROLE_DELIMITER) countStray(size > 1);
+  else if (role === ROLE_DELIMITER) countStray(!fitsIdZero(size));
   else if (role >= ROLE_LOOKALIKE) {
     // It is not inflated for this, so a short one tells nothing.
     if (size > MAX_LOOKALIKE_BYTES) refuteLookalike(role);

@@ -26,6 +26,7 @@ export const FIRST_WITH_EARLY_PITCH_LIMIT = 770;
 export const FIRST_WITH_EXPLOSION_RADIUS = 773;
 export const FIRST_WITH_RELATIVE_ROTATION = 773;
 export const FIRST_WITH_STEPS = 777;
+export const FIRST_WITH_ACCEPTED_POSITION = 777;
 
 export const MAX_MOVES = 1024;
 /** The spare slots take stores that overlap, and keep the columns in different cache sets. */

@@ -25,7 +25,7 @@ function rolesOf(
 ): Map<number | undefined, number> {
   const byId = new Map<number | undefined, number>();
   const { movement } = table;
-  if (movement !== undefined && !serverbound) byId.set(BUNDLE_DELIMITER_ID, roles.ROLE_DELIMITER);
+  if (movement !== undefined) byId.set(BUNDLE_DELIMITER_ID, roles.ROLE_DELIMITER);
   if (number !== undefined && !serverbound) {
     for (const [i, id] of VELOCITY_IDS.entries()) byId.set(id, roles.ROLE_LOOKALIKE + i);
   }

@@ -14,7 +14,7 @@ import { findDialect, type ProtocolTable, protocolsWithVelocityId, VELOCITY_IDS 
 import { STATES } from './connection.js';
 import type { Context } from './context.js';
 
-/** In the play state a stray is a bundle delimiter with a body, and one may be a plugin's quirk. */
+/** In the play state a stray is a packet with id 0 and a wrong length, and one may be a plugin's quirk. */
 const TELLING_DELIMITERS = 2;
 /** Packets that look like another protocol's velocities condemn a stream without rows, or with them. */
 const TELLING_LOOKALIKES = 2;

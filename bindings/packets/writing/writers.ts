@@ -8,6 +8,7 @@ import { type InputColumn, type PacketWriteOptions, writeFrames } from './write-
 export interface SpawnColumns {
   entityId: Int32Array;
   uuid: Uint8Array;
+  /** The numbers that the protocol which is written gives to the entity types. */
   type: Int32Array;
   position: Float64Array;
   vector?: Float64Array | Float32Array;
@@ -63,7 +64,7 @@ export function writeVelocityPackets<Out extends Uint8Array = Uint8Array<ArrayBu
  * Framed Spawn Entity packets, as `writeVelocityPackets` writes its own.
  * @throws RangeError if `out` is too small. It may then hold some of the frames.
  * @example
- * const forOldClients = writeSpawnPackets(reader.push(bytes).spawns, { protocol: '1.21.8' });
+ * socket.write(writeSpawnPackets({ entityId, uuid, type, position }, { protocol: '1.21.8' }));
  */
 export function writeSpawnPackets<Out extends Uint8Array = Uint8Array<ArrayBuffer>>(
   spawns: SpawnColumns,
