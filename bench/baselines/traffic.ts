@@ -170,7 +170,7 @@ export class BaselineRewriter extends BaselineFrames {
 
   /** Each result has a buffer of its own, as kinevox's has. */
   push(piece: Uint8Array): Uint8Array {
-    return new Uint8Array(this.feed(piece) ? this.#output : piece);
+    return this.feed(piece) ? this.#output : new Uint8Array(piece);
   }
 
   protected scan(start: number, end: number): number {
@@ -186,7 +186,7 @@ export class BaselineRewriter extends BaselineFrames {
       }
       at = next;
     }
-    this.#output = new Uint8Array(this.buffer, 0, Math.min(at, end));
+    this.#output = new Uint8Array(new Uint8Array(this.buffer, 0, Math.min(at, end)));
     return at;
   }
 }
