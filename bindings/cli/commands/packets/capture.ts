@@ -142,7 +142,7 @@ function openStream(input: Input, chunks: AsyncIterable<Uint8Array>, flags: Capt
   };
 }
 
-function expectProtocol({ protocol, direction, state = 'handshake' }: CaptureFlags): void {
+export function expectProtocol({ protocol, direction, state = 'handshake' }: CaptureFlags): void {
   if (protocol === 'auto') {
     if (direction === 'serverbound' && state === 'handshake') return;
     throw new UsageError('--protocol auto needs --direction serverbound, and a stream that starts with its handshake');
