@@ -20,3 +20,12 @@ test('a file of the terrain holds the edits of ships, and of ground that is far 
   const { color, grid } = loaded.raycast(Float64Array.from(rays));
   expect([editsLeftOut, [...color.subarray(0, 4)], grid[4] >= 0]).toEqual([undefined, [MARK, MARK, MARK, MARK], true]);
 });
+
+test('a file of the terrain holds the ground in the middle of the picture, however near the target is', async () => {
+  const stage = terrainStage();
+  const view = new Viewpoint({ position: [0, 0, 40], target: [1, 0, 40.5], up: [0, 0, -1], fov: 48 });
+  stage.edit(stage.scene.grids[0], (grid) => grid.fillBox([399, -1, 239], [401, 1, 241], MARK));
+  const [ground] = (await stage.toSave(view)).scene.grids;
+  const hasGroundAt = (x) => ground.getVoxel(x, 0, 255) !== undefined;
+  expect([[0, 300, 500].map(hasGroundAt), ground.chunkCount]).toEqual([[false, true, true], 64]);
+});

@@ -72,9 +72,6 @@ test('the ground has no gap, overlap or edge that the camera could see, and bear
     expect([...counts]).toEqual([1]);
   }
   expect(() => stage.edit(rings[1], () => {})).toThrow('too far away');
-  const [piece] = stage.toSave({ target: view.eye }).scene.grids;
-  const under = [Math.floor(view.eye[0]), Math.floor(view.eye[1]), toZ(SEA_LEVEL)];
-  expect([piece.chunkCount, piece.getVoxel(...under)]).toEqual([64, rings[0].getVoxel(...under)]);
   expect(gpuSceneSize(stage.scene).bytes).toBeLessThan(60e6);
 });
 
