@@ -31,9 +31,15 @@ function line(piece: usize, s: v128): v128 {
   return addProduct(v128.load(piece), v128.load(piece, 16), s);
 }
 
+/** The line after the one at `piece`, with offsets that fold into the address. */
+// @inline
+function nextLine(piece: usize, s: v128): v128 {
+  return addProduct(v128.load(piece, 32), v128.load(piece, 48), s);
+}
+
 // @inline
 function cubic(piece: usize, s: v128): v128 {
-  return addProduct(v128.load(piece), addProduct(v128.load(piece, 16), line(piece + 32, s), s), s);
+  return addProduct(v128.load(piece), addProduct(v128.load(piece, 16), nextLine(piece, s), s), s);
 }
 
 function sampleLines(first: usize, end: usize, start: usize): void {
@@ -45,9 +51,14 @@ function sampleLines(first: usize, end: usize, start: usize): void {
   const sb = fractionOf(1);
   const sc = fractionOf(2);
   const sd = fractionOf(3);
-  for (let to = first, at = start; to < end; to += QUAD_BYTES, at += LINE_BYTES) {
+  let to = first;
+  let at = start;
+  // Two at a time, since the loop's own steps would be a quarter of the work.
+  for (; to + QUAD_BYTES < end; to += 2 * QUAD_BYTES, at += 2 * LINE_BYTES) {
     storeQuad(to, line(a + at, sa), line(b + at, sb), line(c + at, sc), line(d + at, sd));
+    storeQuad(to + QUAD_BYTES, nextLine(a + at, sa), nextLine(b + at, sb), nextLine(c + at, sc), nextLine(d + at, sd));
   }
+  if (to < end) storeQuad(to, line(a + at, sa), line(b + at, sb), line(c + at, sc), line(d + at, sd));
 }
 
 // @inline
