@@ -4,6 +4,7 @@ import {
   type Moves,
   type PacketError,
   PacketReader,
+  PacketRewriter,
   readPackets,
   readReplay,
   writeInteractPackets,
@@ -38,6 +39,16 @@ export const anyReader: PacketReader = new PacketReader({ protocol, track: true 
 export async function* columns(): AsyncGenerator<Int32Array> {
   for await (const batch of readPackets(buffers, { protocol, track: true })) yield batch.moves.entityId;
   for await (const batch of readReplay(buffers[0], { track: true })) yield batch.moves.timeMs;
+  const replay = readReplay(buffers[0], { track: true, select: (number) => ({ play: number === 775 ? [1] : [] }) });
+  for await (const { hits, selected } of replay) yield* [hits.timeMs, selected.timeMs];
+  yield replay.entities().type;
 }
+
+export const watching = new PacketRewriter({ protocol, select: { play: [1] }, onPacket() {} });
+export const dropping = new PacketRewriter({
+  protocol,
+  select: { play: [1] },
+  onPacket: (packet) => (packet[1] ? null : undefined),
+});
 
 export const timesBefore = (error: PacketError): Int32Array | undefined => error.batch.timeMs;
