@@ -81,7 +81,7 @@ const MEMBERS = {
     '_mcBundle.push',
   ],
   object: ['cipher', 'decipher', 'decompressor'],
-  boolean: ['isServer', 'ended', 'splitter.recognizeLegacyPing'],
+  boolean: ['isServer', 'ended', '_hasBundlePacket', 'splitter.recognizeLegacyPing'],
   number: ['compressionThreshold'],
   string: ['state'],
 };

@@ -3,7 +3,9 @@ import type { Edits } from '../packets/index.js';
 
 /** A `Client` of minecraft-protocol: from `createClient`, from a server's events, or mineflayer's `bot._client`. */
 export interface ProtocolClient {
+  /** Such as `'login'` or `'play'`. */
   state: string;
+  /** Sends a packet. */
   write(name: string, params: unknown): void;
 }
 
@@ -12,7 +14,7 @@ export type PacketParams = Record<string, unknown>;
 
 /** Returns the fields to send in the packet's place, null to drop it, or nothing to forward it as it came. */
 export type Hook = {
-  // A method, so that a hook may declare the fields that it expects.
+  /** A method, so that a hook may declare the fields that it expects. */
   // biome-ignore lint/suspicious/noConfusingVoidType: a hook that only looks has no return statement
   hook(params: PacketParams): object | null | void;
 }['hook'];

@@ -10,11 +10,12 @@ import { cut, noise } from '../packets/arbitraries.js';
 import { frame } from '../packets/reference.js';
 import { hasCorpus, readCorpus } from '../support/corpus.js';
 import { requirePeer } from './peer.js';
-import { LIBRARIES, lightOf, playScript } from './scripts.js';
+import { dataOf, LIBRARIES, lightOf, playScript } from './scripts.js';
 
 const SECRET = Buffer.from(noise(16, 256, 3));
 const PIECE_SIZES = [1, 2, 1400, 7, 30_000, 300];
 const OPTIONS = { username: 'tester', auth: 'offline', hideErrors: true, validateChannelProtocol: false };
+const PROTOCOLS = dataOf.versionsByMinecraftVersion.pc;
 const HOT = ['rel_entity_move', 'entity_move_look', 'entity_look', 'entity_head_rotation', 'entity_velocity'];
 
 function socketInMemory() {
@@ -75,7 +76,10 @@ function expectSameEvents(plain, accelerated) {
 }
 
 describe.each(LIBRARIES)('minecraft-protocol $release', ({ minecraft, isNewest }) => {
-  const versions = isNewest ? minecraft.supportedVersions : ['1.8.8', minecraft.supportedVersions.at(-1)];
+  const byProtocol = new Map(
+    minecraft.supportedVersions.map((version) => [PROTOCOLS[version]?.version ?? version, version]),
+  );
+  const versions = isNewest ? [...byProtocol.values()] : ['1.8.8', minecraft.supportedVersions.at(-1)];
 
   test.each(versions)('%s: the events are the same with and without accelerate', async (version) => {
     const { bytes, count } = playScript(minecraft, version);

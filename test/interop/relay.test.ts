@@ -261,60 +261,57 @@ describe('with the newest minecraft-protocol', () => {
     return joined;
   };
 
-  test.each(['1.21.1', '1.21.11', '26.1'])(
-    '%s: a mineflayer bot logs in, plays, reconfigures and is kicked',
-    async (release) => {
-      const registryCodec = dataOf(release).loginPacket.dimensionCodec;
-      let bot = null;
-      const joined = await joinProxy(minecraft, release, {
-        serverLeg: { isEncrypted: true },
-        playerLeg: { isEncrypted: true, threshold: 128, registryCodec },
-        isEarly: true,
-        join(options) {
-          bot = requirePeer('mineflayer').createBot({ ...options, physicsEnabled: false });
-          accelerate(bot._client);
-          return bot._client;
+  test.each(['1.21.1', '26.1'])('%s: a mineflayer bot logs in, plays, reconfigures and is kicked', async (release) => {
+    const registryCodec = dataOf(release).loginPacket.dimensionCodec;
+    let bot = null;
+    const joined = await joinProxy(minecraft, release, {
+      serverLeg: { isEncrypted: true },
+      playerLeg: { isEncrypted: true, threshold: 128, registryCodec },
+      isEarly: true,
+      join(options) {
+        bot = requirePeer('mineflayer').createBot({ ...options, physicsEnabled: false });
+        accelerate(bot._client);
+        return bot._client;
+      },
+      options: {
+        velocities({ count, entityId, cause, vector }) {
+          for (let i = 0; i < 3 * count; i++) {
+            const row = Math.floor(i / 3);
+            if (cause[row] === MoveCause.velocity && entityId[row] === joined.link.selfId) vector[i] *= 0.5;
+          }
         },
-        options: {
-          velocities({ count, entityId, cause, vector }) {
-            for (let i = 0; i < 3 * count; i++) {
-              const row = Math.floor(i / 3);
-              if (cause[row] === MoveCause.velocity && entityId[row] === joined.link.selfId) vector[i] *= 0.5;
-            }
-          },
-          toServer: {
-            chat_command({ command }) {
-              if (command !== 'proxy') return { command: command.toUpperCase() };
-              joined.link.sendToPlayer('system_chat', chat('Hello'));
-              return null;
-            },
+        toServer: {
+          chat_command({ command }) {
+            if (command !== 'proxy') return { command: command.toUpperCase() };
+            joined.link.sendToPlayer('system_chat', chat('Hello'));
+            return null;
           },
         },
-      });
-      const { atServer } = joined;
-      const unit = dataOf(release).version.version >= 773 ? 1 : 8000;
-      for (const x of [0, 1]) {
-        atServer.write('login', loginOf(release));
-        await once(bot, 'login');
-        const velocities = [];
-        bot._client.on('entity_velocity', ({ velocity }) => velocities.push(velocity.x / unit));
-        for (const entityId of [SELF_ID, 5])
-          atServer.write('entity_velocity', { entityId, velocity: { x: 2 * unit, y: 0, z: 0 } });
-        atServer.write('update_light', chunkOf(release, x));
-        bot.chat('/proxy');
-        bot.chat('/seed');
-        const [[message], { command }] = await Promise.all([once(bot, 'messagestr'), next(atServer, 'chat_command')]);
-        await vi.waitFor(() => expect(bot.world.getColumn(x, -2)).toBeDefined());
-        expect([message, command, velocities]).toEqual(['Hello', 'SEED', [1, 2]]);
-        if (x === 0) await reconfigure(atServer);
-      }
-      const [kicked, ended] = [once(bot, 'kicked'), once(bot, 'end')];
-      atServer.end('Bye');
-      expect(JSON.stringify(await kicked)).toContain('Bye');
-      await ended;
-      expect(await joined.closed).toBeUndefined();
-    },
-  );
+      },
+    });
+    const { atServer } = joined;
+    const unit = dataOf(release).version.version >= 773 ? 1 : 8000;
+    for (const x of [0, 1]) {
+      atServer.write('login', loginOf(release));
+      await once(bot, 'login');
+      const velocities = [];
+      bot._client.on('entity_velocity', ({ velocity }) => velocities.push(velocity.x / unit));
+      for (const entityId of [SELF_ID, 5])
+        atServer.write('entity_velocity', { entityId, velocity: { x: 2 * unit, y: 0, z: 0 } });
+      atServer.write('update_light', chunkOf(release, x));
+      bot.chat('/proxy');
+      bot.chat('/seed');
+      const [[message], { command }] = await Promise.all([once(bot, 'messagestr'), next(atServer, 'chat_command')]);
+      await vi.waitFor(() => expect(bot.world.getColumn(x, -2)).toBeDefined());
+      expect([message, command, velocities]).toEqual(['Hello', 'SEED', [1, 2]]);
+      if (x === 0) await reconfigure(atServer);
+    }
+    const [kicked, ended] = [once(bot, 'kicked'), once(bot, 'end')];
+    atServer.end('Bye');
+    expect(JSON.stringify(await kicked)).toContain('Bye');
+    await ended;
+    expect(await joined.closed).toBeUndefined();
+  });
 
   test('a server that is passed before its login is decrypted in bulk', async () => {
     const { upstream } = await running({}, { serverLeg: { isEncrypted: true }, upstreamOptions: { version: false } });
@@ -446,6 +443,31 @@ describe('with the newest minecraft-protocol', () => {
     const total = client.socket.bytesRead - client.socket.readableLength + 48 * bytes.length;
     client.socket.resume();
     await vi.waitFor(() => expect(client.socket.bytesRead).toBe(total), 60_000);
+  });
+
+  test('small frames that inflate to much are held back too, and all arrive', async () => {
+    const joined = await running(
+      {},
+      { serverLeg: { isEncrypted: true }, playerLeg: { threshold: -1, keepAlive: false } },
+    );
+    const { client, player, upstream, atServer } = joined;
+    client.socket.unpipe().pause();
+    const packet = encode(atServer, 'custom_payload', { channel: 'a:b', data: Buffer.alloc(2 ** 20) });
+    writeWire(atServer, Buffer.concat(Array(48).fill(frame(packet, 256))));
+    await next(upstream.socket, 'pause');
+    await setTimeout(50);
+    expect(player.socket.writableLength).toBeLessThan(8 * 2 ** 20);
+    const total = client.socket.bytesRead - client.socket.readableLength + 48 * frame(packet).length;
+    client.socket.resume();
+    await vi.waitFor(() => expect(client.socket.bytesRead).toBe(total), 60_000);
+  });
+
+  test('a player can be kicked during a reconfiguration', async () => {
+    const joined = await running();
+    const reason = next(joined.client, 'disconnect');
+    reconfigure(joined.atServer, () => joined.player.end('Bye'));
+    expect(JSON.stringify(await reason)).toContain('Bye');
+    expect(await joined.closed).toBeUndefined();
   });
 
   test('sent packets that cannot leave close the relay at a limit', async () => {

@@ -9,6 +9,9 @@ import type { Connection, Takeover } from './takeover.js';
 /** Packets that cannot leave yet may take this much memory. Each counts for its bytes and for the objects around them. */
 const MAX_WAITING_BYTES = 32 * 2 ** 20;
 const PACKET_OVERHEAD_BYTES = 256;
+/** A reframer may inflate its input a thousandfold. So it gets this much at a time, until this much waits to be written. */
+const REFRAMED_STEP_BYTES = 4096;
+const MAX_REFRAMED_BYTES = 2 ** 20;
 
 export interface LaneStart {
   protocol: number;
@@ -87,7 +90,7 @@ export class Lane {
     this.#link = { source, target, rewriter, reframer };
 
     target.socket.on('drain', () => source.socket.resume());
-    source.socket.on('data', (bytes: Buffer) => this.#isStopped || this.#push(source.decrypt(bytes))).resume();
+    source.socket.on('data', (bytes: Buffer) => this.#receive(bytes)).resume();
     const early = this.#early.splice(0).map((packet) => framePacket(packet, source.threshold));
     this.#release();
     this.#push(Buffer.concat([...early, ...unread]));
@@ -95,7 +98,9 @@ export class Lane {
 
   /** @throws RangeError or TypeError if the name or the fields are wrong. */
   send(name: string, params: unknown): void {
-    const { state, packet } = this.#route.encode(this.#state, name, params);
+    // A client's `end` writes the play state's kick, since it does not know of a reconfiguration.
+    const isKick = name === 'kick_disconnect' && this.#state === 'configuration';
+    const { state, packet } = this.#route.encode(this.#state, isKick ? 'disconnect' : name, params);
     this.sendBytes(packet, state);
   }
 
@@ -208,6 +213,21 @@ export class Lane {
   #failGently(error: unknown): void {
     this.#isClosing = true;
     this.#fail(error);
+  }
+
+  #receive(bytes: Buffer): void {
+    if (this.#link === undefined) return;
+    const { source, target, reframer } = this.#link;
+    const step = reframer === undefined ? bytes.length : REFRAMED_STEP_BYTES;
+    target.socket.cork();
+    for (let at = 0; at < bytes.length && !this.#isStopped; at += step) {
+      if (at > 0 && target.socket.writableNeedDrain && target.socket.writableLength > MAX_REFRAMED_BYTES) {
+        source.socket.pause().unshift(bytes.subarray(at));
+        break;
+      }
+      this.#push(source.decrypt(bytes.subarray(at, at + step)));
+    }
+    target.socket.uncork();
   }
 
   #push(bytes: Uint8Array): void {
