@@ -6,7 +6,7 @@ import type { PeerClient } from './peers.js';
 const SECRET_BYTES = 16;
 
 /** The peer encrypts only where it also asks the session server. This puts an offline exchange before its login. */
-export function encryptOffline(player: PeerClient): void {
+export function encryptOffline(player: PeerClient, onSecret?: (secret: Buffer) => void): void {
   const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 1024 });
   const [logIn] = player.listeners('login_start');
   player.removeAllListeners('login_start');
@@ -17,7 +17,9 @@ export function encryptOffline(player: PeerClient): void {
     const [{ sharedSecret }] = await once(player, 'encryption_begin');
     // Node no longer removes PKCS #1 v1.5 padding, which comes first.
     const padded = privateDecrypt({ key: privateKey, padding: constants.RSA_NO_PADDING }, sharedSecret);
-    player.setEncryption(padded.subarray(-SECRET_BYTES));
+    const secret = padded.subarray(-SECRET_BYTES);
+    onSecret?.(secret);
+    player.setEncryption(secret);
     logIn(start);
   });
 }

@@ -2,16 +2,14 @@ import { deflateSync } from 'node:zlib';
 import { sizeError } from '../../core/errors.js';
 import { type Edits, PacketError, PacketRewriter } from '../../packets/index.js';
 import { framePacket, inflate, readVarInt } from '../frames.js';
-import { Reframer } from './reframer.js';
+import { Position } from './position.js';
 import { expectNoPromise, type Route, type State } from './route.js';
 import type { Connection, Takeover } from './takeover.js';
+import { Wire } from './wire.js';
 
 /** Packets that cannot leave yet may take this much memory. Each counts for its bytes and for the objects around them. */
 const MAX_WAITING_BYTES = 32 * 2 ** 20;
 const PACKET_OVERHEAD_BYTES = 256;
-/** A reframer may inflate its input a thousandfold. So it gets this much at a time, until this much waits to be written. */
-const REFRAMED_STEP_BYTES = 4096;
-const MAX_REFRAMED_BYTES = 2 ** 20;
 
 export interface LaneStart {
   protocol: number;
@@ -23,18 +21,13 @@ export interface LaneStart {
   knowsBundles: boolean;
 }
 
-/** One direction of a relay: socket, decipher, rewriter with the hooks, reframer, cipher, socket. */
+/** One direction of a relay: a rewriter on a wire, which calls the user's callbacks and takes in the sent packets. */
 export class Lane {
   readonly #route: Route;
   readonly #velocities: ((rows: Edits) => void) | undefined;
   readonly #fail: (error: unknown) => void;
-  #link: { source: Connection; target: Connection; rewriter: PacketRewriter; reframer?: Reframer } | undefined;
-  #delimiterId: number | undefined;
-
-  // Where the stream is, as far as it matters for a packet that is sent into it.
-  #state: State = 'play';
-  #isInBundle = false;
-  #awaitsLogin = false;
+  readonly #position: Position;
+  #link: { wire: Wire; rewriter: PacketRewriter } | undefined;
   #isInPush = false;
   #isInHook = false;
 
@@ -53,6 +46,7 @@ export class Lane {
     this.#route = route;
     this.#velocities = velocities;
     this.#fail = fail;
+    this.#position = new Position(route);
   }
 
   get selfId(): number | undefined {
@@ -66,31 +60,24 @@ export class Lane {
 
   start({ protocol, source: { connection: source, unread }, target, awaitsLogin, knowsBundles }: LaneStart): void {
     const route = this.#route;
-    this.#awaitsLogin = awaitsLogin;
-    this.#delimiterId = knowsBundles ? route.idOf('play', 'bundle_delimiter') : undefined;
-    const idsOf = (state: State, ...others: (number | undefined)[]) =>
-      [...new Set([...route.hookedIds(state), route.endIds[state], ...others])].filter((id) => id !== undefined);
+    const position = this.#position;
+    position.awaitsLogin = awaitsLogin;
+    if (!knowsBundles) position.ignoreBundles();
+    const idsOf = (state: State) => [...new Set([...route.hookedIds(state), ...position.watchedIds(state)])];
     const rewriter = new PacketRewriter(
       {
         protocol,
         direction: route.direction === 'toPlayer' ? 'clientbound' : 'serverbound',
         compressionThreshold: source.threshold,
-        select: {
-          play: idsOf('play', this.#delimiterId, route.idOf('play', 'login')),
-          configuration: idsOf('configuration'),
-        },
+        select: { play: idsOf('play'), configuration: idsOf('configuration') },
         onPacket: (packet) => this.#onPacket(packet),
         inflate: (zlib, size) => inflate(zlib, size),
         deflate: (packet) => deflateSync(packet),
       },
       this.#velocities && ((rows) => this.#onRows(rows)),
     );
-    const reframer =
-      source.threshold === target.threshold ? undefined : new Reframer(source.threshold, target.threshold);
-    this.#link = { source, target, rewriter, reframer };
-
-    target.socket.on('drain', () => source.socket.resume());
-    source.socket.on('data', (bytes: Buffer) => this.#receive(bytes)).resume();
+    this.#link = { wire: new Wire(source, target), rewriter };
+    this.#link.wire.start((bytes) => this.#push(bytes));
     const early = this.#early.splice(0).map((packet) => framePacket(packet, source.threshold));
     this.#release();
     this.#push(Buffer.concat([...early, ...unread]));
@@ -99,12 +86,12 @@ export class Lane {
   /** @throws RangeError or TypeError if the name or the fields are wrong. */
   send(name: string, params: unknown): void {
     // A client's `end` writes the play state's kick, since it does not know of a reconfiguration.
-    const isKick = name === 'kick_disconnect' && this.#state === 'configuration';
-    const { state, packet } = this.#route.encode(this.#state, isKick ? 'disconnect' : name, params);
+    const isKick = name === 'kick_disconnect' && this.#position.state === 'configuration';
+    const { state, packet } = this.#route.encode(this.#position.state, isKick ? 'disconnect' : name, params);
     this.sendBytes(packet, state);
   }
 
-  sendBytes(packet: Uint8Array, state = this.#state): void {
+  sendBytes(packet: Uint8Array, state = this.#position.state): void {
     if (readVarInt(packet, 0)?.value === this.#route.endIds[state]) {
       throw new RangeError('A packet that ends a state cannot be sent, or the two sides would be in different states');
     }
@@ -130,7 +117,7 @@ export class Lane {
   finish(done: () => void): void {
     this.#onFinish = done;
     this.#isClosing = true;
-    this.#awaitsLogin = false;
+    this.#position.awaitsLogin = false;
     this.#release();
     this.#checkFinished();
   }
@@ -138,14 +125,13 @@ export class Lane {
   stop(): void {
     this.#isStopped = true;
     this.#waiting = [];
-    // Closing a socket with unread bytes resets it, which could lose the last packets to it.
-    this.#link?.source.socket.resume();
+    this.#link?.wire.stop();
   }
 
   #checkFinished(): void {
     if (this.#onFinish === undefined || this.#isInPush) return;
     const isWaiting = this.#waiting.length > 0 || (this.#link?.rewriter.queuedBytes ?? 0) > 0;
-    if (isWaiting && !this.#isStopped && this.#link?.source.socket.readable) return;
+    if (isWaiting && !this.#isStopped && this.#link?.wire.isOpen) return;
     const done = this.#onFinish;
     this.#onFinish = undefined;
     this.stop();
@@ -155,7 +141,7 @@ export class Lane {
   /** Forwarded packets are held back by pausing their socket. Others have no such brake, so they have a limit. */
   #admit(packet: Uint8Array): boolean {
     const link = this.#link;
-    const isBlocked = link === undefined || link.target.socket.writableNeedDrain || link.rewriter.queuedBytes > 0;
+    const isBlocked = link === undefined || link.wire.isBlocked || link.rewriter.queuedBytes > 0;
     if (!isBlocked && this.#waiting.length === 0) this.#waitingBytes = 0;
     this.#waitingBytes += packet.length + PACKET_OVERHEAD_BYTES;
     if (this.#waitingBytes <= MAX_WAITING_BYTES) return true;
@@ -166,27 +152,23 @@ export class Lane {
 
   #release(): void {
     if (this.#waiting.length === 0 || this.#link === undefined || (this.#isInPush && !this.#isInHook)) return;
-    if (this.#state !== 'play' || this.#isInBundle || this.#awaitsLogin) return;
+    if (!this.#position.takesPlayPackets) return;
     for (const packet of this.#waiting.splice(0)) this.#insert(packet);
   }
 
   #insert(packet: Uint8Array): void {
     try {
-      if (this.#link !== undefined && !this.#isStopped) this.#forward(this.#link.rewriter.insert(packet));
+      if (this.#link !== undefined && !this.#isStopped) this.#link.wire.forward(this.#link.rewriter.insert(packet));
     } catch (error) {
       this.#abort(error);
     }
   }
 
   #onPacket(packet: Uint8Array): Uint8Array | null | undefined {
-    const state = this.#state;
+    const { state } = this.#position;
     const id = readVarInt(packet, 0)?.value ?? -1;
     // What the hook sends leaves after this packet, so it is the place after it that counts.
-    const isEnd = id === this.#route.endIds[state];
-    if (isEnd) this.#state = state === 'play' ? 'configuration' : 'play';
-    if (state === 'play' && id === this.#delimiterId) this.#isInBundle = !this.#isInBundle;
-    // A player has no world between the end of a configuration and `login`, the first packet after it.
-    this.#awaitsLogin = isEnd && this.#route.direction === 'toPlayer';
+    const isStructure = this.#position.pass(id);
     this.#isInHook = true;
     try {
       this.#release();
@@ -196,7 +178,7 @@ export class Lane {
     } finally {
       this.#isInHook = false;
     }
-    return isEnd || id === this.#delimiterId ? undefined : null;
+    return isStructure ? undefined : null;
   }
 
   #onRows(rows: Edits): void {
@@ -215,21 +197,6 @@ export class Lane {
     this.#fail(error);
   }
 
-  #receive(bytes: Buffer): void {
-    if (this.#link === undefined) return;
-    const { source, target, reframer } = this.#link;
-    const step = reframer === undefined ? bytes.length : REFRAMED_STEP_BYTES;
-    target.socket.cork();
-    for (let at = 0; at < bytes.length && !this.#isStopped; at += step) {
-      if (at > 0 && target.socket.writableNeedDrain && target.socket.writableLength > MAX_REFRAMED_BYTES) {
-        source.socket.pause().unshift(bytes.subarray(at));
-        break;
-      }
-      this.#push(source.decrypt(bytes.subarray(at, at + step)));
-    }
-    target.socket.uncork();
-  }
-
   #push(bytes: Uint8Array): void {
     if (this.#link === undefined || this.#isStopped) return;
     let fault: { error: unknown } | undefined;
@@ -243,28 +210,13 @@ export class Lane {
     }
     this.#isInPush = false;
     try {
-      if (output !== undefined) this.#forward(output);
+      if (output !== undefined) this.#link.wire.forward(output);
     } catch (error) {
       fault = { error };
     }
     if (fault === undefined) this.#release();
     else this.#abort(fault.error);
     this.#checkFinished();
-  }
-
-  #forward(bytes: Uint8Array): void {
-    if (this.#link === undefined || bytes.length === 0) return;
-    const { source, target, reframer } = this.#link;
-    const write = (frames: Uint8Array) => target.write(frames) || source.socket.pause();
-    if (reframer === undefined) write(bytes);
-    else {
-      const frames: Uint8Array[] = [];
-      try {
-        reframer.push(bytes, frames);
-      } finally {
-        if (frames.length > 0) write(frames.length === 1 ? frames[0] : Buffer.concat(frames));
-      }
-    }
   }
 
   #abort(error: unknown): void {
