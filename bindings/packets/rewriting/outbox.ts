@@ -23,7 +23,8 @@ export class Outbox {
     if (length > this.#bytes.length) {
       // Most often the first bytes are all, and a copy is cheaper than a zeroed buffer and a view of it.
       if (this.length === 0 && length >= this.expected && !this.#reuses) {
-        [this.#bytes, this.length] = [new Uint8Array(bytes), length];
+        this.#bytes = new Uint8Array(bytes);
+        this.length = length;
         return;
       }
       const larger = new Uint8Array((length > this.expected ? length + this.length : this.expected) + SPARE_BYTES);
