@@ -2,25 +2,12 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { PacketReader } from 'kinevox/packets';
 import { onTestFinished } from 'vitest';
+import { useThreshold } from '../../bench/processes/login.js';
 import { rowsOf } from '../packets/reference.js';
 import { requirePeer } from './peer.js';
 
 const minecraft = requirePeer('minecraft-protocol');
 const HOST = '127.0.0.1';
-
-/** The peer's server always announces a threshold of 256. This makes it announce and use another, or none. */
-function useThreshold(player, threshold) {
-  const { write } = player;
-  player.write = (name, params) => {
-    if (name !== 'compress') write.call(player, name, params);
-    else if (threshold >= 0) write.call(player, name, { threshold });
-  };
-  Object.defineProperty(player, 'compressionThreshold', {
-    set() {
-      if (threshold >= 0) player.setCompressionThreshold(threshold);
-    },
-  });
-}
 
 /** A minecraft-protocol client, logged in to a server in offline mode, with our readers on the wire between them. */
 export async function joinThroughTap(version, threshold) {

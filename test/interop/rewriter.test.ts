@@ -1,9 +1,10 @@
-import { constants, createCipheriv, createDecipheriv, generateKeyPairSync, privateDecrypt } from 'node:crypto';
+import { createCipheriv, createDecipheriv } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
 import { MoveCause, PacketReader, PacketRewriter } from 'kinevox/packets';
 import { expect, onTestFinished, test } from 'vitest';
+import { encryptOffline } from '../../bench/processes/login.js';
 import { varInt } from '../lpvec3/reference.js';
 import { noise } from '../packets/arbitraries.js';
 import { event, packetsOf } from '../packets/movement.js';
@@ -13,26 +14,6 @@ import { requirePeer } from './peer.js';
 const minecraft = requirePeer('minecraft-protocol');
 const HOST = '127.0.0.1';
 const SELF_ID = 77;
-const SECRET_BYTES = 16;
-
-/** The peer encrypts only where it also asks the session server. This puts an offline exchange before its login. */
-function encryptOffline(player, onSecret) {
-  const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 1024 });
-  const [logIn] = player.listeners('login_start');
-  player.removeAllListeners('login_start');
-  player.once('login_start', async (start) => {
-    const request = { serverId: '', verifyToken: Buffer.of(1, 2, 3, 4), shouldAuthenticate: false };
-    player.write('encryption_begin', { ...request, publicKey: publicKey.export({ type: 'spki', format: 'der' }) });
-    const [{ sharedSecret }] = await once(player, 'encryption_begin');
-    // Node no longer removes PKCS #1 v1.5 padding, which comes first.
-    const secret = privateDecrypt({ key: privateKey, padding: constants.RSA_NO_PADDING }, sharedSecret).subarray(
-      -SECRET_BYTES,
-    );
-    onSecret(secret);
-    player.setEncryption(secret);
-    logIn(start);
-  });
-}
 
 async function joinThroughRelay(version, join) {
   const server = minecraft.createServer({ host: HOST, port: 0, version, 'online-mode': false, keepAlive: false });
