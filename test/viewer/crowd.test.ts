@@ -9,6 +9,7 @@ test('every character stays on the ground, and the cheer raises its hands', () =
   const { vertices } = makeMesh();
   const { rig, crowd } = festival;
   expect(new Set(crowd.clips).size).toBe(4);
+  expect(rig.pose(crowd)).toHaveLength(130 * 19 * 16);
   for (const seconds of [0, 0.4, 3.8]) {
     festival.seek(seconds, [0, 5, 20]);
     const matrices = rig.pose(crowd);

@@ -64,6 +64,7 @@ export class Festival {
     this.places = new Float32Array(count * PLACE_FLOATS);
     this.#headStarts = new Float32Array(count);
     for (let lane = 1, first = 0; first < count; lane++) first += this.#fillLane(lane, first);
+    this.seek(0, [0, 0, 0]);
   }
 
   /** The bytes of all the crowd's arrays, which is what posing on the GPU uploads. */
