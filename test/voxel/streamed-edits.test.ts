@@ -118,6 +118,36 @@ describe.each(STORAGES)('in a %s grid', (storage) => {
     expect(saved.map(({ solid }) => solid[0])).toEqual([0b01, 0b11]);
   });
 
+  test('a flush puts each edit on its own chunk, though the source reuses its arrays', async () => {
+    const reused = structuredClone(ground);
+    const source = ([x]) => {
+      reused.colors.fill(NEUTRAL + x);
+      return reused;
+    };
+    const saved = [];
+    const { grid, streamer } = setUp({ source, save: ([x], { colors }) => saved.push([x, colors[0] - NEUTRAL]) });
+    grid.clearBox([VSID + 8, 8, 200], [3 * VSID + 8, 8, 200]);
+    await streamer.flush();
+    expect(saved.sort()).toEqual([1, 2, 3].map((x) => [x, x]));
+  });
+
+  test('chunks in range do not queue behind those that are loaded only for their edits', async () => {
+    const [asked, answers] = [[], []];
+    const source = ([x]) => {
+      asked.push(x < 2 ? 'near' : 'far');
+      return new Promise((resolve) => answers.push(resolve));
+    };
+    const { grid, streamer } = setUp({ source, maxPending: 2 });
+    grid.clearBox([1000, 8, 200], [1000 + 20 * VSID, 8, 200]);
+    streamer.update([]);
+    while (streamer.update(HOME).missing > 0) {
+      answers.shift()?.(ground);
+      await settle();
+    }
+    expect(asked).toEqual(['far', 'far', ...Array(9).fill('near'), ...Array(19).fill('far')]);
+    expect(streamer.unsavedChunks()).toHaveLength(21);
+  });
+
   describe('several players', () => {
     test('share one streamer, and a second is refused until the first is cancelled', () => {
       const { grid, streamer } = setUp({}, [32, 32, 1]);

@@ -88,6 +88,8 @@ export class ChunkLoader {
   /** Completes and saves the edited chunks that are out of range, as few at a time as may be pending. */
   #tendStrays(round: Round): void {
     let turns = this.options.maxPending;
+    // Where chunks in range found no room to ask, the room that is made here is theirs.
+    const mayAsk = round.outstanding < this.options.maxPending;
     const complete = (chunk: UnsavedChunk, request: ChunkRequest) => {
       turns--;
       if (this.pool.edits.get(chunk.index) === chunk) makeWaitingEdits(this.pool, chunk, request.chunk);
@@ -97,7 +99,7 @@ export class ChunkLoader {
       if (!isOutOfPool(chunk) || this.range.isWanted(chunk.index)) continue;
       const isComplete =
         chunk.waiting.length === 0 ||
-        (turns > 0 && this.#withBase(chunk.index, round, true, (request) => complete(chunk, request)));
+        (turns > 0 && this.#withBase(chunk.index, round, mayAsk, (request) => complete(chunk, request)));
       if (isComplete) this.saver.saveOnce(chunk);
       else round.missing++;
     }

@@ -7,6 +7,7 @@ import type { Follower, UnsavedChunk } from '../storage/edit-store.js';
 import type { Pool } from '../storage/pool.js';
 import type { OwnedChunk, Triple } from '../types.js';
 import { ChunkLoader } from './chunk-loader.js';
+import { isPromise } from './chunk-request.js';
 import { ChunkSaver } from './chunk-saver.js';
 import { type CrowdedOut, StreamRange } from './stream-range.js';
 import type { ChunkSource, StreamFailure, StreamOptions, StreamUpdate } from './types.js';
@@ -162,7 +163,9 @@ export class ChunkStreamer {
     // An update may be quicker, and this answer then stale.
     const isIncomplete = () => pool.edits.get(index) === chunk && chunk.lacksBase;
     try {
-      const answer = isIncomplete() ? await this.#source([...index], new AbortController().signal) : undefined;
+      const asked = isIncomplete() ? this.#source([...index], new AbortController().signal) : undefined;
+      // An answer that comes at once is used at once, since the source may reuse its arrays for the next.
+      const answer = isPromise(asked) ? await asked : asked;
       if (!isIncomplete()) return undefined;
       makeWaitingEdits(pool, chunk, answer ?? undefined);
       const isShown = !pool.isRemoved && pool.find(...index) >= 0;

@@ -1,6 +1,9 @@
 import type { Chunk, OwnedChunk, Triple } from '../types.js';
 
-/** Gives the chunk at an index, or undefined where there is only air. `signal` aborts once it is no longer wanted. */
+/**
+ * Gives the chunk at an index, or undefined where there is only air. `signal` aborts once it is no longer wanted.
+ * A source that answers without a promise may use the same arrays for every chunk.
+ */
 export type ChunkSource = (index: Triple, signal: AbortSignal) => Chunk | undefined | PromiseLike<Chunk | undefined>;
 
 /** Where a streamer gets and stores chunks, and how many it keeps and loads. */
