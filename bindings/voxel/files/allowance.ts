@@ -3,7 +3,7 @@ import { fault } from './faults.js';
 
 /** How much a file may unpack to. */
 export interface LoadOptions {
-  /** The most bytes of memory that its voxels may take, since a few kilobytes can describe gigabytes. Default: 512 MiB. */
+  /** The most bytes of memory that its content may take, since a few kilobytes can describe gigabytes. Default: 512 MiB. */
   maxBytes?: number;
 }
 
@@ -25,7 +25,7 @@ export class Allowance {
   /** @throws KinevoxError `limit-exceeded` unless so many bytes are left. */
   expect(bytes: number, offset: number): void {
     if (this.#spent + bytes <= this.#maxBytes) return;
-    throw fault('limit-exceeded', `the voxels take over ${this.#maxBytes} bytes of memory: raise maxBytes`, offset);
+    throw fault('limit-exceeded', `it unpacks to over ${this.#maxBytes} bytes of memory: raise maxBytes`, offset);
   }
 
   spend(bytes: number, offset: number): void {

@@ -41,6 +41,8 @@ const ONLY_EDITS = 2;
 
 /** What an empty slot takes at most, in the scene's tables and in its store. */
 const SLOT_BYTES = 48;
+/** What they take as objects, rounded up from Node 20. */
+const [GRID_BYTES, INSTANCE_BYTES] = [8192, 1024];
 
 const placed = ({ id, layers, pose }: Grid | GridInstance): Placed => ({ id, layers, ...pose });
 
@@ -107,6 +109,13 @@ function expectRoomForPools(grids: SavedGrid[]): void {
     throw sceneTooLarge(`The saved pools take ${bytes} bytes, and a scene holds ${MAX_HEAP_BYTES}`);
 }
 
+/** The memory of a scene before it has a voxel. */
+function bytesWithoutVoxels({ grids, instances }: Description): number {
+  const bytesOf = (saved: SavedGrid) =>
+    GRID_BYTES + SLOT_BYTES * poolSize(saved).slots + STEP_BYTES * (saved.steps?.length ?? 0);
+  return grids.reduce((sum, saved) => sum + bytesOf(saved), INSTANCE_BYTES * instances.length);
+}
+
 function addChunk(pool: Pool, entry: SavedGrid['chunks'][number], block: Block, allowance: Allowance): void {
   expectLength('the entry of a chunk', entry, 4);
   const [x, y, z, editState] = entry;
@@ -156,16 +165,15 @@ export function loadScene(scene: Scene, bytes: Uint8Array, options: LoadOptions)
   const first = next();
   const grids = restoring(first, () => {
     const description = readDescription(first, count - 1);
-    const { grids } = description;
+    const { grids, instances } = description;
+    if (![grids, instances].every(Array.isArray)) throw new TypeError('grids and instances must be lists');
     const listed = grids.reduce(
       (sum, { chunks, steps = [] }) => sum + chunks.length + steps.filter(hasBlock).length,
       0,
     );
     if (listed !== count - 1) throw new Error(mustBe('the count of chunks', `${listed}`, count - 1));
     expectRoomForPools(grids);
-    for (const saved of grids) {
-      allowance.spend(SLOT_BYTES * poolSize(saved).slots + STEP_BYTES * (saved.steps?.length ?? 0), first.offset);
-    }
+    allowance.spend(bytesWithoutVoxels(description), first.offset);
     addAll(scene, description);
     return grids;
   });

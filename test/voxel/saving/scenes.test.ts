@@ -185,6 +185,22 @@ test('a small file that asks for too much is refused before the work', () => {
   });
 });
 
+test('empty grids and instances count against maxBytes', () => {
+  const [json] = blocksOf(sampleScene().save());
+  const grid = { ...JSON.parse(json).grids[1], vsid: 1, poolDims: [1, 1, 1], materials: [], chunks: [] };
+  const [instance] = JSON.parse(json).instances;
+  function fileOf(gridCount, instanceCount) {
+    const grids = Array.from({ length: gridCount }, (_, id) => ({ ...grid, id }));
+    const instances = Array.from({ length: instanceCount }, (_, at) => ({ ...instance, id: gridCount + at, grid: 0 }));
+    return seal('\x89KVS', [JSON.stringify({ nextId: gridCount + instanceCount, grids, instances })]);
+  }
+  const load = (...counts) => VoxelScene.load(fileOf(...counts), { maxBytes: 2 ** 20 });
+  expect([thrownBy(() => load(128, 0)).code, thrownBy(() => load(1, 1024)).code]).toEqual(
+    Array(2).fill('limit-exceeded'),
+  );
+  expect(load(60, 500).instances).toHaveLength(500);
+});
+
 test('a streamer still saves, or completes, the chunks that were edited before the scene was saved', async () => {
   const scene = new VoxelScene();
   const grid = scene.addGrid({ vsid: 2, poolDims: [4, 4, 1] });
