@@ -15,6 +15,7 @@ import {
   SLOT_INDEX_WORDS,
   UNTEXTURED_COLOR,
 } from '../layout';
+import { isSparse as isSparseGrid } from '../query/lookup';
 import { BRICK_SHIFT, BRICK_SIDE } from '../sparse/layout';
 import { brickColumn, isSparseSolid, sparseColor } from '../sparse/lookup';
 import { brickAt } from '../sparse/nodes';
@@ -61,8 +62,7 @@ export function openGrid(
   slotChunkIdxAt: usize,
 ): void {
   meta = metaAt;
-  // Only a dense slot has a place of its own.
-  isSparse = metaWord(META_OCC_WORDS_PER_SLOT) === 0;
+  isSparse = isSparseGrid(meta);
   occupancy = occupancyAt;
   colorOffsets = colorOffsetsAt + 4 * metaWord(META_COLOR_OFFSETS_OFFSET);
   colors = colorsAt;

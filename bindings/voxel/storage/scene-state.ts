@@ -18,7 +18,6 @@ export interface GridState {
   readonly id: number;
   /** The grid's place in `SceneState.grids` and in `staticMeta`. Removing an earlier grid lowers it. */
   readonly metaIndex: number;
-  readonly storage: Storage;
   /** Only the AABB ever changes, and it does so in place. */
   readonly meta: Readonly<GridStaticMeta>;
   /** The word of `chunkColorsBase` at which `meta` lies, with strides of 0. -1 if it lies in `staticMeta`. */
@@ -77,6 +76,8 @@ export interface SceneState {
   readonly boxesAt: number;
   /** Keeps at least so many words there. It may replace `heap`. */
   reserveBoxes(words: number): void;
+  /** For shaders, which leave out the code and the tables of a store that no grid has. */
+  hasGridOf(storage: Storage): boolean;
   watch(): ChangeWatcher;
 }
 

@@ -2,7 +2,7 @@ import { I32_MAX, I32_MIN, MAX_POOL_SLOTS, META_WORDS, SLOT_INDEX_WORDS } from '
 import { sizeError } from '../../core/errors.js';
 import type { Heap } from '../../core/heap.js';
 import { formatTriple } from '../geometry/arguments.js';
-import type { GridStaticMeta, PoolOptions, SceneBuffers, Triple } from '../types.js';
+import type { GridStaticMeta, PoolOptions, SceneBuffers, Storage, Triple } from '../types.js';
 import { Block } from './block-allocator.js';
 import { readGridStaticMeta, writeGridStaticMeta } from './meta.js';
 import { Pool } from './pool.js';
@@ -38,6 +38,7 @@ export class SceneStore implements SceneState {
   #removedCount = 0;
   readonly #memory = new SceneMemory();
   #gridChanges = 0;
+  readonly #gridCounts: Record<Storage, number> = { dense: 0, sparse: 0 };
 
   constructor() {
     this.#fitLengths();
@@ -60,6 +61,10 @@ export class SceneStore implements SceneState {
   get layoutVersion(): number {
     this.#closeGaps();
     return this.#memory.version + this.#gridChanges;
+  }
+
+  hasGridOf(storage: Storage): boolean {
+    return this.#gridCounts[storage] > 0;
   }
 
   watch(): ChangeWatcher {
@@ -120,6 +125,7 @@ export class SceneStore implements SceneState {
     const at = memory.staticMeta.base + pool.metaIndex * META_WORDS;
     writeGridStaticMeta(documentedMeta(pool), memory.heap.u32.subarray(at));
     memory.staticMeta.markWritten(at, META_WORDS);
+    this.#gridCounts[pool.storage]++;
     this.#gridsChanged();
     return pool;
   }
@@ -129,6 +135,7 @@ export class SceneStore implements SceneState {
     pool.remove();
     for (const name of POOL_BUFFERS) if (pool.ranges[name].size > 0) memory[name].blocks.release(pool.ranges[name]);
     this.changedGrids.delete(pool);
+    this.#gridCounts[pool.storage]--;
     if (2 * ++this.#removedCount > this.#pools.length) this.#closeGaps();
     this.#gridsChanged();
     if (this.#pools.length > 0) return;
