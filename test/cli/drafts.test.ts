@@ -51,3 +51,14 @@ test.each([true, false])('one that stays busy leaves all as they were (hard link
   await expect(replace()).rejects.toMatchObject({ code: 'EBUSY' });
   expect([contents(), names()]).toEqual(['old,old,old', NAMES]);
 });
+
+test('a file that cannot be put back is kept, and the user is told where', async () => {
+  const { replace, contents } = threeFiles();
+  renameSync.mockImplementation(failWith('EIO')).mockImplementationOnce(fs.renameSync);
+  const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  const error = await replace().catch((thrown) => thrown);
+  const said = write.mock.calls.join();
+  write.mockRestore();
+  const [, kept] = /a was replaced, and could not be put back; what it held is in (.+)/.exec(said);
+  expect([error.code, contents(), readFileSync(kept, 'utf8')]).toEqual(['EIO', 'new,old,old', 'old']);
+});

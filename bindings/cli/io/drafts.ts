@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { warn } from '../failure.js';
 
 export type Piece = string | Uint8Array;
 export type Content = Piece | Iterable<Piece> | AsyncIterable<Piece>;
@@ -105,9 +106,13 @@ export class Drafts {
         }
         undoSteps.push(() => {
           if (old === undefined) return rmSync(path);
-          // If it cannot go back, it stays: it is the only copy.
           oldFiles.delete(old);
-          renamePatiently(old, path);
+          try {
+            renamePatiently(old, path);
+          } catch {
+            // It stays, as the only copy.
+            warn(`${name} was replaced, and could not be put back; what it held is in ${old}`);
+          }
         });
       }
     } finally {
