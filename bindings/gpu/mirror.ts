@@ -98,9 +98,10 @@ export class Mirror {
 
   /** The pipeline constants that leave out the code for a store, or for pages, that the scene does not use. */
   get constants(): Record<string, number> {
+    const hasSparse = this.#state.hasGridOf('sparse');
     return {
-      kinevoxHasDense: Number(this.#boxes.hasDenseGrid),
-      kinevoxHasSparse: Number(this.#boxes.hasSparseGrid),
+      kinevoxHasDense: Number(!hasSparse || this.#state.hasGridOf('dense')),
+      kinevoxHasSparse: Number(hasSparse),
       kinevoxIsPaged: Number(this.#state.buffers.occupancy.length > this.pageWords),
     };
   }
@@ -202,7 +203,7 @@ export class Mirror {
     const bytes = start < 0 ? 0 : this.#write('sparseMetas', metas, start, metas.length);
 
     const hadPaths = this.#hasPaths;
-    this.#hasPaths = this.#boxes.hasSparseGrid;
+    this.#hasPaths = this.#state.hasGridOf('sparse');
     if (hadPaths || !this.#hasPaths) return bytes;
     const paths = packPaths(this.#state.heap);
     return bytes + this.#write('paths', paths, 0, paths.length);

@@ -74,11 +74,11 @@ function aligned(words: number): number {
 /** In the order of `KinevoxScene` in scene.wgsl. */
 function tableWords(state: SceneState): [TableName, number][] {
   const names = ['colorOffsets', 'chunkColorsBase', 'chunkOccupancy', 'slotChunkIdx', 'staticMeta'] as const;
-  const { tree, hasSparseGrid } = boxesOf(state);
+  const { tree } = boxesOf(state);
   return [
     ...names.map((name): [TableName, number] => [name, state.buffers[name].length]),
     ['sparseMetas', state.grids.length],
-    ['paths', hasSparseGrid ? PATH_COUNT : 0],
+    ['paths', state.hasGridOf('sparse') ? PATH_COUNT : 0],
     ['materials', materialTableOf(state).length],
     ['boxes', tree.end * ROW_WORDS],
   ];
@@ -123,7 +123,7 @@ export function planScene(state: SceneState, limits: SizeLimits, hasGrown = fals
   const pageWords = Math.floor(
     Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize, LARGEST_BINDING_BYTES) / 4,
   );
-  const most = hasGrown || boxesOf(state).hasSparseGrid ? ROOMY : LEAN;
+  const most = hasGrown || state.hasGridOf('sparse') ? ROOMY : LEAN;
   const tables = planTables(state, pageWords, most.table);
   // The colours come with spare room of their own.
   const colorSegment: Segment = { name: 'colors', start: 0, words: colors.length, room: colors.length, offset: 0 };
