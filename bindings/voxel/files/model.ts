@@ -36,17 +36,20 @@ export class VoxelModel {
   readonly materials: ReadonlyMap<number, Material>;
   /** @internal */
   readonly content: Content;
+  /** The most that the slots which it fills in a grid may take. @internal */
+  readonly maxBytes: number;
   readonly #contentAt: (frame: number) => Content;
   #voxelCount: number | undefined;
 
   /** @internal */
   constructor(
-    facts: Pick<VoxelModel, 'format' | 'warnings' | 'materials'>,
+    facts: Pick<VoxelModel, 'format' | 'warnings' | 'materials' | 'maxBytes'>,
     frameCount: number,
     contentAt: (frame: number) => Content,
   ) {
     if (typeof contentAt !== 'function') throw new TypeError('A VoxelModel comes from readVox or readVxl');
-    const { format, warnings, materials } = facts;
+    const { format, warnings, materials, maxBytes } = facts;
+    this.maxBytes = maxBytes;
     this.materials = materials;
     this.format = format;
     this.up = [0, 0, format === 'vox' ? 1 : -1];

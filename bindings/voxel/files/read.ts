@@ -26,14 +26,15 @@ export function readVox(bytes: Uint8Array, options: LoadOptions = {}): VoxelMode
   expectArray('bytes', bytes, 'Uint8Array');
   if (!startsWith(bytes, VOX_MAGIC)) throw wrongFormat(bytes, 'a MagicaVoxel .vox file');
   const file = readVoxChunks(bytes);
-  const frameCount = checkGraph(file, new Allowance(options));
+  const allowance = new Allowance(options);
+  const frameCount = checkGraph(file, allowance);
   const palette = makePalette(file.rgba);
   file.rgba = undefined;
   const warnings: string[] = [];
   if (file.strays > 0) warnings.push(`Voxels outside the size of their model are left out: ${file.strays}`);
   if (file.trailing > 0) warnings.push(`Bytes after the MAIN chunk are not read: ${file.trailing}`);
   const materials = materialsByColor(file, palette, warnings);
-  return new VoxelModel({ format: 'vox', warnings, materials }, frameCount, (frame) => {
+  return new VoxelModel({ format: 'vox', warnings, materials, maxBytes: allowance.maxBytes }, frameCount, (frame) => {
     const instances = flattenGraph(file, frame);
     return new InstanceContent(file.version >= FIRST_WINS_VERSION ? instances.reverse() : instances, palette);
   });
@@ -44,7 +45,8 @@ function readMap(bytes: Uint8Array, expected: string): VoxelModel {
   if (!hasHeader && identify(bytes)) throw wrongFormat(bytes, expected);
   try {
     const content = new MapContent(bytes);
-    return new VoxelModel({ format: 'vxl', warnings: [], materials: new Map() }, 1, () => content);
+    // A map spells out every column, so its memory is in step with its size.
+    return new VoxelModel({ format: 'vxl', warnings: [], materials: new Map(), maxBytes: Infinity }, 1, () => content);
   } catch (error) {
     const failedEarly = error instanceof KinevoxError && error.index !== undefined && error.index < COLUMNS_AS_PROOF;
     throw failedEarly && !hasHeader ? wrongFormat(bytes, expected) : error;

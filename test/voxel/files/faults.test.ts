@@ -1,4 +1,4 @@
-import { KinevoxError, readVox, readVoxelModel, readVxl } from 'kinevox/voxel';
+import { KinevoxError, readVox, readVoxelModel, readVxl, VoxelScene } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
 import { thrownBy } from '../../support/errors.js';
 import { sampleVox, sampleVxl } from './sample-files.js';
@@ -61,6 +61,24 @@ describe('.vox', () => {
   test('maxBytes counts the copies of a model, and not the voxels that the file spells out', () => {
     expect(readVox(writeVox([plate, ...chain(2, 140)]), { maxBytes: 2 ** 30 }).frameCount).toBe(1);
     expect(readVox(writeVox([plate, ...chain(2, 1)]), { maxBytes: 1 }).frameCount).toBe(1);
+  });
+
+  test('maxBytes counts the dense slots that scattered voxels fill, and not the empty ones', () => {
+    // A group of the next one, twice: in place, and moved.
+    const doubling = (shift, level) => {
+      const id = 2 * level;
+      return [group(id, [id + 2, id + 1]), transform(id + 1, id + 2, [{ _t: shift }])];
+    };
+    const scattered = (shifts) => writeVox([DOT, ...shifts.flatMap(doubling), shape(2 * shifts.length, [[0]])]);
+    const square = scattered([128, 256, 512, 1024, 2048].flatMap((far) => [`${far} 0 0`, `0 ${far} 0`]));
+    const scene = new VoxelScene();
+    expect(thrownBy(() => scene.addModel(readVox(square).frame(0))).code).toBe('limit-exceeded');
+    expect(scene.grids).toEqual([]);
+
+    const corners = scattered(['100 0 0', '0 100 0']);
+    const add = (maxBytes, storage) => scene.addModel(readVox(corners, { maxBytes }), { vsid: 16, storage }).chunkCount;
+    expect(() => add(80_000)).toThrow('use sparse storage, or raise maxBytes');
+    expect([add(81_000), add(80_000, 'sparse')]).toEqual([4, 4]);
   });
 
   test('the deepest graph allowed is read', () => {

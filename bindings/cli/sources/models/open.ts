@@ -44,7 +44,7 @@ export function openScene(path: string, { frame, storage, maxBytes }: ModelFlags
     const parts = model.split({ maxParts: MAX_PARTS });
     const scene = new VoxelScene();
     try {
-      for (const part of parts) scene.addModel(part, { storage: storage ?? 'sparse' });
+      for (const part of parts) withFlagName(() => scene.addModel(part, { storage: storage ?? 'sparse' }));
     } catch (error) {
       // The library's advice is for programmers.
       if ((error as { code?: string }).code !== 'scene-too-large') throw error;
