@@ -1,7 +1,9 @@
 import { VoxelScene } from 'kinevox/voxel';
 import { expect, test } from 'vitest';
+import { readStage } from '../../examples/viewer/world/file-stages.js';
 import { terrainStage } from '../../examples/viewer/world/terrain/stage.js';
 import { Viewpoint } from '../../examples/viewer/world/viewpoint.js';
+import { group, model, shape, writeVox } from '../voxel/files/vox-writer.js';
 
 const MARK = 0x123456;
 
@@ -28,4 +30,11 @@ test('a file of the terrain holds the ground in the middle of the picture, howev
   const [ground] = (await stage.toSave(view)).scene.grids;
   const hasGroundAt = (x) => ground.getVoxel(x, 0, 255) !== undefined;
   expect([[0, 300, 500].map(hasGroundAt), ground.chunkCount]).toEqual([[false, true, true], 64]);
+});
+
+test('a file that unpacks to too much is refused without advice for programmers', () => {
+  const row = Array.from({ length: 256 }, (_, x) => [x, 0, 0, 1]);
+  const groups = [0, 1].map((id) => group(id, Array(600).fill(id + 1)));
+  const file = writeVox([model([256, 1, 1], row), ...groups, shape(2, [[0]])]);
+  expect(() => readStage(file)).toThrow('bytes of memory, which is too much for the viewer');
 });

@@ -119,7 +119,7 @@ function boxesOfGrids(scene: VoxelScene): Box[] {
   });
 }
 
-export function readStage(bytes: Uint8Array): { stage: Stage; warnings: readonly string[] } {
+function stageOf(bytes: Uint8Array): { stage: Stage; warnings: readonly string[] } {
   if (!isSavedScene(bytes)) {
     const model = readVoxelModel(bytes);
     return { stage: modelStage(model), warnings: model.warnings };
@@ -128,4 +128,15 @@ export function readStage(bytes: Uint8Array): { stage: Stage; warnings: readonly
   const bounds = scene.findBounds();
   if (!bounds) throw new Error(NOTHING_VISIBLE);
   return { stage: boxedStage(scene, bounds, boxToShow(bounds, boxesOfGrids(scene))), warnings: [] };
+}
+
+export function readStage(bytes: Uint8Array): ReturnType<typeof stageOf> {
+  try {
+    return stageOf(bytes);
+  } catch (error) {
+    // The library's advice is for programmers.
+    if (error instanceof Error)
+      error.message = error.message.replace(': raise maxBytes', ', which is too much for the viewer');
+    throw error;
+  }
 }
