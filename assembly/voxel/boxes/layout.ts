@@ -45,6 +45,8 @@ export const NODE_HEIGHT = 68;
 export const NODE_FIRST_AREA = 72;
 /** 1 while a leaf below the branch has moved, and the branch has not followed. */
 export const NODE_IS_STALE = 76;
+/** Of a branch that is not in use. */
+export const NODE_NEXT_FREE = NODE_IS_STALE;
 
 // A row:  | box | leaf | branch | state | links of two lists |
 export const ROW_NODES = 8 * BOX_NUMBERS;

@@ -11,6 +11,7 @@ import {
   NODE_LAYERS,
   NODE_LOW,
   NODE_LOWER,
+  NODE_NEXT_FREE,
   NODE_PARENT,
   NODE_UPPER,
   ROW_BYTES,
@@ -147,7 +148,7 @@ export function pair(tree: usize, branch: i32, first: i32, second: i32): i32 {
 export function takeBranch(tree: usize): i32 {
   const free = load<i32>(tree, TREE_FREE_BRANCH);
   if (free !== NO_NODE) {
-    store<i32>(tree, linkOf(tree, free, NODE_LOWER), TREE_FREE_BRANCH);
+    store<i32>(tree, linkOf(tree, free, NODE_NEXT_FREE), TREE_FREE_BRANCH);
     return free;
   }
   const used = load<i32>(tree, TREE_BRANCHES);
@@ -156,6 +157,6 @@ export function takeBranch(tree: usize): i32 {
 }
 
 export function freeBranch(tree: usize, branch: i32): void {
-  store<i32>(nodeAt(tree, branch), load<i32>(tree, TREE_FREE_BRANCH), NODE_LOWER);
+  store<i32>(nodeAt(tree, branch), load<i32>(tree, TREE_FREE_BRANCH), NODE_NEXT_FREE);
   store<i32>(tree, branch, TREE_FREE_BRANCH);
 }

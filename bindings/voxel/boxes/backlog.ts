@@ -11,11 +11,11 @@ export class Backlog<Item extends Backlogged> {
   /** Of all items, and perhaps of some that were removed. */
   #layers = 0;
 
-  /** An item that is already there is then due in its old layers and the new ones. */
-  add(item: Item, layers: number): void {
-    const dueIn = item.dueIn | layers;
+  /** Makes an item due in these layers, and no others. */
+  set(item: Item, dueIn: number): void {
     if (dueIn === item.dueIn) return;
     this.remove(item);
+    if (dueIn === 0) return;
     let list = this.#lists.get(dueIn);
     if (list === undefined) {
       list = [];

@@ -22,7 +22,7 @@ class Source implements Backlogged {
   isStale = true;
   clusters: Cluster[] = [];
   spans: Span[] = [];
-  /** Every layer that a member has been in. */
+  /** Every layer that a member has been in since the spans last changed. */
   layers = 0;
   /** The grid itself, and its instances. */
   readonly members = new Set<Member>();
@@ -154,9 +154,9 @@ export class SceneBoxes {
 
   #postpone(member: Member): void {
     const { source, placement } = member;
-    this.#staleMembers.add(member, member.layers | placement.layers);
+    this.#staleMembers.set(member, member.layers | placement.layers);
     source.layers |= placement.layers;
-    if (source.isStale) this.#staleSources.add(source, source.layers);
+    if (source.isStale) this.#staleSources.set(source, source.layers);
   }
 
   /** Removing a grid moves the metas of the later ones, but no box. */
@@ -195,6 +195,7 @@ export class SceneBoxes {
     const spans = spansOf(grid, source.clusters);
     if (areSameSpans(spans, source.spans)) return;
     source.spans = spans;
+    source.layers = 0;
     for (const member of source.members) this.#postpone(member);
   }
 

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { GridInstance, VoxelScene } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
+import { NODE_LOW, NODE_LOWER, NODE_PARENT } from '../../../assembly/voxel/boxes/layout.js';
 import { boxesOf } from '../../../bindings/voxel/boxes/scene-boxes.js';
+import { RangeSet } from '../../../bindings/voxel/storage/range-set.js';
 import { stateOf } from '../../../bindings/voxel/storage/scene-state.js';
 import { thrownBy } from '../../support/errors.js';
 import { pick, seededRandom } from '../generate.js';
@@ -124,6 +126,103 @@ test('the tree stays low when instances come one by one, in a row or on one spot
     }
     expect(treeOf(scene).end).toBeLessThanOrEqual(4 * 20);
   }
+});
+
+/** The boxes whose rows have changed since the last call, without bringing the tree up to date. */
+function watchRows(scene) {
+  const [tree, changed] = [treeOf(scene), new RangeSet()];
+  tree.reportChanges();
+  tree.watchers.add(changed);
+  return () => {
+    let rows = 0;
+    tree.reportChanges();
+    changed.drain(tree.end, (start, end) => {
+      rows += end - start;
+    });
+    return rows;
+  };
+}
+
+test('a query does no work for layers that it leaves out, and the next that takes them in sees it all', () => {
+  const scene = parade(45);
+  const [figure] = scene.grids;
+  const floor = scene.addGrid({ vsid: 8, poolDims: [1, 1, 1] });
+  floor.fillBox([0, 0, 0], [7, 7, 0], 1);
+  const { instances } = scene;
+  for (const instance of instances) instance.layers = 2;
+  const changedRows = watchRows(scene);
+  const positions = Float64Array.from(instances.flatMap(({ pose }) => [...pose.position.with(2, 20), 0]));
+  const box = Float64Array.of(6, 6, 40, 7, 7, 41, 0, 0, -99);
+  for (const [change, cell] of [
+    [() => scene.setPoses(instances, { positions }), 10],
+    [() => figure.fillBox([6, 6, 15], [6, 6, 15], 1), 15],
+    [() => Object.assign(scene.addInstance(figure, { position: [0, 0, 22] }), { layers: 2 }), 15],
+  ]) {
+    change();
+    const options = { layers: 4 };
+    scene.render({ camera: { position: [0, 0, 99], target: [9, 9, 0] }, width: 1, height: 1, ...options });
+    const ids = [
+      scene.raycast(down(6.5, 6.5), undefined, options).grid,
+      scene.moveBoxes(box, undefined, options).ground,
+    ];
+    expect([...ids, changedRows()]).toEqual([Int32Array.of(-1), Int32Array.of(-1), 0]);
+    expect(scene.raycast(down(6.5, 6.5), undefined, { layers: 1 }).grid[0]).toBe(floor.id);
+    expect(changedRows()).toBe(0);
+    expect(scene.raycast(down(6.5, 6.5), undefined, { layers: 3 }).cell[2]).toBe(cell);
+    expect(changedRows()).toBeGreaterThan(0);
+  }
+});
+
+test('a crowd that mixes keeps a tight tree, which is refitted in most frames', () => {
+  const random = seededRandom(2);
+  const scene = parade(32);
+  const { instances } = scene;
+  const speeds = instances.map(() => [4 * random() - 2, 4 * random() - 2, 0]);
+  const nodeNumbers = (node, offset, count, view) => {
+    const at = (treeOf(scene).nodeAt(node) + offset) / treeOf(scene).heap[view].BYTES_PER_ELEMENT;
+    return treeOf(scene).heap[view].subarray(at, at + count);
+  };
+  function totalArea(node) {
+    if (node % 2 === 0) return 0;
+    const [x0, y0, , x1, y1] = nodeNumbers(node, NODE_LOW, 6, 'f64');
+    return [...nodeNumbers(node, NODE_LOWER, 2, 'i32')].reduce(
+      (sum, child) => sum + totalArea(child),
+      (x1 - x0) * (y1 - y0),
+    );
+  }
+  const parents = () => instances.map((_, box) => nodeNumbers(2 * box, NODE_PARENT, 1, 'i32')[0]);
+  const fresh = totalArea(treeOf(scene).root);
+  let [before, rebuilds] = [parents(), 0];
+  for (let frame = 0; frame < 100; frame++) {
+    // They leave the square on one side, and come back on the other.
+    const next = ({ pose }, index) => [...pose.position.map((at, axis) => (at + speeds[index][axis] + 512) % 512), 0];
+    const positions = Float64Array.from(instances.flatMap(next));
+    scene.setPoses(instances, { positions });
+    expect(totalArea(treeOf(scene).root)).toBeLessThan(3 * fresh);
+    const after = parents();
+    rebuilds += Number(after.filter((parent, box) => parent !== before[box]).length > instances.length / 2);
+    before = after;
+    const box = Float64Array.from([6, 6, 6, 7, 7, 7], (offset, at) => positions[4 * frame + (at % 3)] + offset);
+    expect(scene.overlapBoxes(box)[0]).toSatisfy((id) => id > 0 && id <= instances[frame].id);
+  }
+  expect([rebuilds > 0, rebuilds < 15], `${rebuilds}`).toEqual([true, true]);
+});
+
+test('the tree moves with a scene that it makes outgrow its memory', () => {
+  const { scene, grid } = dot();
+  const { heap } = stateOf(scene);
+  expect(scene.raycast(down(0.5, 0.5)).grid[0]).toBe(0);
+  for (let index = 1; index <= 6000; index++) scene.addInstance(grid, { position: [2 * index, 0, 0] });
+  expect(stateOf(scene).heap).not.toBe(heap);
+  expect([0.5, 12_000.5, 1.5].map((x) => scene.raycast(down(x, 0.5)).grid[0])).toEqual([0, 6000, -1]);
+});
+
+test('a pose whose numbers overflow hides nothing else', () => {
+  const { scene, grid } = dot();
+  for (let index = 0; index < 20; index++) scene.addInstance(grid, { position: [9 + index, 0, 0] });
+  scene.addInstance(grid, { position: [1e308, 1e308, 1e308], voxelSize: 1e308 });
+  expect(scene.raycast(down(0.5, 0.5)).grid[0]).toBe(0);
+  expect(scene.moveBoxes(Float64Array.of(0, 0, 5, 1, 1, 6, 0, 0, -9)).position).toEqual(Float64Array.of(0, 0, 1));
 });
 
 test('a hit reports an id above 2^30', () => {
