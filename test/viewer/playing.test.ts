@@ -50,9 +50,27 @@ test.each([
   expectAfter({}, 4, 0);
   expectAfter({ ahead: 1 }, 19.4, 1);
   expectAfter({ ahead: 1, rise: 1 }, 29.4, 3);
-  // Off the end there is nothing to fall on.
-  for (let frame = 0; frame < 20; frame++) CAMERA_MODES.Walk(view, { ...STILL, ahead: -1, seconds: 0.5 }, stage);
-  expect(view.eye.reduce((sum, at, axis) => sum + at * up[axis], 0)).toBeCloseTo(EYE_HEIGHT, 3);
+  // Off the end it falls, and comes back.
+  const height = () => view.eye.reduce((sum, at, axis) => sum + at * up[axis], 0);
+  for (let time = 0; time < 9 && height() > 0; time += seconds) {
+    CAMERA_MODES.Walk(view, { ...STILL, ahead: -1, seconds }, stage);
+  }
+  expect(height()).toBeLessThan(0);
+  for (let time = 0; time < 3; time += seconds) CAMERA_MODES.Walk(view, { ...STILL, seconds }, stage);
+  expect(height()).toBeCloseTo(EYE_HEIGHT, 3);
+});
+
+test('a walker rides on ground that moves and turns', () => {
+  const stage = course([0, 0, 1], (...point) => point);
+  const [deck] = stage.scene.grids;
+  const view = new Viewpoint({ position: [-6, 20, 10], target: [-1, 20, 5], up: [0, 0, 1], fov: 50 });
+  CAMERA_MODES.Walk(view, { ...STILL, seconds: 1 }, stage);
+  for (let frame = 1; frame <= 60; frame++) {
+    deck.setPose({ position: [frame, 0, 9 * Math.sin(frame / 9)], rotation: [0, 0, frame / 200, 1] });
+    CAMERA_MODES.Walk(view, { ...STILL, seconds: 1 / 60 }, stage);
+  }
+  const [x, y, z] = deck.worldToGrid(view.eye);
+  expect([Math.hypot(x - 4, y - 20) < 1, z]).toEqual([true, expect.closeTo(EYE_HEIGHT, 6)]);
 });
 
 test('glass lets the floor show, and a lamp shines until it is dug away, also after saving', () => {

@@ -1,11 +1,8 @@
 // The ways in which the camera can move. The panel offers whatever is listed here.
-import { pixelRay } from 'kinevox/voxel';
-import { vec3n } from 'wgpu-matrix';
 import type { Motion } from './controls.js';
-import { SOLID_LAYERS } from './debris.js';
 import type { Stage } from './stage.js';
 import type { Viewpoint } from './viewpoint.js';
-import { Walker } from './walker.js';
+import { walk } from './walking.js';
 
 /** Called in every frame, also when the user does nothing. */
 type CameraMode<Place> = (view: Viewpoint, motion: Motion, stage: Place) => void;
@@ -31,23 +28,6 @@ function travel(view: Viewpoint, motion: Motion, stage: Airspace, pitch: number)
   stage.confine(view);
 }
 
-/** A walker looks this far ahead and down, so the ground is streamed, and later orbited, close by. */
-const WALKING_SIGHT = { distance: 16, pitch: 0.2 };
-const walkers = new WeakMap<Viewpoint, Walker>();
-
-/** Unless the camera is still where it walked to, it is set down on what it looks at. */
-function walkerFor(view: Viewpoint, { scene }: Stage): Walker {
-  const known = walkers.get(view);
-  if (known && vec3n.distance(known.eye, view.eye) < 1e-3) return known;
-  const [t] = scene.raycast(pixelRay(view.camera, { width: 2, height: 2 }, 1, 1), undefined, SOLID_LAYERS).t;
-  const point = t === Infinity ? view.target : vec3n.lerp(view.eye, view.target, t / view.distance);
-  const walker = new Walker(scene, view.up, point);
-  walkers.set(view, walker);
-  view.distance = Math.min(view.distance, WALKING_SIGHT.distance);
-  view.turn(0, WALKING_SIGHT.pitch - view.pitch);
-  return walker;
-}
-
 export const AERIAL_MODES: Record<string, CameraMode<Airspace>> = {
   Orbit(view, motion, stage) {
     view.turn(motion.turn, motion.tilt);
@@ -67,14 +47,4 @@ export const AERIAL_MODES: Record<string, CameraMode<Airspace>> = {
   },
 };
 
-export const CAMERA_MODES: Record<string, CameraMode<Stage>> = {
-  ...AERIAL_MODES,
-
-  Walk(view, { turn, tilt, ahead, left, rise, seconds }, stage) {
-    const walker = walkerFor(view, stage);
-    view.turn(turn, tilt);
-    const excess = Math.max(1, Math.hypot(ahead, left));
-    walker.advance(view.heading(ahead / excess, left / excess), rise > 0, seconds);
-    view.eye = walker.eye;
-  },
-};
+export const CAMERA_MODES: Record<string, CameraMode<Stage>> = { ...AERIAL_MODES, Walk: walk };

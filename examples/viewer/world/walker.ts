@@ -1,101 +1,131 @@
-import type { VoxelScene } from 'kinevox/voxel';
+import type { Grid, GridInstance, MoveOptions, VoxelScene } from 'kinevox/voxel';
 import { vec3n } from 'wgpu-matrix';
 import { SOLID_LAYERS } from './debris.js';
 import type { Triple } from './viewpoint.js';
 
 // In voxels and seconds.
-const [HALF_WIDTH, HALF_HEIGHT, EYE_OVER_MIDDLE] = [0.6, 1.8, 1.4];
+const [WIDTH, HEIGHT, EYE_OVER_MIDDLE] = [1.2, 3.6, 1.4];
 /** A ledge that needs no jump. */
 const STEP_HEIGHT = 1.2;
 const [SPEED, JUMP_SPEED, GRAVITY] = [12, 19, 56];
 /** Slow frames are cut into steps, so that a jump is as high on any machine. */
 const MAX_STEP_SECONDS = 1 / 60;
-const FAR = 1e5;
+/** A walker that falls this fast, as after a second, is lost if nothing lies within FAR under it. */
+const [LOST_SPEED, FAR] = [GRAVITY, 1e5];
 const MAX_LIFTS = 1000;
 
 /** The largest brush whose blocks a walker can jump onto, and whose holes it can leave. */
 export const WALKING_BRUSH = 2;
 
-/** A box that walks, climbs steps, jumps and falls. */
+/** A box that walks, climbs steps, jumps, falls, and rides on ships. */
 export class Walker {
   readonly #scene: VoxelScene;
   readonly #up: number[];
   /** The world size of a voxel. */
   readonly #unit: number;
-  #middle: number[];
+  readonly #size: number[];
+  /** The min corner. */
+  #place: number[];
   #riseSpeed = 0;
   #isOnGround = false;
+  /** What it last stood on, and in the frame of that, where that step began and ended. It may end past an edge. */
+  #footing?: { ground: Grid | GridInstance; from: number[]; to: number[] };
 
   /** Starts at `point`, or as little above it as there is room. */
   constructor(scene: VoxelScene, up: number[], point: number[]) {
     this.#scene = scene;
     this.#up = up;
     this.#unit = scene.grids.at(0)?.pose.voxelSize ?? 1;
-    this.#middle = point;
+    this.#size = up.map((part) => (WIDTH + Math.abs(part) * (HEIGHT - WIDTH)) * this.#unit);
+    this.#place = vec3n.addScaled(point, this.#size, -0.5);
+    this.#findRoom();
   }
 
   get eye(): Triple {
-    return vec3n.addScaled(this.#middle, this.#up, EYE_OVER_MIDDLE * this.#unit) as Triple;
+    const middle = vec3n.addScaled(this.#place, this.#size, 0.5);
+    return vec3n.addScaled(middle, this.#up, EYE_OVER_MIDDLE * this.#unit) as Triple;
+  }
+
+  /** Eight points just inside the corners of its box, so that what only touches it lies outside them. */
+  get corners(): number[][] {
+    return Array.from({ length: 8 }, (_, corner) =>
+      this.#place.map((low, axis) => low + ((corner >> axis) & 1 ? 0.9999 : 0.0001) * this.#size[axis]),
+    );
+  }
+
+  /** Whether it has fallen for a while, and will never land. */
+  get isLost(): boolean {
+    return this.#riseSpeed < -LOST_SPEED && !this.#hasGroundUnder();
+  }
+
+  /** Goes back to where it last stood. Returns false if it never did, or there is no ground there any more. */
+  goBack(): boolean {
+    const footing = this.#liveFooting();
+    if (!footing) return false;
+    this.#place = footing.ground.gridToWorld(footing.from);
+    this.#riseSpeed = 0;
+    return this.#hasGroundUnder();
   }
 
   /** `heading` is level, and 1 long for full speed. */
   advance(heading: number[], wantsJump: boolean, seconds: number): void {
-    // A block was built here, a ship flew in, or finer ground has arrived.
-    for (let lifts = 0; lifts < MAX_LIFTS && this.#isStuck(); lifts++) {
-      this.#middle = vec3n.addScaled(this.#middle, this.#up, this.#unit);
-    }
+    if (this.#isOnGround) this.#ride();
     if (wantsJump && this.#isOnGround) this.#riseSpeed = JUMP_SPEED;
     const steps = Math.ceil(seconds / MAX_STEP_SECONDS);
-    for (let step = 0; step < steps; step++) {
-      if (vec3n.length(heading) > 0) this.#walk(vec3n.scale(heading, (SPEED * this.#unit * seconds) / steps));
-      this.#fall(seconds / steps);
-    }
+    for (let step = 0; step < steps; step++) this.#step(heading, seconds / steps);
   }
 
-  #walk(move: number[]): void {
-    const lifted = this.#isOnGround ? this.#rise(STEP_HEIGHT) : 0;
-    // As far as it can, and then along what it has met.
-    for (let turn = 0, rest = move; turn < 3; turn++) {
-      const { share, normal } = this.#go(rest);
-      if (share === 1) break;
-      rest = vec3n.scale(vec3n.addScaled(rest, normal, -vec3n.dot(rest, normal)), 1 - share);
-    }
-    this.#rise(-lifted);
+  #step(heading: number[], seconds: number): void {
+    const speed = this.#riseSpeed - GRAVITY * seconds;
+    const move = vec3n.scale(vec3n.addScaled(vec3n.scale(heading, SPEED), this.#up, speed), seconds * this.#unit);
+    const from = this.#place;
+    const { ground, waiting, stuck } = this.#move(move, { stepHeight: STEP_HEIGHT * this.#unit });
+    if (waiting[0]) return;
+    // A ship has flown in, or finer ground has arrived.
+    if (stuck[0]) this.#findRoom();
+    const risen = vec3n.dot(vec3n.subtract(this.#place, from), this.#up);
+    const hasHitCeiling = speed > 0 && risen < 0.5 * vec3n.dot(move, this.#up);
+    const floor = this.#scene.getGrid(ground[0]) ?? this.#scene.getInstance(ground[0]);
+    this.#isOnGround = floor !== undefined;
+    this.#riseSpeed = floor || hasHitCeiling || stuck[0] ? 0 : speed;
+    if (floor) this.#footing = { ground: floor, from: floor.worldToGrid(from), to: floor.worldToGrid(this.#place) };
   }
 
-  #fall(seconds: number): void {
-    this.#riseSpeed -= GRAVITY * seconds;
-    // Past the edge of a model, or over ground that is not loaded yet, a fall would never end.
-    const isOverNothing = this.#riseSpeed < 0 && this.#sweep(vec3n.scale(this.#up, -FAR * this.#unit)).share === 1;
-    const height = this.#riseSpeed * seconds;
-    const isStopped = isOverNothing || this.#rise(height) !== height;
-    this.#isOnGround = isStopped && height < 0;
-    if (isStopped) this.#riseSpeed = 0;
+  /** Follows the ground by as much as that has moved. */
+  #ride(): void {
+    const footing = this.#liveFooting();
+    if (!footing) return;
+    const way = vec3n.subtract(footing.ground.gridToWorld(footing.to), this.#place);
+    if (vec3n.length(way) > 1e-6 * this.#unit) this.#move(way, { ignore: Int32Array.of(footing.ground.id) });
   }
 
-  /** Returns how many of the voxels it got up. */
-  #rise(voxels: number): number {
-    return voxels * this.#go(vec3n.scale(this.#up, voxels * this.#unit)).share;
+  /** Another frame of a model has other grids. */
+  #liveFooting() {
+    const id = this.#footing?.ground.id ?? -1;
+    return (this.#scene.getGrid(id) ?? this.#scene.getInstance(id)) && this.#footing;
   }
 
-  #go(move: number[]): { share: number; normal: number[] } {
-    const contact = this.#sweep(move);
-    this.#middle = vec3n.addScaled(this.#middle, move, contact.share);
-    return contact;
+  #move(move: number[], options: MoveOptions) {
+    const numbers = Float64Array.of(...this.#boxAt(this.#place), ...move);
+    const moved = this.#scene.moveBoxes(numbers, undefined, { ...SOLID_LAYERS, up: this.#up, ...options });
+    this.#place = [...moved.position];
+    return moved;
   }
 
-  #sweep(move: number[]): { share: number; normal: number[] } {
-    const sweep = Float64Array.of(...this.#box(), ...move);
-    const { t, worldNormal } = this.#scene.sweepBoxes(sweep, undefined, SOLID_LAYERS);
-    return { share: t[0] === Infinity ? 1 : t[0] / vec3n.length(move) || 0, normal: [...worldNormal] };
+  #findRoom(): void {
+    const places = Array.from({ length: MAX_LIFTS }, (_, lifts) =>
+      vec3n.addScaled(this.#place, this.#up, lifts * this.#unit),
+    );
+    const boxes = Float64Array.from(places.flatMap((place) => this.#boxAt(place)));
+    this.#place = places.at(this.#scene.overlapBoxes(boxes, undefined, SOLID_LAYERS).indexOf(-1)) as number[];
   }
 
-  #isStuck(): boolean {
-    return this.#scene.overlapBoxes(Float64Array.from(this.#box()), undefined, SOLID_LAYERS)[0] >= 0;
+  #hasGroundUnder(): boolean {
+    const fall = Float64Array.of(...this.#boxAt(this.#place), ...vec3n.scale(this.#up, -FAR * this.#unit));
+    return this.#scene.sweepBoxes(fall, undefined, SOLID_LAYERS).grid[0] >= 0;
   }
 
-  #box(): number[] {
-    const half = this.#up.map((part) => (HALF_WIDTH + Math.abs(part) * (HALF_HEIGHT - HALF_WIDTH)) * this.#unit);
-    return [...vec3n.subtract(this.#middle, half), ...vec3n.add(this.#middle, half)];
+  #boxAt(place: number[]): number[] {
+    return [...place, ...vec3n.add(place, this.#size)];
   }
 }
