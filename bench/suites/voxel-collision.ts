@@ -1,16 +1,13 @@
-import { readVxl, type Storage, VoxelScene } from 'kinevox/voxel';
+import type { Storage } from 'kinevox/voxel';
+import { agreement, createRapierSweeper, loadRapier, RAPIER, toRapier } from '../baselines/rapier.js';
 import { type AabbSweep, createPeerSweeper } from '../baselines/voxel-aabb-sweep.js';
 import { createJsSweeper } from '../baselines/voxel-sweeps.js';
 import { batchesFor, type Case, type Contender, type Environment, type Workload } from '../harness/case.js';
-import { MAP_SIDE, playerSweeps, SWEEP_NUMBERS } from '../inputs/players.js';
-import { terrainScene } from '../inputs/voxel-rays.js';
+import { playedMap } from '../inputs/maps.js';
+import { MAP_SIDE, PLAYER_SIDES, playerSweeps, SWEEP_NUMBERS } from '../inputs/players.js';
 
-function mapScene(bytes: Uint8Array | undefined, storage: Storage): VoxelScene {
-  if (bytes === undefined) return terrainScene(storage);
-  const scene = new VoxelScene();
-  scene.addModel(readVxl(bytes), { storage, vsid: 128 });
-  return scene;
-}
+/** Rapier's results are held against ours for so many boxes. */
+const COMPARED = 1000;
 
 async function sweepWorkload(
   storage: Storage,
@@ -18,11 +15,11 @@ async function sweepWorkload(
   size: number,
   environment: Environment,
 ): Promise<Workload> {
-  const bytes = (await environment.corpus('models')).get('aceofspades.vxl');
-  const dense = mapScene(bytes, 'dense');
-  const scene = storage === 'dense' ? dense : mapScene(bytes, storage);
+  const { name, up, sceneIn } = await playedMap(environment);
+  const dense = sceneIn('dense');
+  const scene = storage === 'dense' ? dense : sceneIn(storage);
   const batches = batchesFor(4 * size);
-  const all = playerSweeps(dense, dense.up?.[2] ?? 1, size * batches, side);
+  const all = playerSweeps(dense, up, size * batches, side);
   const length = size * SWEEP_NUMBERS;
   const sweeps = Array.from({ length: batches }, (_, batch) => all.subarray(batch * length, (batch + 1) * length));
   const [ours, theirs] = [scene.sweepBoxes(sweeps[0]), scene.sweepBoxes(sweeps[0])];
@@ -42,8 +39,28 @@ async function sweepWorkload(
     contenders.push({ role: 'peer', name: 'voxel-aabb-sweep', run, output: outputOf(theirs) });
   }
   const hitShare = scene.sweepBoxes(all).grid.filter((id) => id >= 0).length / (size * batches);
-  const note = `${Math.round(100 * hitShare)}% of the boxes hit, on ${bytes ? 'aceofspades.vxl' : 'generated terrain'}`;
-  return { items: size, batches, contenders, tolerance: 1e-6, note };
+  const notes = [`${Math.round(100 * hitShare)}% of the boxes hit, on ${name}`];
+  const rapier = side === MAP_SIDE ? await loadRapier(environment) : undefined;
+  const map = rapier && toRapier(rapier, dense.grids[0]);
+  if (map !== undefined) {
+    const sweepInRapier = createRapierSweeper(map, PLAYER_SIDES);
+    contenders.push({
+      role: 'peer',
+      name: RAPIER,
+      isApproximate: true,
+      run: (batch) => sweepInRapier(sweeps[batch], theirs.t),
+    });
+    sweepInRapier(sweeps[0].subarray(0, COMPARED * SWEEP_NUMBERS), theirs.t);
+    notes.push(agreement(ours.t.subarray(0, COMPARED), theirs.t, 1, 0.001));
+  }
+  return {
+    items: size,
+    batches,
+    contenders,
+    tolerance: 1e-6,
+    note: notes.join('. '),
+    dispose: () => map?.world.free(),
+  };
 }
 
 const CROWDED_SIDE = 48;
@@ -53,7 +70,7 @@ const works: Omit<Case, 'unit' | 'size'>[] = [
   {
     name: 'voxel/sweeps',
     description:
-      'One tick of players who walk or fall on a dense map of 512 x 512 columns. Tuned JS handles only short moves in one grid that is not posed, and the peer reads a flat bitmap without colours.',
+      'One tick of players who walk or fall on a dense map of 512 x 512 columns. Tuned JS handles only short moves in one grid that is not posed, voxel-aabb-sweep reads a flat bitmap, and neither peer finds a colour.',
     sweep: true,
     targets: TARGETS,
     prepare: (size, environment) => sweepWorkload('dense', MAP_SIDE, size, environment),

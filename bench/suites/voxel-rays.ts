@@ -2,6 +2,7 @@ import { GpuScene } from 'kinevox/gpu';
 import { type Camera, createHits, type Grid, type Hits, readVox, type Storage, VoxelScene } from 'kinevox/voxel';
 import { createDenseCaster, type FastVoxelRaycast } from '../baselines/dense-raycast.js';
 import { createViewCaster, RESULT_WORDS } from '../baselines/gpu-views.js';
+import { agreement, createRapierCaster, loadRapier, RAPIER, toRapier } from '../baselines/rapier.js';
 import { createJsMarcher } from '../baselines/voxel-rays.js';
 import { batchesFor, type Case, type Contender, type Environment, type Workload } from '../harness/case.js';
 import { concatenate } from '../inputs/slices.js';
@@ -21,6 +22,8 @@ const MODEL_TARGETS = { js: 1.5 };
 const SPARSE_TARGETS = { peer: 1.5 };
 const DENSE_KERNEL = 'our dense kernel';
 const VIEWS = 4;
+/** Rapier's results are held against ours for so many rays. */
+const COMPARED = 1000;
 
 interface Model {
   scene: VoxelScene;
@@ -97,7 +100,23 @@ async function modelWorkload({ scene, grid, box }: Model, size: number, environm
     };
     contenders.push({ role: 'peer', name: 'fast-voxel-raycast', run, output });
   }
-  return { items: size, batches: rays.length, contenders, tolerance: 1e-6, note: hitNote(scene, rays) };
+  const notes = [hitNote(scene, rays)];
+  const rapier = await loadRapier(environment);
+  const model = rapier && toRapier(rapier, grid);
+  if (model !== undefined) {
+    const castInRapier = createRapierCaster(model);
+    contenders.push({
+      role: 'peer',
+      name: RAPIER,
+      isApproximate: true,
+      run: (batch) => castInRapier(rays[batch], theirs.t),
+    });
+    const compared = rays[0].subarray(0, COMPARED * RAY_NUMBERS);
+    castInRapier(compared, theirs.t);
+    notes.push(agreement(scene.raycast(compared).t, theirs.t, 1, 0.001));
+  }
+  const dispose = () => model?.world.free();
+  return { items: size, batches: rays.length, contenders, tolerance: 1e-6, note: notes.join('. '), dispose };
 }
 
 function storesWorkload(sparse: VoxelScene, dense: VoxelScene, rays: Float32Array[]): Workload {
