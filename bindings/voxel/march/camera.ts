@@ -20,6 +20,7 @@ export interface PictureSize {
   height: number;
 }
 
+/** From where `frameBox` looks, and through what lens. */
 export interface FrameOptions {
   /** Default: +z. */
   up?: Vector;

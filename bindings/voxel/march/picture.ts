@@ -36,6 +36,7 @@ export interface PointLight {
   shadows?: boolean;
 }
 
+/** Haze that hides voxels more the further away they are. */
 export interface Fog {
   /** The world distance at which fog hides half of a voxel's colour. */
   distance: number;

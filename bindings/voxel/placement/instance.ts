@@ -62,6 +62,7 @@ export class GridInstance {
     return live(this.#state).layers;
   }
 
+  /** @throws RangeError if the mask is not a whole number of 32 bits. */
   set layers(layers: number) {
     live(this.#state).layers = checkedLayers('layers', layers);
     this.#state.onChange(this.#state);
