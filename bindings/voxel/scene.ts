@@ -14,7 +14,7 @@ import type { AnyPictureOptions, Picture } from './march/picture.js';
 import { raycast } from './march/raycast.js';
 import { render } from './march/render.js';
 import { readDirection } from './march/vector.js';
-import { GridInstance, InstanceState, instanceStateOf } from './placement/instance.js';
+import { GridInstance, InstanceState } from './placement/instance.js';
 import { FIRST_LAYER, type LayerOptions, readLayers } from './placement/layers.js';
 import {
   changePose,
@@ -44,7 +44,6 @@ export class VoxelScene {
   readonly #grids = new Map<number, Grid>();
   readonly #instances = new Map<number, GridInstance>();
   readonly #boxes = boxesOf(this.#store);
-  readonly #touch = (placement: Placement) => this.#boxes.touch(placement);
 
   constructor() {
     registerScene(this, this.#store);
@@ -151,7 +150,7 @@ export class VoxelScene {
     const pool = this.#ownPool('grid', grid);
     const checked = restingPose();
     changePose(checked, pose);
-    const state = new InstanceState(this.#store.takeId(), checked, FIRST_LAYER, this.#touch);
+    const state = new InstanceState(this.#store.takeId(), checked, FIRST_LAYER, this.#boxes);
     this.#boxes.add(pool, state);
     const instance = new GridInstance(grid, state);
     this.#instances.set(state.id, instance);
@@ -176,12 +175,12 @@ export class VoxelScene {
   setPoses(grids: readonly (Grid | GridInstance)[], samples: PoseSamples): void {
     if (!Array.isArray(grids)) throw new TypeError(mustBe('grids', 'an array', grids));
     const name = 'each of grids';
-    const placements = Array.from(grids, (each) =>
-      each instanceof GridInstance ? this.#ownInstance(name, each) : this.#ownPool(name, each),
-    );
-    const poses = placements.map(({ pose }) => pose);
-    changePoses(poses, samples);
-    placements.forEach(this.#touch);
+    const placements: Placement[] = [];
+    for (const each of grids) {
+      placements.push(each instanceof GridInstance ? this.#ownInstance(name, each) : this.#ownPool(name, each));
+    }
+    changePoses(placements, samples);
+    for (const placement of placements) this.#boxes.touch(placement);
   }
 
   /**
@@ -273,8 +272,8 @@ export class VoxelScene {
   }
 
   #ownInstance(name: string, instance: GridInstance): InstanceState {
-    const state = instanceStateOf(name, instance);
-    if (this.#boxes.has(state)) return state;
+    const state = GridInstance.stateOf(name, instance);
+    if (state.owner === this.#boxes) return state;
     throw new RangeError(`${name} must belong to this scene, got instance ${instance.id} of another`);
   }
 

@@ -128,10 +128,6 @@ export class SceneBoxes {
     this.#staleMembers.remove(member);
   }
 
-  has(placement: Placement): boolean {
-    return this.#members.has(placement);
-  }
-
   /** After a change of its pose or layers. */
   touch(placement: Placement): void {
     this.#postpone(this.#memberOf(placement));

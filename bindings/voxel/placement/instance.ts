@@ -14,22 +14,14 @@ export class InstanceState implements Placement {
     readonly id: number,
     readonly pose: GridPose,
     public layers: number,
-    readonly onChange: (placement: Placement) => void,
+    /** The boxes of its scene. */
+    readonly owner: { touch(placement: Placement): void },
   ) {}
 }
-
-const states = /* @__PURE__ */ new WeakMap<object, InstanceState>();
 
 function live(state: InstanceState): InstanceState {
   if (state.isRemoved) throw new KinevoxError('instance-removed', `Instance ${state.id} was removed from its scene`);
   return state;
-}
-
-/** @internal */
-export function instanceStateOf(name: string, instance: GridInstance): InstanceState {
-  const state = states.get(instance);
-  if (state === undefined) throw new TypeError(mustBe(name, 'a GridInstance', instance));
-  return live(state);
 }
 
 /**
@@ -49,7 +41,13 @@ export class GridInstance {
     this.id = state.id;
     this.grid = grid;
     this.#state = state;
-    states.set(this, state);
+  }
+
+  /** @internal */
+  static stateOf(name: string, instance: GridInstance): InstanceState {
+    const isInstance = typeof instance === 'object' && instance !== null && #state in instance;
+    if (!isInstance) throw new TypeError(mustBe(name, 'a GridInstance', instance));
+    return live(instance.#state);
   }
 
   /** A copy of the pose. */
@@ -65,7 +63,7 @@ export class GridInstance {
   /** @throws RangeError if the mask is not a whole number of 32 bits. */
   set layers(layers: number) {
     live(this.#state).layers = checkedLayers('layers', layers);
-    this.#state.onChange(this.#state);
+    this.#state.owner.touch(this.#state);
   }
 
   /**
@@ -75,7 +73,7 @@ export class GridInstance {
    */
   setPose(pose: PoseChange): void {
     changePose(live(this.#state).pose, pose);
-    this.#state.onChange(this.#state);
+    this.#state.owner.touch(this.#state);
   }
 
   /** A world point in the frame of the voxels, as this instance places them. */

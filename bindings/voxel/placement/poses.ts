@@ -97,20 +97,21 @@ function expectSamples(
 }
 
 /** Checks all samples before it stores any. */
-export function changePoses(poses: readonly GridPose[], samples: PoseSamples): void {
+export function changePoses(placements: readonly Placement[], samples: PoseSamples): void {
   expectObject('samples', samples);
   const { positions, rotations, voxelSizes } = samples;
-  expectSamples('positions', positions, poses.length, 3);
-  expectSamples('rotations', rotations, poses.length, 4);
-  expectSamples('voxelSizes', voxelSizes, poses.length, 1);
-  for (let at = 0; at < poses.length * SAMPLE_FLOATS; at += SAMPLE_FLOATS) {
+  expectSamples('positions', positions, placements.length, 3);
+  expectSamples('rotations', rotations, placements.length, 4);
+  expectSamples('voxelSizes', voxelSizes, placements.length, 1);
+  for (let at = 0; at < placements.length * SAMPLE_FLOATS; at += SAMPLE_FLOATS) {
     if (rotations && largestComponent(rotations, at) === 0) throw zeroRotation(`rotations[${at}] to [${at + 3}]`);
     if (voxelSizes && voxelSizes[at] <= 0) expectPositive(`voxelSizes[${at}]`, voxelSizes[at]);
   }
-  for (let index = 0, at = 0; index < poses.length; index++, at += SAMPLE_FLOATS) {
-    if (positions) storePosition(poses[index], positions, at);
-    if (rotations) storeRotation(poses[index], rotations, at);
-    if (voxelSizes) poses[index].voxelSize = voxelSizes[at];
+  for (let index = 0, at = 0; index < placements.length; index++, at += SAMPLE_FLOATS) {
+    const { pose } = placements[index];
+    if (positions) storePosition(pose, positions, at);
+    if (rotations) storeRotation(pose, rotations, at);
+    if (voxelSizes) pose.voxelSize = voxelSizes[at];
   }
 }
 
