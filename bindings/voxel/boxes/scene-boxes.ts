@@ -62,7 +62,6 @@ export class SceneBoxes {
   /** The layers that have lost boxes since the gaps were last looked at. */
   #thinnedLayers = 0;
   #seenGridsVersion = 0;
-  #sparseGrids = 0;
 
   constructor(state: SceneState) {
     this.#state = state;
@@ -72,15 +71,6 @@ export class SceneBoxes {
   /** `treeFor` all layers. */
   get tree(): BoxTree {
     return this.treeFor(ALL_LAYERS);
-  }
-
-  get hasSparseGrid(): boolean {
-    return this.#sparseGrids > 0;
-  }
-
-  /** Also without any grid. */
-  get hasDenseGrid(): boolean {
-    return this.#sparseGrids < Math.max(this.#sources.size, 1);
   }
 
   /** The tree, brought up to date in some layers. That may move the scene to another heap. */
@@ -95,7 +85,6 @@ export class SceneBoxes {
   }
 
   addGrid(grid: GridState): void {
-    this.#sparseGrids += Number(grid.privateMeta >= 0);
     this.#sources.set(grid, new Source(grid));
     this.#enlist(grid, grid);
     this.gridsVersion++;
@@ -109,7 +98,6 @@ export class SceneBoxes {
     this.#staleSources.remove(source);
     this.#sources.delete(grid);
     this.streamedGrids.delete(grid);
-    this.#sparseGrids -= Number(grid.privateMeta >= 0);
     this.gridsVersion++;
     return placements;
   }
