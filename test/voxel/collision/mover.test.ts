@@ -98,6 +98,18 @@ describe.each(
     expect(walker(1).move([2, 0, -0.1]).place).toEqual([2.4, 0.2, 0]);
   });
 
+  test('a step is climbed when its corner is met exactly', () => {
+    const { scene, grid } = level();
+    grid.fillBox([1, 1, 0], [9, 9, 0], 2);
+    for (const [x, y] of [
+      [0.25, 0.5],
+      [0.5, 0.25],
+      [0.5, 0.5],
+    ]) {
+      expect(bodyIn(scene, [0, 0, 0], [1, 1, 2], { stepHeight: 1 }).move([x, y, -0.1]).place).toEqual(near([x, y, 1]));
+    }
+  });
+
   test('a ceiling ends a jump and is no ground, and a corner stops both ways', () => {
     const { scene, grid } = level();
     grid.fillBox([-9, -9, 3], [9, 9, 3], 2);

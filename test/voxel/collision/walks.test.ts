@@ -23,9 +23,13 @@ function addRoom(scene, random, storage, middle) {
   const grid = scene.addGrid({ vsid, poolDims: [side, side, 2], storage });
   const [low, high] = [-HALF_ROOM, HALF_ROOM - 1];
   const voxels = voxelsIn([low, low, low], [high, high, high], (voxel) => voxel.includes(low) || voxel.includes(high));
-  for (let count = integerIn(random, 10, 40); count > 0; count--) {
+  for (let count = integerIn(random, 20, 50); count > 0; count--) {
     const corner = three(() => integerIn(random, low, high - 2));
-    const opposite = corner.map((value) => value + pick(random, [0, 0, 1, 2]));
+    // Half of them lie on a wall, as steps.
+    if (count % 2) corner[count % 3] = pick(random, [low + 1, high - 1]);
+    const opposite = corner.map((value, axis) =>
+      count % 2 && axis === count % 3 ? value : value + pick(random, [0, 1, 2]),
+    );
     voxels.push(...voxelsIn(corner, opposite));
   }
   const placed = voxels.map((voxel) => voxel.map((value, axis) => value + middle[axis]));
@@ -34,7 +38,7 @@ function addRoom(scene, random, storage, middle) {
 }
 
 /** Bodies in such a room, and at times an instance of a lump in it. */
-function randomWorld(seed, storage, isAskew) {
+function randomWorld(seed, storage, isAskew, farthest = -3000.25) {
   const random = seededRandom(seed);
   const scene = new VoxelScene();
   const middle = pick(random, [[0, 0, 0], [16, -16, 100], three(() => integerIn(random, -300, 300))]);
@@ -42,7 +46,7 @@ function randomWorld(seed, storage, isAskew) {
   const turn = () =>
     isAskew ? [...three(() => pick(random, [0, 0.2, 1]) * (random() - 0.5)), 0.5] : pick(random, QUARTER_TURNS);
   const voxelSize = pick(random, [1, 1, 0.5, 0.7]);
-  room.setPose({ position: three(() => pick(random, [0, 0, 0.3, -3000.25])), rotation: turn(), voxelSize });
+  room.setPose({ position: three(() => pick(random, [0, 0, 0.3, farthest])), rotation: turn(), voxelSize });
   const inRoom = (reach) => room.gridToWorld(middle.map((value) => value + reach * (2 * random() - 1)));
   if (random() < 0.4) {
     const lump = scene.addGrid({ vsid: 4, poolDims: [1, 1, 1], storage });
@@ -69,13 +73,13 @@ function randomWorld(seed, storage, isAskew) {
   });
   const options = {
     up,
-    stepHeight: voxelSize * pick(random, [0, 0.6, 1, 1, 2.2]),
+    stepHeight: voxelSize * pick(random, [0, 0.6, 1, 1, 1, 2.2, 2.2]),
     layers: pick(random, [-1, -1, 1]),
     ignore: random() < 0.5 ? Int32Array.from(bodies, ({ ignored }) => ignored) : undefined,
   };
   const randomMove = () => {
-    const reach = voxelSize * pick(random, [0.3, 0.8, 0.8, 2, 40]);
-    const fall = voxelSize * pick(random, [0, 0.1, 0.1, 1.5, 1.5, -1]) * random();
+    const reach = voxelSize * pick(random, [0.3, 1, 1, 1.5, 1.5, 3, 40]);
+    const fall = voxelSize * pick(random, [0, 0.1, 1.5, 1.5, 3, 30, -1]) * random();
     return up.map((part) => (random() < 0.1 || Math.abs(part) === 1 ? 0 : reach * (2 * random() - 1)) - part * fall);
   };
   /** Moves all bodies once. Returns their numbers and their results. */
@@ -119,12 +123,11 @@ test('on square grids, walks equal a plain reference in both stores', () => {
 
 test.each([false, true])('no walk ends in a voxel, or leaves a room with thin walls; askew: %s', (isAskew) => {
   const property = fc.property(seeds, fc.constantFrom(...STORAGES), (seed, storage) => {
-    const { scene, room, middle, options, tick } = randomWorld(seed, storage, isAskew);
+    const { scene, room, middle, options, tick } = randomWorld(seed, storage, isAskew, 3e7 + 0.1);
     const wasFree = [];
     for (let round = 0; round < 60; round++) {
-      for (const [index, { result, size, ignored }] of tick().entries()) {
+      for (const [index, { numbers, result, size, ignored }] of tick().entries()) {
         if (result.stuck && !wasFree[index]) continue;
-        wasFree[index] = true;
         const layers = ignored < 0 ? options.layers : 1;
         const box = [...result.position, ...three((at) => result.position[at] + size[at])];
         const center = room.worldToGrid(three((at) => result.position[at] + size[at] / 2));
@@ -132,6 +135,14 @@ test.each([false, true])('no walk ends in a voxel, or leaves a room with thin wa
         const [inside] = scene.overlapBoxes(Float64Array.from(box), undefined, { layers });
         if (result.stuck || inside >= 0 || !isInRoom)
           expect({ ...result, inside, isInRoom, round, index }).toBe('free');
+        // A body with room to spare makes its whole move.
+        const wider = numbers.map((value, at) => value + [-1e-4, 1e-4, 0][Math.floor(at / 3)]);
+        const isClear = scene.sweepBoxes(Float64Array.from(wider), undefined, { layers }).grid[0] < 0;
+        if (isClear) expect(result.position).toEqual(three((at) => numbers[at] + numbers[6 + at]));
+        // None is frozen without a contact to show for it.
+        const hasMoved = result.position.some((value, at) => value !== numbers[at]);
+        expect(hasMoved || result.normal.some(Boolean) || !numbers.slice(6).some(Boolean)).toBe(true);
+        wasFree[index] = true;
       }
     }
     expect(wasFree).toContain(true);

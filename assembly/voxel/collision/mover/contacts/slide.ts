@@ -12,6 +12,7 @@ import {
   magnitudeAt,
   meets,
   NORMAL,
+  overlaps,
   skinAlong,
   thickestSkinAt,
 } from './probe';
@@ -79,6 +80,8 @@ function stepUp(index: u32, limit: f64): f64 {
   const skin = thickestSkinAt(PLACE);
   const depth = limit * lean + PAST_FACE_SKINS * skin;
   addScaled(TRIAL, PLACE, FACING, -depth);
+  // A corner that is met exactly lies beside the body as well as ahead of it.
+  if (!overlaps(TRIAL, 1) && facingOf(WAY, REST) > 0) addScaled(TRIAL, TRIAL, WAY, PAST_FACE_SKINS * skin);
   const height = pushAlong(TRIAL, JOB_UP, limit + STANDING_SKINS * skin, 1);
   if (height <= 0) return 0;
   scale(WAY, JOB_UP, -2 * STANDING_SKINS * skin);

@@ -8,7 +8,7 @@ import { MAX, MIN, NO_ID, numbersOf, positionOf, WANTED_MOVE } from '../job';
 import { BATCH_BODIES, GROUNDS, NORMALS, PATCH_RECORD_BYTES } from '../layout';
 import { crossPlane, isUnderway } from './cross';
 import { enterPatch, measureVoxel } from './enter';
-import { gatherUnits } from './gather';
+import { gatherPatches } from './gather';
 import {
   BASE,
   BLOCKED,
@@ -20,50 +20,13 @@ import {
   FIRST,
   LAST,
   MIRROR,
-  PATCH,
   recordAt,
-  SECOND_UNIT,
   STEPS_LEFT,
-  UNIT_BITS,
-  UNIT_FIRST,
-  UNIT_LAST,
 } from './record';
-import { describeSquare, hasSolid, MOST_STEPS, SQUARE, square, UNIT_STRIDE } from './square';
+import { describeSquare, hasSolid, MOST_STEPS, SQUARE } from './square';
 
-const UNITS = memory.data(4 * (2 * BATCH_BODIES + 1), 4);
 const UNDERWAY = memory.data(4 * (BATCH_BODIES + 1), 4);
 const ONES = memory.data<f32>([1, 1, 1, 1], 16);
-const LOW_NIBBLES = memory.data<u32>([0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f], 16);
-
-/** Where up is the grid's x or y, a patch is two units of 4 x 4 x 4 cells side by side. */
-function gatherTallPatches(meta: usize, end: usize): void {
-  const stride = square(UNIT_STRIDE);
-  const isTallAxis = i32x4.gt_s(stride, i32x4.splat(0));
-  let units = UNITS;
-  for (let record = recordAt(0); record < end; record += PATCH_RECORD_BYTES) {
-    const last = v128.load(record, UNIT_LAST);
-    const second = i32x4.add(v128.load(record, UNIT_FIRST), stride);
-    v128.store(record, v128.bitselect(i32x4.min_s(last, i32x4.add(second, isTallAxis)), last, isTallAxis), UNIT_LAST);
-    v128.store(record, second, SECOND_UNIT + UNIT_FIRST);
-    v128.store(record, last, SECOND_UNIT + UNIT_LAST);
-    units = enqueue(enqueue(units, record, 1), record + SECOND_UNIT, u32(!v128.any_true(i32x4.gt_s(second, last))));
-  }
-  gatherUnits(meta, UNITS, units);
-  for (let record = recordAt(0); record < end; record += PATCH_RECORD_BYTES) {
-    const second = i16x8.shl(v128.load(record, SECOND_UNIT + UNIT_BITS), 4);
-    v128.store(record, v128.bitselect(v128.load(record, UNIT_BITS), second, v128.load(LOW_NIBBLES)), PATCH);
-  }
-}
-
-function gatherPatches(meta: usize, end: usize): void {
-  if (v128.any_true(square(UNIT_STRIDE))) {
-    gatherTallPatches(meta, end);
-    return;
-  }
-  let units = UNITS;
-  for (let record = recordAt(0); record < end; record += PATCH_RECORD_BYTES) units = enqueue(units, record, 1);
-  gatherUnits(meta, UNITS, units);
-}
 
 /** Stops the fall of bodies that stand on a floor. Queues those that then have a voxel near their way. */
 function findFloors(end: usize): usize {
