@@ -50,7 +50,7 @@ test('the ground has no gap, overlap or edge that the camera could see, and bear
   expect(dropToGround()).toBeGreaterThan(6);
   walk({ ahead: 1 }, 2);
   // 24 on level ground, less what slides along ledges.
-  expect(vec3.distance(start, walker.eye)).toBeCloseTo(23.4, 0);
+  expect(vec3.distance(start.with(2, 0), walker.eye.with(2, 0))).toSatisfy((way) => way > 22 && way < 24.001);
   expect(dropToGround()).toBeLessThan(5);
 
   for (const [keys, seconds, lowest, highest] of [

@@ -26,9 +26,9 @@ function pointsInView(scene: VoxelScene, camera: Camera, side: number): number[]
     .sort((a, b) => offCenter(a) - offCenter(b))
     .map(([x, y]) => [...pixelRay(camera, { width: side, height: side }, x, y)]);
   const { t } = scene.raycast(Float64Array.from(rays.flat()), undefined, SOLID_LAYERS);
-  return rays.flatMap((ray, at) =>
-    t[at] === Infinity ? [] : [vec3n.addScaled(ray.slice(0, 3), vec3n.normalize(ray.slice(4, 7)), t[at])],
-  );
+  const pointOn = (ray: number[], distance: number): number[] =>
+    vec3n.addScaled(ray.slice(0, 3), vec3n.normalize(ray.slice(4, 7)), distance);
+  return [...t.keys()].filter((at) => t[at] < Infinity).map((at) => pointOn(rays[at], t[at]));
 }
 
 /** Looks from the walker's eye, and turns as little as it takes to see more than sky. */
