@@ -84,7 +84,6 @@ export const cases: Case[] = [
     ...WALKERS,
     name: 'voxel/walkers',
     description: 'One tick of players who walk, climb steps, jump and fall on a dense map of 512 x 512 columns.',
-    sweep: true,
     prepare: (size, environment) => walkerWorkload('dense', size, environment),
   },
   {
