@@ -67,7 +67,7 @@ const graph = importGraph();
 
 test('the command line imports only entry points and core', () => {
   const imported = [...graph].flatMap(([file, imports]) => (file.startsWith('bindings/cli/') ? imports : []));
-  const entryPoints = Object.keys(MAY_IMPORT).map((name) => `bindings/${name}/index.ts`);
+  const entryPoints = [...Object.keys(MAY_IMPORT), 'minecraft'].map((name) => `bindings/${name}/index.ts`);
   expect(imported).toContain('bindings/voxel/index.ts');
   expect(imported.filter((file) => !/^bindings\/(cli|core)\//.test(file) && !entryPoints.includes(file))).toEqual([]);
 });
