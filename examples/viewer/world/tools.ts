@@ -9,6 +9,8 @@ interface Aim {
   stage: Stage;
   /** Where the camera is in the world. */
   eye: number[];
+  /** The corners of the walker, if the camera is on foot. */
+  body?: number[][];
   /** The radius of a dig, in voxels. */
   brush: number;
   debris: Debris;
@@ -40,13 +42,16 @@ const LAMP: Block = { color: LAMP_COLOR, material: { emission: 2 } };
 
 /** Builds a cube against the face that was pointed at, and returns its middle. */
 function placeBlock(aim: Aim, { color, material }: Block, reach = aim.brush >> 1) {
-  const { stage, eye, grid, placed, cell, normal } = aim;
+  const { stage, eye, body = [eye], grid, placed, cell, normal } = aim;
   const [min, middle, max] = [-reach, 0, reach].map((side) =>
     cell.map((at, axis) => at + normal[axis] * (reach + 1) + side),
   );
   // From inside, the picture is one colour, and resetting the view may not lead out.
-  const buriesEye = placed.worldToGrid(eye).every((at, axis) => at >= min[axis] && at < max[axis] + 1);
-  if (buriesEye) throw new Error('You cannot build further from here. Move back.');
+  const corners = body.map((corner) => placed.worldToGrid(corner));
+  const buriesUser = [0, 1, 2].every(
+    (axis) => corners.some((at) => at[axis] >= min[axis]) && corners.some((at) => at[axis] < max[axis] + 1),
+  );
+  if (buriesUser) throw new Error('You cannot build further from here. Move back.');
   try {
     stage.edit(grid, (edited) => {
       edited.fillBox(min, max, color);

@@ -25,6 +25,7 @@ import { Toolbar } from './toolbar.js';
 import { BUILD, type Tool } from './tools.js';
 import { Viewpoint } from './viewpoint.js';
 import { WALKING_BRUSH } from './walker.js';
+import { walkerOf } from './walking.js';
 
 /** The share of a frame's time that may go to loading chunks. A slow adapter gives them as long as it draws. */
 const STREAMING_SHARE = 0.4;
@@ -179,9 +180,10 @@ export class WorldView implements GpuView {
     const instance = stage.scene.getInstance(ids[0]);
     const grid = instance?.grid ?? stage.scene.getGrid(ids[0]);
     if (!grid) return;
+    const body = isWalking() ? walkerOf(view)?.corners : undefined;
     const brush = isWalking() ? Math.min(stage.brush, WALKING_BRUSH) : stage.brush;
     try {
-      tool.use({ ...visit, eye: view.eye, brush, grid, placed: instance ?? grid, cell, normal, color: color[0] });
+      tool.use({ ...visit, eye: view.eye, body, brush, grid, placed: instance ?? grid, cell, normal, color: color[0] });
       this.#scenes.markEdited();
       showMessage('');
     } catch (error) {
