@@ -6,6 +6,7 @@ import { cases as lpvec3 } from './lpvec3.js';
 import { cases as packets } from './packets.js';
 import { cases as points } from './points.js';
 import { cases as processes } from './processes.js';
+import { cases as voxelBodies } from './voxel-bodies.js';
 import { cases as voxelBuild } from './voxel-build.js';
 import { cases as collision } from './voxel-collision.js';
 import { cases as voxelLoading } from './voxel-loading.js';
@@ -24,6 +25,7 @@ export const cases: Case[] = [
   ...voxelUpdates,
   ...voxelRays,
   ...collision,
+  ...voxelBodies,
   ...voxelLoading,
 ];
 

@@ -21,7 +21,7 @@ function project() {
   };
   for (const [name, content] of Object.entries(files)) writeFileSync(place(name), content);
   symlinkSync(ROOT, place('node_modules/kinevox'), 'junction');
-  for (const name of ['wgpu-matrix', 'fflate', 'three', '@gltf-transform', '@webgpu', '@types']) {
+  for (const name of ['wgpu-matrix', 'fflate', 'fast-png', 'three', '@gltf-transform', '@webgpu', '@types']) {
     symlinkSync(join(ROOT, 'node_modules', name), place(`node_modules/${name}`), 'junction');
   }
   return folder;
