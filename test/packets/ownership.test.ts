@@ -27,6 +27,29 @@ test.each([1, 3000])('batches of %i rows stay as they were, even when another is
   expect(structuredClone(reader.push(velocityOf(6))).selected.id.length).toBe(0);
 });
 
+test('columns without rows can be transferred, and other batches can still be read and posted', () => {
+  const turn = bytesOf(event('head', { id: 1 }));
+  const batches = [turn, turn, new Uint8Array(0)].map((bytes) =>
+    new PacketReader({ protocol, track: true }).push(bytes),
+  );
+  const seen = batches.map((batch) => {
+    const { entityId, spawns, hits, selected, moves } = structuredClone(batch, {
+      transfer: [...new Set(buffersIn(batch))],
+    });
+    return [entityId, spawns.uuid, hits.knockback, selected.id, moves.entityId].flatMap((column) => [...column]);
+  });
+  expect(seen).toEqual([[1], [1], []]);
+});
+
+test('with reuse, a transfer leaves the next batch whole, with or without rows', () => {
+  const reader = new PacketReader({ protocol, track: true, reuse: true });
+  const seen = [0, 0, 1, 0, 128, 0].map((rows) => {
+    const batch = reader.push(Buffer.concat(Array(rows).fill(velocityOf(1))));
+    return structuredClone(batch, { transfer: [...new Set(buffersIn(batch))] }).moves.entityId.length;
+  });
+  expect(seen).toEqual([0, 0, 1, 0, 128, 0]);
+});
+
 test("with reuse, a batch lasts until the next push, and an error's batch for good", () => {
   const reader = new PacketReader({ protocol, track: true, reuse: true });
   const [first, second] = [1, 2].map((id) => reader.push(velocityOf(id)));

@@ -2,6 +2,7 @@
 // since a batch's views are most of what it costs, and a loop over the columns would double that.
 import * as layout from '../../../assembly/packets/layout.js';
 import * as tracking from '../../../assembly/packets/tracking/layout.js';
+import type { TypedArray } from '../../core/arguments.js';
 import type { EntityHits } from '../tracking/hits.js';
 import type { Entities, Moves } from '../tracking/moves.js';
 import type { EntityBatch, Interactions, Spawns } from './batch.js';
@@ -10,7 +11,7 @@ export interface TableKind<Columns> {
   /** `count` rows of a table that is laid out as the kernel's, but from `offset` on and with `slots`. */
   views(buffer: ArrayBuffer, offset: number, slots: number, count: number): Columns;
   /** The table without rows, which all batches share. */
-  empty?: { marker: Uint8Array; columns: Columns };
+  empty?: Columns;
 }
 
 export interface Schema<Columns> extends TableKind<Columns> {
@@ -145,11 +146,18 @@ export function timed<Columns>({
   };
 }
 
-export function emptyTable<Columns>(schema: TableKind<Columns>): Columns {
-  // A user can transfer its buffer along with a batch. The one byte shows whether it is still here.
-  if (schema.empty === undefined || schema.empty.marker.length === 0) {
-    const marker = new Uint8Array(new ArrayBuffer(1));
-    schema.empty = { marker, columns: Object.freeze(schema.views(marker.buffer, 0, 0, 0)) };
+/** A table without rows that makes a column whenever it is read, since a shared one could be transferred to a worker. */
+function withoutBuffers<Columns>(columns: Columns): Columns {
+  for (const name in columns) {
+    const column = columns[name];
+    if (!ArrayBuffer.isView(column)) continue;
+    const Column = column.constructor as new () => TypedArray;
+    Object.defineProperty(columns, name, { get: () => new Column() });
   }
-  return schema.empty.columns;
+  return Object.freeze(columns);
+}
+
+export function emptyTable<Columns>(schema: TableKind<Columns>): Columns {
+  schema.empty ??= withoutBuffers(schema.views(new ArrayBuffer(0), 0, 0, 0));
+  return schema.empty;
 }

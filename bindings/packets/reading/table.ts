@@ -95,7 +95,11 @@ export class Table<Columns extends { count: number }> {
 
   /** The filled part of each column. The table is empty afterwards. */
   take(): Columns {
-    if (this.count === 0) return emptyTable(this.#schema);
+    if (this.count === 0) {
+      if (!this.#reuses) return emptyTable(this.#schema);
+      if (this.#bytes.length === 0) this.#allocate(1);
+      this.#slots = 0;
+    }
     const columns = this.#reuses ? this.#keptViews() : this.#views(this.count);
     if (!this.#reuses) this.#bytes = NO_STORAGE;
     this.#lastCount = this.count;
