@@ -5,7 +5,7 @@ import { unhex, varInt } from '../lpvec3/reference.js';
 import { thrownBy } from '../support/errors.js';
 import { cut, noise } from './arbitraries.js';
 import { event, idOf, packetsOf, uuidBytes, uuidText } from './movement.js';
-import { frame, recording, stream, tableRows } from './reference.js';
+import { frame, PIG, recording, spawnPacket, stream, tableRows } from './reference.js';
 
 const protocol = 774;
 const packets = (...events) => events.flatMap((e) => packetsOf(protocol, e));
@@ -105,6 +105,15 @@ test('a server cannot make a reader keep any number of names', () => {
   const count = 100_001;
   const entries = Buffer.alloc(18 * count);
   for (let i = 0; i < count; i++) entries.writeInt32BE(i, 18 * i);
-  const bytes = frame(Buffer.concat([Buffer.of(idOf(protocol, 'info'), 1, ...varInt(count)), entries]));
-  expect(thrownBy(() => tracker().push(bytes)).code).toBe('too-many-players');
+  const packet = Buffer.concat([Buffer.of(idOf(protocol, 'info'), 1, ...varInt(count)), entries]);
+  expect(thrownBy(() => tracker().push(frame(packet))).code).toBe('too-many-players');
+
+  // Without frames the reader goes on, with the names that it had room for.
+  const reader = tracker();
+  expect(thrownBy(() => reader.pushPacket(packet)).code).toBe('too-many-players');
+  const names = [count - 2, count - 1].map((i) => {
+    const uuid = [...entries.subarray(18 * i, 18 * i + 16)];
+    return reader.pushPacket(Uint8Array.from(spawnPacket(protocol, { ...PIG, uuid }).bytes)).newPlayers.length;
+  });
+  expect(names).toEqual([1, 0]);
 });

@@ -96,7 +96,7 @@ export class Collector extends Scanner {
   protected collect(heap: Heap, status: number, _stop: number, _origin: number, isLast: boolean): void {
     const { i32 } = heap;
     const tracker = this.#tracker;
-    if (!this.context.serverbound) tracker?.roster.read(heap, this.#tables.rows.count);
+    const isOverfull = !this.context.serverbound && tracker?.roster.read(heap, this.#tables.rows.count) === false;
     if (i32[layout.CELL_ROWS / 4] + i32[layout.CELL_MOVES / 4] + i32[layout.CELL_HITS / 4] > 0)
       this.#tables.add(heap, isLast);
     if (status === layout.STATUS_CROWDED) tracker?.world.grow();
@@ -106,7 +106,7 @@ export class Collector extends Scanner {
         `takes a push of ${this.#pushedBytes} bytes past ${MAX_EXTRA_MOVES} more moves than bytes, which is the limit`,
       );
     }
-    if (tracker?.roster.isOverfull)
+    if (isOverfull)
       this.fail('too-many-players', `comes with more than ${MAX_NAMES} named players, which is the limit`);
   }
 

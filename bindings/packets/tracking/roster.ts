@@ -54,21 +54,23 @@ export class Roster {
     this.#hasTimes = hasTimes;
   }
 
-  get isOverfull(): boolean {
-    return this.#names.size > MAX_NAMES;
-  }
-
-  /** Takes the spawns and the changes of profiles that a scan has found, in stream order. The batch had `rowsBefore`. */
-  read(heap: Heap, rowsBefore: number): void {
+  /**
+   * Takes the spawns and the changes of profiles that a scan has found, in stream order. The batch had `rowsBefore`.
+   * Returns whether there was room for every name.
+   */
+  read(heap: Heap, rowsBefore: number): boolean {
+    let hadRoom = true;
     const end = layout.PROFILES + heap.i32[CELL_PROFILES / 4] * layout.PROFILE_BYTES;
     let spawn = 0;
     for (let record = layout.PROFILES; record < end; record += layout.PROFILE_BYTES) {
       const spawnsBefore = heap.u32[(record + layout.PROFILE_SPAWNS) >> 2] >>> 16;
       for (; spawn < spawnsBefore; spawn++) this.#readSpawn(heap, spawn, rowsBefore);
-      this.#readChange(heap, record);
+      if (heap.u8[record + layout.PROFILE_CHANGE] !== layout.CHANGE_ADD) this.#readChange(heap, record);
+      else if (!this.#addName(heap, record)) hadRoom = false;
     }
-    if (this.#names.size + this.#spawned.size === 0) return;
+    if (this.#names.size + this.#spawned.size === 0) return hadRoom;
     for (; spawn < heap.i32[CELL_DETAILS / 4]; spawn++) this.#readSpawn(heap, spawn, rowsBefore);
+    return hadRoom;
   }
 
   /** Those since the last call. It must not be called during a scan. */
@@ -98,13 +100,17 @@ export class Roster {
     this.#pruneAt = 2 * this.#spawned.size + PRUNING_SLACK;
   }
 
+  /** As in the client, the first name holds. Returns whether the UUID has one now. */
+  #addName(heap: Heap, record: number): boolean {
+    const key = keyAt(heap, record + layout.PROFILE_UUID);
+    if (!this.#names.has(key) && this.#names.size < MAX_NAMES) this.#names.set(key, nameIn(heap, record));
+    return this.#names.has(key);
+  }
+
   #readChange(heap: Heap, record: number): void {
     const change = heap.u8[record + layout.PROFILE_CHANGE];
     const uuid = record + layout.PROFILE_UUID;
-    if (change === layout.CHANGE_ADD) {
-      // As in the client, the first name holds.
-      if (!this.#names.has(keyAt(heap, uuid))) this.#names.set(keyAt(heap, uuid), nameIn(heap, record));
-    } else if (change === layout.CHANGE_REMOVE) this.#names.delete(keyAt(heap, uuid));
+    if (change === layout.CHANGE_REMOVE) this.#names.delete(keyAt(heap, uuid));
     else if (change === layout.CHANGE_REMOVE_ALL) this.#names.clear();
     else if (change === layout.CHANGE_OWN_PROFILE) this.#own = { uuid: uuidAt(heap, uuid), name: nameIn(heap, record) };
     else if (this.#own !== undefined) {
