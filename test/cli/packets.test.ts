@@ -203,6 +203,17 @@ test('with --track, the fastest entity is found by its moves too', () => {
   expect(fastest('steps.mcpr')).toBe('entity 5, 0.030 blocks per tick at 0.20 s');
 });
 
+test.each([16, 40])('moves that arrive in a bunch after a lag of %i ticks make nobody faster', (lag) => {
+  const step = event('move', { id: 5, deltas: [[1024, 0, 0]], isStepped: false });
+  const events = [event('spawn', { id: 5, ...still }), ...Array(80).fill(step)];
+  const bytes = Buffer.from(recording(events.flatMap((e) => packetsOf(774, e))).bytes);
+  for (let at = 0, tick = 0; at < bytes.length; at += 8 + bytes.readInt32BE(at + 4), tick++) {
+    if (tick >= 20 && tick < 20 + lag) bytes.writeInt32BE(50 * (20 + lag), at);
+  }
+  const { stdout } = setUp({ 'lag.tmcpr': bytes }).run('lag.tmcpr -p 774 --track --json');
+  expect(JSON.parse(stdout).fastest).toMatchObject({ entityId: 5, blocksPerTick: 0.25 });
+});
+
 test('a long path is thinned, and keeps its shape and its ends', () => {
   const count = 300_000;
   const position = Float64Array.from({ length: 3 * count }, (_, at) => (at % 3 === 0 ? at / 3 : 0));

@@ -15,6 +15,8 @@ export interface Speed {
 const TICK_MS = 50;
 /** Packets arrive in bunches, so a recording's times are trusted only over this long. */
 const STRETCH_MS = 500;
+/** Moves this close to a stretch's start came in one bunch with it, so they were made before it. */
+const BUNCH_MS = TICK_MS / 2;
 /** The slowest entities are updated once a second. After a longer silence, it is not known when a move began. */
 const MAX_SILENCE_MS = 1100;
 const STEPS: number[] = [MoveCause.move, MoveCause.sync, MoveCause.minecart];
@@ -52,7 +54,7 @@ export class Speeds {
     if (isStep && moves.ticks[i] > 0) this.offer({ entityId, name, blocksPerTick: blocks / moves.ticks[i], timeMs });
     else if (isStep && timeMs === undefined) this.offer({ entityId, name, blocksPerTick: blocks, isUpperBound: true });
     else if (isStep && timeMs !== undefined && timeMs - run.timeMs <= MAX_SILENCE_MS) {
-      Object.assign(run, { position, timeMs, blocks: run.blocks + blocks });
+      Object.assign(run, { position, timeMs, blocks: timeMs - run.startMs < BUNCH_MS ? 0 : run.blocks + blocks });
       if (timeMs - run.startMs >= STRETCH_MS) this.#measure(run);
       return;
     }
