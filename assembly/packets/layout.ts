@@ -144,6 +144,8 @@ export const CELL_DECLARED_BYTES = CONTEXT_END + 68;
 /** Its id if that is selected, else -1, and the state in which it was read. */
 export const CELL_SELECTED_ID = CONTEXT_END + 72;
 export const CELL_SELECTED_STATE = CONTEXT_END + 76;
+/** The number, within its batch, of the first row in the columns. */
+export const CELL_FIRST_ROW = CONTEXT_END + 80;
 
 export const INFLATED_HEAD = CONTEXT_END + 128;
 

@@ -2,6 +2,7 @@
 import { cursor, fault, readVarInt, seek } from '../../lpvec3/cursor';
 import {
   CELL_DETAILS,
+  CELL_FIRST_ROW,
   CELL_FRAME_END,
   CELL_FRAME_START,
   CELL_JOB,
@@ -58,14 +59,6 @@ import { enterNextState, notePacket, readHandshake, roleOf } from './states';
 import { finishRows, keepRow } from './walk';
 import { copyVector } from './wire';
 
-/** The number, within its batch, of the first row in the window. */
-export let firstRow: usize = 0;
-
-// @inline
-export function setFirstRow(row: usize): void {
-  firstRow = row;
-}
-
 function readRow(kind: i32, end: usize): void {
   const row = finishRows();
   const detail = load<usize>(CELL_DETAILS);
@@ -84,7 +77,7 @@ function readRow(kind: i32, end: usize): void {
   store<u32>(row * 4, recordTime(), ROW_TIME);
   keepRow();
   if (kind === KIND_VELOCITY) return;
-  store<u32>(detail * 4, firstRow + row, DETAIL_ROW);
+  store<u32>(detail * 4, load<usize>(CELL_FIRST_ROW) + row, DETAIL_ROW);
   store<u32>(detail * 4, entityId, DETAIL_ENTITY_ID);
   copyVector(vector, usize(DETAIL_VECTOR) + detail * 24);
   store<usize>(CELL_DETAILS, detail + 1);

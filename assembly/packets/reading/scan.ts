@@ -3,6 +3,7 @@
 import {
   CELL_DETAILS,
   CELL_EARLIER_ROWS,
+  CELL_FIRST_ROW,
   CELL_FRAME_END,
   CELL_FRAME_START,
   CELL_FRAMING,
@@ -41,7 +42,6 @@ import { readInflated } from './deflated';
 import { isOldLayout } from './fields';
 import { readNext } from './frames';
 import { inputEnd, recordTime, setInput } from './input';
-import { firstRow, setFirstRow } from './packet';
 import { beginRows, finishRows, walkFrames } from './walk';
 
 // @inline
@@ -89,7 +89,7 @@ function scanFrom(at: usize, status: i32): i32 {
 
 // @inline
 function emptyColumns(rowsBefore: usize): void {
-  setFirstRow(rowsBefore);
+  store<usize>(CELL_FIRST_ROW, rowsBefore);
   beginRows();
   beginEdits();
   store<u32>(CELL_DETAILS, 0);
@@ -112,7 +112,7 @@ export function scan(at: usize, end: usize, streamOffset: f64, rowsBefore: usize
 
 /** Goes on after STATUS_FULL. */
 export function resume(): i32 {
-  emptyColumns(firstRow + load<usize>(CELL_ROWS));
+  emptyColumns(load<usize>(CELL_FIRST_ROW) + load<usize>(CELL_ROWS));
   if (itemsLeft === 0) return scanFrom(load<usize>(CELL_FRAME_START), STATUS_OK);
   return scanFrom(load<usize>(CELL_FRAME_END), finishPacket(STATUS_OK));
 }
