@@ -69,6 +69,7 @@ export interface EntityBatch {
   newPlayers?: readonly NewPlayer[];
 }
 
+/** A batch of a reader with the option `track`. */
 export interface TrackedBatch extends EntityBatch {
   moves: Moves;
   hits: EntityHits;
@@ -84,6 +85,7 @@ export interface ReplayBatch extends EntityBatch {
   hits?: ReplayHits;
 }
 
+/** A batch of a replay with the option `track`. */
 export interface TrackedReplayBatch extends ReplayBatch {
   moves: ReplayMoves;
   hits: ReplayHits;

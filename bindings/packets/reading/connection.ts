@@ -6,6 +6,7 @@ import type { Inflate } from '../selecting/compression.js';
 import type { PacketSelection } from '../selecting/selection.js';
 import { Context } from './context.js';
 
+/** The phases of a connection, each of which gives the packet ids its own meanings. */
 export type ConnectionState = 'handshake' | 'login' | 'configuration' | 'play';
 
 /** In the order of the kernel's state numbers. */
@@ -15,6 +16,7 @@ const DIRECTIONS = ['clientbound', 'serverbound'] as const;
 /** Returns as many bytes as it gets, as `update` of Node's `aes-128-cfb8` does. It is called once for each byte. */
 export type Cipher = (bytes: Uint8Array) => Uint8Array;
 
+/** What a stream is, and what a reader takes from it. */
 export interface PacketReaderOptions<Track extends boolean = boolean> {
   /** `'auto'` takes it from the handshake of a serverbound stream. */
   protocol: Protocol;

@@ -36,6 +36,7 @@ export interface ReplayInfo {
   totalBytes: number | undefined;
 }
 
+/** What `readReplay` takes from a recording, and what the file itself may not say. */
 export interface ReplayOptions<Track extends boolean = boolean>
   extends Pick<PacketReaderOptions<Track>, 'track' | 'inflate' | 'reuse'> {
   /** Needed without a `metaData.json`, and overrides what that says. */
@@ -52,8 +53,9 @@ export interface ReplayOptions<Track extends boolean = boolean>
 
 /** The batches of a recording, which can be gone through once. */
 export interface ReplayBatches<Batch = ReplayBatch> extends AsyncIterable<Batch> {
-  /** This and `players` are as a reader's, after the batches that have been taken so far. */
+  /** As a reader's, after the batches that have been taken so far. */
   entities(): Entities;
+  /** As a reader's, after the batches that have been taken so far. */
   players(): Player[];
 }
 

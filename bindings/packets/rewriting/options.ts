@@ -2,6 +2,7 @@ import { type Cipher, expectCallback, type PacketReaderOptions } from '../readin
 import type { PacketSelection, SelectableState } from '../selecting/selection.js';
 import type { Deflate } from './frames.js';
 
+/** A reader's options, and those for a rewriter's output. */
 export interface PacketRewriterOptions extends Omit<PacketReaderOptions, 'track'> {
   /** Gets every byte of the output from where `decrypt` would start. Either can be used without the other. */
   encrypt?: Cipher;

@@ -37,11 +37,12 @@ export class PacketRewriter {
     this.#editor = new Editor(context, options, edit);
   }
 
-  /** This and the next three are as a reader's. */
+  /** The protocol number, as a reader's. */
   get protocol(): number | undefined {
     return this.#editor.context.dialect?.number;
   }
 
+  /** Follows the input, and can be set. */
   get state(): ConnectionState {
     return STATES[this.#editor.context.state];
   }
@@ -50,6 +51,7 @@ export class PacketRewriter {
     setState(this.#editor.context, state);
   }
 
+  /** Of both the input and the output, or -1 without compression. It follows the input, and can be set. */
   get compressionThreshold(): number {
     return this.#editor.context.threshold;
   }
@@ -58,6 +60,7 @@ export class PacketRewriter {
     setThreshold(this.#editor.context, threshold);
   }
 
+  /** The player's entity id, as a reader's. */
   get selfId(): number | undefined {
     return this.#editor.context.selfId;
   }

@@ -17,6 +17,7 @@ export interface Selected {
   packet(row: number): Uint8Array<ArrayBuffer>;
 }
 
+/** The selected packets of a replay. */
 export interface ReplaySelected extends Selected {
   /** Milliseconds since the recording began. */
   timeMs: Int32Array<ArrayBuffer>;

@@ -1,6 +1,7 @@
 import { SELECTABLE_IDS } from '../../../assembly/packets/layout.js';
 import { expectChoice, expectInteger, expectObject, mustBe } from '../../core/arguments.js';
 
+/** The states whose packets can be selected. */
 export type SelectableState = 'configuration' | 'play';
 
 /** Packet ids, from 0 to 255, by the state in which they count. They are those of the stream's protocol and direction. */

@@ -13,6 +13,7 @@ export interface EntityHits {
   frameStart: Float64Array<ArrayBuffer>;
 }
 
+/** The hits of a replay. */
 export interface ReplayHits extends EntityHits {
   /** Milliseconds since the recording began. */
   timeMs: Int32Array<ArrayBuffer>;

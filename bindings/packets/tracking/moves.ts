@@ -64,6 +64,7 @@ export interface Moves extends Entities {
   frameStart: Float64Array<ArrayBuffer>;
 }
 
+/** The moves of a replay. */
 export interface ReplayMoves extends Moves {
   /** Milliseconds since the recording began. */
   timeMs: Int32Array<ArrayBuffer>;
