@@ -32,13 +32,11 @@ test('columns without rows can be transferred, and other batches can still be re
   const batches = [turn, turn, new Uint8Array(0)].map((bytes) =>
     new PacketReader({ protocol, track: true }).push(bytes),
   );
-  const seen = batches.map((batch) => {
-    const { entityId, spawns, hits, selected, moves } = structuredClone(batch, {
-      transfer: [...new Set(buffersIn(batch))],
-    });
-    return [entityId, spawns.uuid, hits.knockback, selected.id, moves.entityId].flatMap((column) => [...column]);
-  });
-  expect(seen).toEqual([[1], [1], []]);
+  for (const buffer of new Set(buffersIn(batches.shift()))) transfer({ buffer });
+  const seen = [...batches, ...structuredClone(batches)].map(({ entityId, spawns, hits, selected, moves }) =>
+    [entityId, spawns.uuid, hits.knockback, selected.id, moves.entityId].flatMap((column) => [...column]),
+  );
+  expect(seen).toEqual([[1], [], [1], []]);
 });
 
 test('with reuse, a transfer leaves the next batch whole, with or without rows', () => {
