@@ -2,6 +2,7 @@
 import type { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
 import type { AddressInfo, Server, Socket } from 'node:net';
+import type { Transform } from 'node:stream';
 
 export const HOST = '127.0.0.1';
 export const SELF_ID = 77;
@@ -14,7 +15,11 @@ export interface Packet {
   params: Params;
 }
 
-interface Cipher {
+interface Serializer {
+  createPacketBuffer(packet: Packet): Buffer;
+}
+
+interface Cipher extends Transform {
   update(bytes: Uint8Array): Buffer;
 }
 
@@ -23,6 +28,8 @@ export interface PeerClient extends EventEmitter {
   state: string;
   compressionThreshold: number;
   socket: Socket;
+  serializer: Serializer;
+  framer: Transform;
   cipher: Cipher;
   decipher: Cipher;
   setSocket(socket: Socket): void;
@@ -40,7 +47,7 @@ interface MinecraftProtocol {
   Client: new (isServer: boolean, version: string) => PeerClient;
   createClient(options: object): PeerClient;
   createServer(options: object): PeerServer;
-  createSerializer(options: object): { createPacketBuffer(packet: Packet): Buffer };
+  createSerializer(options: object): Serializer;
   createDeserializer(options: object): { parsePacketBuffer(packet: Buffer): { data: Packet } };
 }
 

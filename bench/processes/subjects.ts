@@ -20,23 +20,36 @@ async function pipeCiphers(player: PeerClient, server: PeerClient): Promise<void
   server.socket.unpipe().on('data', forward).resume();
 }
 
+function forwardRaw(player: PeerClient, server: PeerClient, onChat: (params: Params) => void): void {
+  server.on('packet', (params: Params, { name, state }: Record<string, string>, _: Buffer, packet: Buffer) => {
+    if (state !== 'play') return;
+    if (name === 'system_chat') onChat(params);
+    if (name !== 'entity_velocity' || params.entityId !== SELF_ID) return player.writeRaw(packet);
+    const { x, y, z } = params.velocity as Vector;
+    const velocity = { x: SCALE * x, y: SCALE * y, z: SCALE * z };
+    // Under back-pressure, a packet from `write` would fall behind the raw ones.
+    player.writeRaw(player.serializer.createPacketBuffer({ name, params: { ...params, velocity } }));
+  });
+  player.on('packet', (_params, _meta, _buffer, packet: Buffer) => server.state === 'play' && server.writeRaw(packet));
+}
+
+/** minecraft-protocol encrypts and writes each packet by itself. This does both once for all that one read brought. */
+function gatherFrames({ framer, cipher }: PeerClient): void {
+  const frames: Buffer[] = [];
+  const flush = () => cipher.write(Buffer.concat(frames.splice(0)));
+  framer.unpipe(cipher);
+  framer.on('data', (frame: Buffer) => frames.push(frame) === 1 && process.nextTick(flush)).resume();
+}
+
 /** Each gets a player who has joined, a client that has just been made, and a hook for the chat. */
 export const PROXIES = {
   relay(player, server, onChat) {
     relay(player, server, { toPlayer: { system_chat: onChat }, velocities: scaleKnockback, onClose() {} });
   },
-  raw(player, server, onChat) {
-    server.on('packet', (params: Params, { name, state }: Record<string, string>, _: Buffer, packet: Buffer) => {
-      if (state !== 'play') return;
-      if (name === 'system_chat') onChat(params);
-      if (name !== 'entity_velocity' || params.entityId !== SELF_ID) return player.writeRaw(packet);
-      const { x, y, z } = params.velocity as Vector;
-      player.write(name, { ...params, velocity: { x: SCALE * x, y: SCALE * y, z: SCALE * z } });
-    });
-    player.on(
-      'packet',
-      (_params, _meta, _buffer, packet: Buffer) => server.state === 'play' && server.writeRaw(packet),
-    );
+  raw: forwardRaw,
+  gathered(player, server, onChat) {
+    gatherFrames(player);
+    forwardRaw(player, server, onChat);
   },
   ciphers: (player, server) => pipeCiphers(player, server),
   bulkCiphers(player, server) {

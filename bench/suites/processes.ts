@@ -24,11 +24,13 @@ const PROGRAMS: Program[] = [
   {
     name: 'relay',
     work: "a proxy with a hook on the chat, which doubles the player's knockback",
-    caveat: 'The peer forwards raw packets, which it cannot do without parsing, inflating and deflating each',
+    caveat:
+      'The peer forwards raw packets, and so inflates, parses and deflates each. By default it also writes each to the socket by itself; with gathered writes, its streams are piped anew to write once for each read',
     target: 10,
     entrants: ({ proxyRunner }, release, stream) => [
       { role: 'kinevox', ...proxyRunner('relay', release, stream) },
       { role: 'peer', name: 'minecraft-protocol', ...proxyRunner('raw', release, stream) },
+      { role: 'peer', name: 'minecraft-protocol with gathered writes', ...proxyRunner('gathered', release, stream) },
       { role: 'copy', name: 'the ciphers alone, decrypting in bulk', ...proxyRunner('bulkCiphers', release, stream) },
       { role: 'copy', name: "Node's ciphers alone", ...proxyRunner('ciphers', release, stream) },
     ],
