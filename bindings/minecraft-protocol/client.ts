@@ -81,7 +81,7 @@ const MEMBERS = {
     '_mcBundle.push',
   ],
   object: ['cipher', 'decipher', 'decompressor'],
-  boolean: ['isServer', 'ended', '_hasBundlePacket', 'splitter.recognizeLegacyPing'],
+  boolean: ['isServer', 'ended', '_hasBundlePacket', 'splitter.recognizeLegacyPing', 'deserializer.readableDidRead'],
   number: ['compressionThreshold'],
   string: ['state'],
 };

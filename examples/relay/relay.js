@@ -4,7 +4,7 @@
 //   npm install kinevox minecraft-protocol
 //   node relay.js --scale 0.5 --version 1.21.11 --listen 25566 --host 127.0.0.1 --port 25565
 import { parseArgs } from 'node:util';
-import { relay } from 'kinevox/minecraft-protocol';
+import { accelerate, relay } from 'kinevox/minecraft-protocol';
 import { getProtocol, MoveCause } from 'kinevox/packets';
 import minecraft from 'minecraft-protocol';
 
@@ -70,6 +70,7 @@ function connect(player) {
 }
 
 const proxy = minecraft.createServer({ host: '127.0.0.1', port: Number(flags.listen), version, 'online-mode': false });
+proxy.on('connection', accelerate);
 proxy.on('playerJoin', connect).on('listening', () => {
   // The port is read back, since 0 asks for any free one.
   console.log(`Listening on 127.0.0.1:${Reflect.get(proxy, 'socketServer').address().port}`);

@@ -17,6 +17,11 @@ const programs = pages
   .flatMap(({ blocks }) => blocks)
   .filter(({ code }) => /from '(minecraft-protocol|mineflayer)'/.test(code));
 
+/** Ahead of a program, this leaves it no way to decrypt but in bulk. */
+const WITHOUT_DECIPHER = `import { Decipheriv } from 'node:crypto';
+Decipheriv.prototype.update = Decipheriv.prototype._transform = () => process.exit(1);
+`;
+
 function run(code, args = []) {
   const cwd = scratchFolder({ 'program.mjs': code });
   mkdirSync(join(cwd, 'node_modules'));
@@ -55,7 +60,7 @@ async function play(server, port) {
 }
 
 test('the docs have no program for the peers but the two that run here', () => {
-  expect(programs.map(({ code }) => code.match(/import \{ (\w+)/)[1])).toEqual(['accelerate', 'relay']);
+  expect(programs.map(({ code }) => code.match(/import \{ (.+) \}/)[1])).toEqual(['accelerate', 'accelerate, relay']);
 });
 
 test("the manual's bot prints the chat", async () => {
@@ -63,16 +68,17 @@ test("the manual's bot prints the chat", async () => {
     isEncrypted: true,
     registryCodec: dataOf(version).loginPacket.dimensionCodec,
   });
-  const { nextLine } = run(programs[0].code.replace('25565', server.port));
+  const { nextLine } = run(WITHOUT_DECIPHER + programs[0].code.replace('25565', server.port));
   const [atServer] = await once(server, 'playerJoin');
   atServer.write('login', loginOf(version));
   atServer.write('system_chat', chat('Welcome'));
   expect(await nextLine()).toBe('Welcome');
 });
 
-test("the manual's proxy answers its command, and forwards another", async () => {
-  const [server, port] = [await listen(minecraft, version), await freePort()];
-  await run(programs[1].code.replace(/2556[56]/g, (match) => (match === '25565' ? server.port : port))).nextLine();
+test("the manual's proxy decrypts in bulk, answers its command, and forwards another", async () => {
+  const [server, port] = [await listen(minecraft, version, { isEncrypted: true }), await freePort()];
+  const code = programs[1].code.replace(/2556[56]/g, (match) => (match === '25565' ? server.port : port));
+  await run(WITHOUT_DECIPHER + code).nextLine();
   const { client, atServer, ask } = await play(server, port);
   const forwarded = next(atServer, 'chat_command');
   expect(await ask('hello')).toBe('Hello, tester');

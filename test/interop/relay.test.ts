@@ -1,8 +1,9 @@
+import { Decipheriv } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { accelerate, relay } from 'kinevox/minecraft-protocol';
 import { MoveCause } from 'kinevox/packets';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { strictPackets } from '../minecraft-protocol/reference.js';
 import { noise } from '../packets/arbitraries.js';
 import { frame } from '../packets/reference.js';
@@ -150,6 +151,21 @@ describe.each(LIBRARIES)('minecraft-protocol $release', ({ minecraft, isNewest }
     expect(packets[2][1].equipments).toHaveLength(3);
   });
 
+  test("started at the server's playerJoin, it sends nothing before the player has a world", async () => {
+    const leg = { isEncrypted: true, keepAlive: false };
+    const joined = await joinProxy(minecraft, version, {
+      serverLeg: leg,
+      playerLeg: leg,
+      beforeLogin({ upstream, start }) {
+        upstream.on('playerJoin', () => start().sendToPlayer('system_chat', chat('Welcome')));
+      },
+    });
+    const packets = record(joined.client);
+    joined.atServer.write('login', loginOf(version));
+    await roundTrip(joined);
+    expect([namesOf(packets), joined.link.selfId]).toEqual([['login', 'Welcome', 'ping'], SELF_ID]);
+  });
+
   test('hooks and sent packets follow a reconfiguration', async () => {
     const brands = [];
     const joined = await joinProxy(minecraft, version, {
@@ -233,6 +249,9 @@ describe.each(LIBRARIES)('minecraft-protocol $release', ({ minecraft, isNewest }
     expect(() => joined.start({ toServer: { system_chat() {} } })).toThrow(/a key of toServer .* got "system_chat"/);
     expect(() => joined.start({ toPlayer: { constructor() {} } })).toThrow(RangeError);
     expect(() => joined.start({ toPlayer: { keep_alive: 1 } })).toThrow('toPlayer.keep_alive must be a function');
+    upstream.cipher = {};
+    expect(joined.start).toThrow('server must encrypt with the aes-128-cfb8 of node:crypto');
+    upstream.cipher = null;
     upstream.version = '1.21.1';
     expect(joined.start).toThrow(`server must speak the player's version, "${version}", got "1.21.1"`);
     upstream.version = '1.20.4';
@@ -313,9 +332,18 @@ describe('with the newest minecraft-protocol', () => {
     expect(await joined.closed).toBeUndefined();
   });
 
-  test('a server that is passed before its login is decrypted in bulk', async () => {
-    const { upstream } = await running({}, { serverLeg: { isEncrypted: true }, upstreamOptions: { version: false } });
-    expect(Object.hasOwn(upstream.decipher, 'update')).toBe(true);
+  test.each([
+    ['the server is passed before its login', { isEarly: true, upstreamOptions: { version: false } }, ['player']],
+    ['both are accelerated, and passed after their logins', { prepare: accelerate }, []],
+    ['both are only passed after their logins', {}, ['player', 'upstream']],
+  ])("Node's decipher is left out wherever the secret was seen: %s", async (_, settings, serial) => {
+    const leg = { isEncrypted: true, keepAlive: false };
+    const joined = await joinProxy(minecraft, version, { serverLeg: leg, playerLeg: leg, ...settings });
+    if (!settings.isEarly) joined.start();
+    const update = vi.spyOn(Decipheriv.prototype, 'update');
+    onTestFinished(() => update.mockRestore());
+    await roundTrip(joined);
+    expect(['player', 'upstream'].filter((end) => update.mock.contexts.includes(joined[end].decipher))).toEqual(serial);
   });
 
   test("what the player says during the server's login is kept, and passes its hook", async () => {
@@ -355,6 +383,34 @@ describe('with the newest minecraft-protocol', () => {
     await next(client, 'end');
     const bundle = ['bundle_delimiter', 'entity_status', 'inside', 'bundle_delimiter'];
     expect(namesOf(packets)).toEqual([...bundle, 'hook', 'ping', 'custom_payload', 'last']);
+  });
+
+  test('a hook can keep a packet and send it later, and velocities can send both ways', async () => {
+    const kept = [];
+    const joined = await running(
+      {
+        toPlayer: { custom_payload: (params) => kept.push(params) && null },
+        velocities({ vector }) {
+          joined.link.sendToServer('custom_payload', payload(100, 7));
+          joined.link.sendToPlayer('system_chat', chat('hit'));
+          vector[0] *= 2;
+        },
+      },
+      { serverLeg: { isEncrypted: true }, playerLeg: { threshold: 16, isEncrypted: true, keepAlive: false } },
+    );
+    const { client, atServer, link } = joined;
+    const [packets, answers] = [record(client), record(atServer)];
+    const payloads = [payload(50, 1), payload(5000, 2), payload(50, 3)];
+    for (const params of payloads) atServer.write('custom_payload', params);
+    atServer.write('entity_velocity', { entityId: 1, velocity: { x: 1, y: 0, z: 0 } });
+    await roundTrip(joined);
+    for (const params of kept) link.sendToPlayer('custom_payload', params);
+    await roundTrip(joined);
+    const paramsOf = (list, wanted) => list.filter(([name]) => name === wanted).map(([, params]) => params);
+    expect(paramsOf(packets, 'custom_payload')).toEqual(payloads);
+    expect(paramsOf(answers, 'custom_payload')).toEqual([payload(100, 7)]);
+    expect(paramsOf(packets, 'entity_velocity')[0].velocity.x).toBe(2);
+    expect(namesOf(packets)).toContain('hit');
   });
 
   test('a wrong packet is refused at the call, and the relay goes on', async () => {

@@ -44,8 +44,9 @@ function routesOf(player: Client, server: Client, options: RelayOptions): [Route
  * sockets as soon as `server` is in the play state, and from then on the two clients emit no packets. An error, from a
  * hook or from a bad frame, closes this relay and goes to `onClose`.
  *
- * @param player From the `playerJoin` event of a minecraft-protocol server.
- * @param server From `createClient`. Pass it before it has logged in, so that its secret can be used to decrypt in bulk.
+ * @param player From the `playerJoin` event of a minecraft-protocol server. To decrypt it in bulk, give it to
+ * `accelerate` in that server's `connection` event.
+ * @param server From `createClient`. To decrypt it in bulk, pass it here or to `accelerate` before it has logged in.
  * @throws TypeError or RangeError, before anything is changed, at a wrong argument, an unknown packet name, a protocol
  * that kinevox does not know, or a minecraft-protocol that is not of a supported version.
  * @example

@@ -56,7 +56,7 @@ export class Session {
       client.prependListener('error', fail).on('end', () => this.#onEnd(client));
       if (isGone(client)) queueMicrotask(() => this.#onEnd(client));
     }
-    if (server.state === 'play') this.#takeOver(false);
+    if (server.state === 'play') this.#takeOver();
     else this.#awaitServer();
   }
 
@@ -82,7 +82,7 @@ export class Session {
       if (state !== 'play') return;
       player.off('packet', keep);
       server.off('state', onState).off('disconnect', noteRefusal);
-      this.#takeOver(true);
+      this.#takeOver();
     };
     decryptInBulk(server);
     player.on('packet', keep);
@@ -100,11 +100,13 @@ export class Session {
     }
   }
 
-  async #takeOver(awaitsLogin: boolean): Promise<void> {
+  async #takeOver(): Promise<void> {
     const [player, server] = [this.#player, this.#server];
     if (this.#phase !== 'waiting' || !player.socket || !server.socket || isGone(player) || isGone(server)) return;
     try {
       const protocol = expectPair(player, server);
+      // Each state has a parser of its own, and `login` is the first packet of play.
+      const awaitsLogin = !server.deserializer.readableDidRead;
       this.#phase = 'taking';
       this.#redirect(player, this.toPlayer);
       this.#redirect(server, this.toServer);
