@@ -91,7 +91,7 @@ describe('bad data', () => {
             .fill({ channels: [channel(0, 'weights', [0], weights[0].with(0, 1))] })
             .with(0, { channels: [spline] }),
         ),
-        'bytes of tables',
+        'rig takes more than the limit of 1073741824 bytes',
       ],
     ]) {
       expect(refusal(options)).toMatchObject({ code: 'too-large', message: expect.stringContaining(cause) });

@@ -17,12 +17,13 @@ import { regionOf } from '../../../core/arena.js';
 import { expectObject } from '../../../core/arguments.js';
 import { align } from '../../../core/heap.js';
 import { Image } from '../../../core/image.js';
+import { ImageWriter } from '../../../core/image-writer.js';
 import { scratchBytesFor } from '../run.js';
 import type { Output, RigTables } from '../tables.js';
 import type { Clip, RigOptions } from '../types.js';
 import { checkSkeleton } from './check-skeleton.js';
 import { type Hierarchy, writeHierarchy } from './hierarchy.js';
-import { ImageWriter } from './image-writer.js';
+import { MAX_RIG_BYTES } from './limits.js';
 import type { NodeProperties, Property } from './properties.js';
 import { readClips } from './read-clips.js';
 import { type Sheet, writeSheet } from './sheet.js';
@@ -31,11 +32,11 @@ import { type Span, writeSpans } from './spans.js';
 function writeClips(image: ImageWriter, header: number, clips: readonly Clip[], durations: Float32Array): void {
   const first = image.reserve(clips.length * CLIP_BYTES);
   image.record(header, { [HEADER_CLIPS]: first, [HEADER_REST_CLIP]: clips.length });
-  image.later((integers, floats) => {
+  image.later(() => {
     for (const [clip, { loop, additive }] of clips.entries()) {
       const loops = (loop === false ? 0 : LOOPS_IF_CROWD_DOES) | (loop ? LOOPS_IF_CROWD_DOES_NOT : 0);
-      floats[(first + clip * CLIP_BYTES + CLIP_DURATION) / 4] = durations[clip];
-      integers[(first + clip * CLIP_BYTES + CLIP_FLAGS) / 4] = loops | (additive ? IS_ADDITIVE : 0);
+      image.f32(first + clip * CLIP_BYTES + CLIP_DURATION, durations[clip]);
+      image.i32(first + clip * CLIP_BYTES + CLIP_FLAGS, loops | (additive ? IS_ADDITIVE : 0));
     }
   });
 }
@@ -56,7 +57,7 @@ function writeMorphs(image: ImageWriter, nodes: readonly NodeProperties[], isAdd
       Array.from({ length: (end - start) / VECTOR_BYTES }, (_, i) => start + i * VECTOR_BYTES),
     );
     const target = image.reserve(4 * places.length);
-    image.integers(target, places);
+    image.later(() => image.words.set(places, target / 4));
     return {
       kernel: 'morphCrowd',
       sheet: sheet.offset,
@@ -82,7 +83,7 @@ export function compileRig(options: RigOptions): RigTables {
   const { nodes, durations } = readClips(options);
   const isAdditive = options.clips.map(({ additive = false }) => additive);
 
-  const writer = new ImageWriter();
+  const writer = new ImageWriter('rig', { maxBytes: MAX_RIG_BYTES });
   writeClips(writer, writer.reserve(HEADER_BYTES), options.clips, durations);
   const hierarchy = writeHierarchy(writer, options, joints, nodes, isAdditive);
   const matrices: Output = {

@@ -9,6 +9,7 @@ import {
   HEADER_STEPS,
   HEADER_STEPS_END,
   HEADER_WORLDS,
+  LANES,
   MATRIX_BYTES,
   NO_JOINT,
   STEP_BYTES,
@@ -23,9 +24,9 @@ import {
   VECTOR_BYTES,
   WORLD_BYTES,
 } from '../../../../assembly/animation/layout.js';
+import type { ImageWriter } from '../../../core/image-writer.js';
 import type { RigOptions } from '../types.js';
 import { NO_PARENT } from './check-skeleton.js';
-import type { ImageWriter } from './image-writer.js';
 import { fixedValue, type NodeProperties, type Property } from './properties.js';
 import { findRestAxes } from './rest-axes.js';
 import { type Sheet, writeSheet } from './sheet.js';
@@ -82,9 +83,19 @@ function matrixOf({ inverseBindMatrices, matrices }: RigOptions, { node, joint }
 
 const transformOf = ({ translation, rotation, scale }: NodeProperties) => [translation, rotation, scale];
 
+/** Writes each value to all lanes of a vector. */
+function writeSplats(image: ImageWriter, offset: number, values: readonly number[]): void {
+  image.later(() => {
+    for (const [i, value] of values.entries()) {
+      const word = (offset + i * VECTOR_BYTES) / 4;
+      image.floats.fill(value, word, word + LANES);
+    }
+  });
+}
+
 function writeFixed(image: ImageWriter, value: readonly number[]): number {
   const place = image.reserve(value.length * VECTOR_BYTES);
-  image.splats(place, value);
+  writeSplats(image, place, value);
   return place;
 }
 
@@ -125,8 +136,8 @@ export function writeHierarchy(
   const first = image.reserve(steps.length * STEP_BYTES);
   const worlds = image.reserve((steps.length + 1) * WORLD_BYTES);
   const axes = image.reserve(steps.length * AXES_BYTES);
-  image.splats(worlds, IDENTITY_ROWS);
-  image.floats(axes, findRestAxes(options, steps));
+  writeSplats(image, worlds, IDENTITY_ROWS);
+  image.later(() => image.vector(axes, findRestAxes(options, steps)));
   image.record(0, {
     [HEADER_SHEET]: sheet.offset,
     [HEADER_STEPS]: first,
@@ -155,7 +166,7 @@ export function writeHierarchy(
       [STEP_JOINT]: joint < 0 ? joint : joint * MATRIX_BYTES,
       [STEP_NODE]: node,
     });
-    if (joint !== NO_JOINT) image.splats(step + STEP_MATRIX, matrixOf(options, { node, joint }));
+    if (joint !== NO_JOINT) writeSplats(image, step + STEP_MATRIX, matrixOf(options, { node, joint }));
     (isMatrix ? matrixWorlds : nodeWorlds)[node] = world;
     // A node's own step comes after that of its matrix, and so has the last word here.
     hierarchy.steps[node] = step;

@@ -23,10 +23,10 @@ import {
   TIMELINE_TIMES,
   VECTOR_BYTES,
 } from '../../../../assembly/animation/layout.js';
+import type { ImageWriter } from '../../../core/image-writer.js';
 import type { Keyframes } from '../../tracks/keyframes.js';
 import { writeKeyframes } from '../../tracks/pieces.js';
 import { type Band, planBands } from './bands.js';
-import type { ImageWriter } from './image-writer.js';
 import { keyframesIn, numbersIn, type Property } from './properties.js';
 import { RowWriter } from './row-writer.js';
 import { planSections, type Section } from './sections.js';
@@ -62,9 +62,10 @@ const bytesOf = ({ pieces, pieceBytes }: Section) => pieces * pieceBytes;
 
 function writeTimeline(image: ImageWriter, times: Float32Array): number {
   const offset = image.reserve(TIMELINE_TIMES + 4 * (times.length + SEARCH_WIDTH));
-  image.later((integers, floats) => {
+  image.later(() => {
+    const { floats } = image;
     const first = (offset + TIMELINE_TIMES) / 4;
-    integers[(offset + TIMELINE_COUNT) / 4] = times.length;
+    image.i32(offset + TIMELINE_COUNT, times.length);
     floats[first - 1] = -Infinity;
     floats.set(times, first);
     floats.fill(Infinity, first + times.length, first + times.length + SEARCH_WIDTH);
@@ -79,14 +80,14 @@ function writeRows(
   timeline: Float32Array,
   keysOf: (property: Property) => Keyframes,
 ): void {
-  image.later((_, floats) => {
+  image.later(() => {
     let next = 0;
     const nextWord = () => (pieces + Math.floor(next / LANES) * section.pieceBytes) / 4 + (next++ % LANES);
     for (const property of section.properties) {
       const words = Array.from({ length: numbersIn(property) }, nextWord);
       const column = { timeline, rowWords: rowBytes / 4, isRotation: property.width === 'quaternion', words };
       const keyframes = keysOf(property);
-      writeKeyframes(new RowWriter(floats, column, keyframes), keyframes, property.width);
+      writeKeyframes(new RowWriter(image.floats, column, keyframes), keyframes, property.width);
     }
   });
 }
@@ -129,19 +130,19 @@ function writeEntries(image: ImageWriter, entriesByClip: readonly Entry[][]): nu
   const last: Entry = { section: NO_SECTION, pieces: 0, rowBytes: 0, timeline: writeTimeline(image, NO_TIMES) };
   const table = image.reserve(4 * (entriesByClip.length + 1));
   const first = image.reserve(entriesByClip.reduce((sum, { length }) => sum + length + 1, 0) * ENTRY_BYTES);
-  image.later((integers) => {
+  image.later(() => {
     let at = first;
     for (const [clip, entries] of entriesByClip.entries()) {
-      integers[table / 4 + clip] = at;
+      image.i32(table + 4 * clip, at);
       for (const { section, pieces, rowBytes, timeline } of [...entries, last]) {
-        integers[(at + ENTRY_SECTION) / 4] = section;
-        integers[(at + ENTRY_PIECES) / 4] = pieces;
-        integers[(at + ENTRY_ROW_BYTES) / 4] = rowBytes;
-        integers[(at + ENTRY_TIMELINE) / 4] = timeline;
+        image.i32(at + ENTRY_SECTION, section);
+        image.i32(at + ENTRY_PIECES, pieces);
+        image.i32(at + ENTRY_ROW_BYTES, rowBytes);
+        image.i32(at + ENTRY_TIMELINE, timeline);
         at += ENTRY_BYTES;
       }
     }
-    integers[table / 4 + entriesByClip.length] = at;
+    image.i32(table + 4 * entriesByClip.length, at);
   });
   return table;
 }

@@ -8,8 +8,8 @@ import {
   SPAN_SHARE,
   SPAN_START,
 } from '../../../../assembly/animation/layout.js';
+import type { ImageWriter } from '../../../core/image-writer.js';
 import type { SpanLists } from '../tables.js';
-import type { ImageWriter } from './image-writer.js';
 
 /** Where one property lies in a pose. */
 export interface Span {
@@ -21,16 +21,16 @@ export interface Span {
 
 function writeList(image: ImageWriter, spans: readonly Span[]): number {
   const offset = image.reserve(spans.length * SPAN_BYTES + 4);
-  image.later((integers, floats) => {
+  image.later(() => {
     for (const [i, { section, start, end, node }] of spans.entries()) {
       const at = offset + i * SPAN_BYTES;
-      integers[(at + SPAN_SECTION) / 4] = section;
-      integers[(at + SPAN_START) / 4] = start;
-      integers[(at + SPAN_END) / 4] = end;
-      floats[(at + SPAN_SHARE) / 4] = 1;
-      integers[(at + SPAN_NODE) / 4] = node;
+      image.i32(at + SPAN_SECTION, section);
+      image.i32(at + SPAN_START, start);
+      image.i32(at + SPAN_END, end);
+      image.f32(at + SPAN_SHARE, 1);
+      image.i32(at + SPAN_NODE, node);
     }
-    integers[(offset + spans.length * SPAN_BYTES + SPAN_SECTION) / 4] = NO_SECTION;
+    image.i32(offset + spans.length * SPAN_BYTES + SPAN_SECTION, NO_SECTION);
   });
   return offset;
 }
