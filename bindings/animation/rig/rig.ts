@@ -77,7 +77,7 @@ export class Rig {
   /**
    * How far each character's `node` moves and turns from the crowd's times until `seconds` later, across loops and
    * layers: a translation x, y, z and a quaternion x, y, z, w, 7 floats a character. Both are relative to the character,
-   * so multiply its placement by them. Returns the filled part of `out`.
+   * and the turn is about the node, not the model's origin. Returns the filled part of `out`.
    * @param seconds For all characters, or for each. They may be negative.
    * @throws RangeError if the node is no joint and has none below it, and as `pose` does.
    */

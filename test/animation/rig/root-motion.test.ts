@@ -70,3 +70,28 @@ test.each([0.01, -3])('below a turned parent of scale %f, the motion leads from 
   const placements = Float32Array.from(matricesOf(rig.rootMotion(at(0), 0.7, 1)));
   expect(worstError(rig.pose({ ...at(0), placements }), rig.pose(at(0.7)))).toBeLessThan(1e-6);
 });
+
+test("the manual's steps carry hips that rest off the origin and tilt, as the clip does", () => {
+  const hips = [0.2, 1, -0.3];
+  const channels = [
+    channel(0, 'translation', [0, 1], [...hips, 0.5, 0.8, 2]),
+    channel(0, 'rotation', [0, 1], [0, 0, 0, 1, 0.36, 0.48, 0, 0.8]),
+  ];
+  const options = chain(2, [{ channels }, { channels: [] }]);
+  options.translations.set([...hips, 0, 0.5, 0]);
+  const rig = new Rig(options);
+  const moveBy = (sign) =>
+    compose(
+      hips.map((part) => sign * part),
+      aboutY(0),
+      [1, 1, 1],
+    );
+  const blend = { ...at(0), clips: Uint32Array.of(1), weights: Float32Array.of(1), mask: Float32Array.of(1, 0) };
+  let placement = moveBy(0);
+  for (let time = 0; time < 1; time += 0.125) {
+    const motion = matricesOf(rig.rootMotion(at(time), 0.125, 0));
+    placement = [placement, moveBy(1), motion, moveBy(-1)].reduce((a, b) => multiply(a, b));
+    const carried = rig.pose({ ...at(time + 0.125), blend, placements: Float32Array.from(placement) });
+    expect(worstError(carried, rig.pose(at(time + 0.125)))).toBeLessThan(1e-5);
+  }
+});
