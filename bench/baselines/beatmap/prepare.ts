@@ -2,11 +2,11 @@
 import type { BeatmapOptions, CurveSource } from 'kinevox';
 import * as layout from '../../../assembly/beatmap/layout.js';
 import { sortBySpawn, writeTree } from '../../../bindings/beatmap/frame/tree.js';
-import { Writer } from '../../../bindings/beatmap/frame/writer.js';
 import { readModel } from '../../../bindings/beatmap/load/load.js';
 import { OBJECT_PROPERTIES } from '../../../bindings/beatmap/load/model.js';
 import { readOptions } from '../../../bindings/beatmap/load/options.js';
 import type { Channel } from '../../../bindings/beatmap/timing/channel.js';
+import { ImageWriter } from '../../../bindings/core/image-writer.js';
 import { type Definition, EASING_MASK } from '../../../bindings/points/definition.js';
 import { EASING_NAMES } from '../../../bindings/points/easings.js';
 import { widthOf } from '../../../bindings/points/properties.js';
@@ -142,7 +142,7 @@ export function prepare(difficulty: object, options: BeatmapOptions) {
       .reduce((sum, offset) => sum.map((value, axis) => value + offset[axis]), [0, 0, 0]);
     leaps.set([...floats(layout.RECORD_JUMP, 8), ...floats(layout.RECORD_SHAPE + 8, 2), ...atHit], slot * LEAP_FLOATS);
   }
-  const writer = new Writer(0);
+  const writer = new ImageWriter('beatmap');
   const groupOfBody = slots.map((_, body) => bodies.styleOf(body).index);
   const root = writeTree(
     writer,
@@ -158,7 +158,7 @@ export function prepare(difficulty: object, options: BeatmapOptions) {
     leaps,
     lives,
     indices: Uint32Array.from(bySlot, (body) => bodies.objectOf(body)),
-    tree: writer.bytes().slice().buffer,
+    tree: writer.finish().slice().buffer,
     root,
   };
 }

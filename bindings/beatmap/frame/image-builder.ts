@@ -3,6 +3,7 @@ import * as layout from '../../../assembly/beatmap/layout.js';
 import type { Arena } from '../../core/arena.js';
 import { align } from '../../core/heap.js';
 import { Image } from '../../core/image.js';
+import { ImageWriter } from '../../core/image-writer.js';
 import { CurveSetBuilder } from '../../points/compile/builder.js';
 import type { LiveCurves } from '../../points/compile/live-curves.js';
 import { parseDefinition } from '../../points/parse.js';
@@ -11,7 +12,6 @@ import { type Model, NO_ROTATION, type Track, type TransformNode } from '../load
 import { Histories, type NodeHistory } from '../nodes/history.js';
 import { TRANSFORM_PROPERTIES } from '../nodes/tracks.js';
 import type { Channel } from '../timing/channel.js';
-import { Writer } from './writer.js';
 
 /** Later than any key that the parser accepts, and still a 32-bit float. */
 const PAST_ALL_KEYS = 2e38;
@@ -37,7 +37,7 @@ export interface Scratch {
 }
 
 export class ImageBuilder {
-  readonly writer: Writer;
+  readonly writer: ImageWriter;
   readonly #model: Model;
   readonly #curves: CurveSetBuilder;
   /** By the model's number of a curve, its id plus one. */
@@ -54,7 +54,7 @@ export class ImageBuilder {
     this.#curves = new CurveSetBuilder(model.curves.bases);
     this.#curveIds = new Int32Array(model.curves.definitions.length);
     this.#histories = new Histories(model);
-    this.writer = new Writer(layout.HEADER_BYTES + expectedBytes);
+    this.writer = new ImageWriter('beatmap', { expectedBytes: layout.HEADER_BYTES + expectedBytes });
     this.writer.allocate(layout.HEADER_BYTES);
     this.writer.i32(layout.HEADER_LATCHED_CURVE, this.#curves.add(parseDefinition([PAST_ALL_KEYS], 'linear')));
     this.writer.i32(layout.HEADER_IS_MIRRORED, Number(model.isMirrored));
@@ -118,7 +118,7 @@ export class ImageBuilder {
     reserve(layout.HEADER_REQUEST_CURVES, scratch.requests);
     reserve(layout.HEADER_REQUEST_TIMES, scratch.requests);
     reserve(layout.HEADER_REQUEST_VALUES, scratch.requests, 16);
-    const image = new Image(writer.bytes(), end - writer.length, arena);
+    const image = new Image(writer.finish(), end - writer.length, arena);
     bases.listen(this.#curves.live);
     return { image, live: this.#curves.live, curves, objectIndices };
   }

@@ -1,6 +1,6 @@
 // Writes the interval tree that finds the live objects. See assembly/beatmap/layout.ts.
 import * as layout from '../../../assembly/beatmap/layout.js';
-import type { Writer } from './writer.js';
+import type { ImageWriter } from '../../core/image-writer.js';
 
 /** By body. A wall of negative duration can end before it spawns, and is then never live. */
 interface Lives {
@@ -25,7 +25,7 @@ export function sortBySpawn({ count, spawns, ends }: Lives & { count: number }):
 }
 
 /** Returns the offset of the root, or NONE. `order` is sorted by spawn, and is used up. */
-export function writeTree(writer: Writer, { spawns, ends, records, groups }: Leaves, order: Int32Array): number {
+export function writeTree(writer: ImageWriter, { spawns, ends, records, groups }: Leaves, order: Int32Array): number {
   const atCentre = new Int32Array(order.length);
   const writeLeaf = (at: number, key: number, body: number) => {
     writer.f64(at + layout.LEAF_KEY, key);
