@@ -55,14 +55,21 @@ export function runLength(crowd: Crowd): number {
   return (INPUT_WORDS - (INPUT_WORDS % (LANES * words))) / words;
 }
 
-/** As `stageInput`, but a part of an array is copied without the view that would be garbage. */
-function stage(heap: Heap, column: Column, array: ColumnArray, first: number, length: number, slot: number): number {
+/** The views of an array's runs, by length and then by start. They are kept, so that a frame leaves no garbage. */
+const partsByArray = /* @__PURE__ */ new WeakMap<ColumnArray, Map<number, Map<number, ColumnArray>>>();
+
+function partOf(array: ColumnArray, first: number, length: number): ColumnArray {
+  const byLength = partsByArray.get(array) ?? new Map<number, Map<number, ColumnArray>>();
+  const byStart = byLength.get(length) ?? new Map<number, ColumnArray>();
+  const part = byStart.get(first) ?? array.subarray(first, first + length);
+  partsByArray.set(array, byLength.set(length, byStart.set(first, part)));
+  return part;
+}
+
+/** As `stageInput`, which would make a new view for a part of an ordinary array. */
+function stage(heap: Heap, array: ColumnArray, first: number, length: number, slot: number): number {
   if (length === array.length || heap.holds(array)) return stageInput(heap, array, first, length, slot);
-  const { u32, f32 } = heap;
-  const at = slot >> 2;
-  if (column.type === 'Uint32Array') for (let i = 0; i < length; i++) u32[at + i] = array[first + i];
-  else for (let i = 0; i < length; i++) f32[at + i] = array[first + i];
-  return slot;
+  return stageInput(heap, partOf(array, first, length), 0, length, slot);
 }
 
 /** Stages and checks `count` items from `start` on, and puts their address in the job. Returns the next free slot. */
@@ -75,7 +82,7 @@ function stageColumn(
   count: number,
   slot: number,
 ): number {
-  const address = stage(heap, column, array, start * column.width, count * column.width, slot);
+  const address = stage(heap, array, start * column.width, count * column.width, slot);
   const bad = kernel(heap)[column.check](address, count, clipCount);
   if (bad >= 0) throw badItem(column, array, start + bad, clipCount);
   heap.u32[field >> 2] = address;

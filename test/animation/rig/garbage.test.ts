@@ -2,14 +2,17 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../support/cli.js';
 
-/** Prints the bytes that a call allocates. The crowd is large enough to reach an ordinary array in three parts. */
+/**
+ * Prints the bytes that a call allocates. The smaller crowd's results reach an ordinary array in three parts, and the
+ * larger one's own arrays are staged in two runs.
+ */
 const SCRIPT = `
 import { getHeapSpaceStatistics } from 'node:v8';
 import { Arena, Rig } from './dist/animation.js';
 
-const [COUNT, JOINTS, CALLS] = [101, 60, 500];
+const CALLS = 500;
 const used = () => getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_used_size;
-for (const arena of [new Arena(2 ** 20), undefined]) {
+for (const [COUNT, JOINTS] of [[101, 60], [801, 1]]) for (const arena of [new Arena(2 ** 20), undefined]) {
   const floats = (length) => arena?.f32(length) ?? new Float32Array(length);
   const playing = { clips: arena?.u32(COUNT) ?? new Uint32Array(COUNT), times: floats(COUNT) };
   const layer = { ...playing, weights: floats(COUNT).fill(0.5) };
@@ -39,5 +42,5 @@ test('posing into `out` allocates nothing, even before V8 optimises it', () => {
   const output = execFileSync(process.execPath, [...flags, '-e', SCRIPT], { cwd: ROOT, encoding: 'utf8' });
   // Measuring takes a few bytes itself, and the smallest object takes 16.
   const isNothing = expect.toSatisfy((bytes) => bytes >= 0 && bytes < 12);
-  expect(output.trim().split('\n').map(Number)).toEqual([isNothing, isNothing]);
+  expect(output.trim().split('\n').map(Number)).toEqual(Array(4).fill(isNothing));
 });

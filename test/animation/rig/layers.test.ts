@@ -101,3 +101,13 @@ test('inverse bind matrices past the last joint are ignored', () => {
   const inverseBindMatrices = Float32Array.of(...compose([7, 0, 0], aboutZ(0), [1, 1, 1]), ...Array(16).fill(NaN));
   expect(xOf(new Rig({ ...chain(1), inverseBindMatrices }).pose(at(0)))).toEqual([7]);
 });
+
+test('the arrays of a large crowd are read anew at every call, whatever layers it has', () => {
+  const rig = new Rig(chain(1, [{ channels: [channel(0, 'translation', [0, 16384], [0, 0, 0, 16384, 0, 0])] }]));
+  const playing = { clips: new Uint32Array(10_000), times: new Float32Array(10_000) };
+  const layer = { ...playing, weights: new Float32Array(10_000).fill(1) };
+  for (const [frame, blend] of [[], [layer], [], [layer]].entries()) {
+    playing.times.set(playing.times.map((_, character) => character + frame));
+    expect(rig.pose({ ...playing, blend }).filter((_, i) => i % 16 === 12)).toEqual(playing.times);
+  }
+});
