@@ -32,7 +32,8 @@ export function bytesOf(column: Column | undefined, older?: Column): number {
   if (column === undefined) return 0;
   return column.sections.reduce<number>((sum, section, level) => {
     if (section === 0 || section === older?.sections[level]) return sum + REFERENCE_BYTES;
-    return sum + (typeof section === 'number' ? FILLED_BYTES : SECTION_BYTES + section.longs.length);
+    if (typeof section === 'number') return sum + FILLED_BYTES;
+    return sum + SECTION_BYTES + REFERENCE_BYTES * (section.palette?.length ?? 0) + section.longs.length;
   }, SECTION_BYTES);
 }
 

@@ -6,7 +6,9 @@ import { type Lifetime, Lifetimes } from './lifetimes.js';
 import { type Budget, Series } from './series.js';
 
 /** A chunk is kept whole again after so many changes, so that no seek makes more of them. */
-export const CHANGES_PER_KEYFRAME = 1024;
+const CHANGES_PER_KEYFRAME = 1024;
+/** About what the objects of a stay take, without its blocks and changes. */
+const STAY_BYTES = 500;
 
 /** A column as it was last shown, and the number of changes that it holds. */
 interface Shown {
@@ -29,7 +31,7 @@ export class Stay implements Lifetime {
     column: Column,
     private readonly budget: Budget,
   ) {
-    budget.spend(bytesOf(column));
+    budget.spend(STAY_BYTES + bytesOf(column));
     this.key = keyOf(column.x, column.z);
     this.#keyframes = [column];
     this.#changes = new Series(2, budget);

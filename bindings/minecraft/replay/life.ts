@@ -11,7 +11,8 @@ const GLIDE_MS = { living: 200, object: 1100 };
 /** A step is a teleport if it is longer than this, and faster than anything falls. */
 const LONGEST_STEP = 8;
 const FASTEST_BLOCKS_PER_MS = 0.08;
-const LIFE_BYTES = 800;
+/** About what the objects of a life take, without their rows. */
+const LIFE_BYTES = 1400;
 
 /** One entity, from its spawn to its removal. */
 export class Life implements Lifetime {

@@ -14,7 +14,7 @@ import { Pacer } from './pacer.js';
 import { Replay } from './replay.js';
 import type { Budget } from './series.js';
 
-const DEFAULT_MAX_BYTES = 2 ** 31;
+const DEFAULT_MAX_BYTES = 2 ** 30;
 
 /** Those of a world and of `readReplay`, and these. `protocol` is needed only where the recording does not name it. */
 export interface OpenReplayOptions
@@ -22,7 +22,7 @@ export interface OpenReplayOptions
     Pick<ReplayOptions, 'state' | 'metadata' | 'onProgress'> {
   /** Puts the entities into the world's scene as boxes, on layer 4. Default: false. */
   boxes?: boolean;
-  /** The most memory that the chunks and moves of the whole recording may take. Default: 2 GiB. */
+  /** The most memory that the chunks and moves of the whole recording may take. Default: 1 GiB. */
   maxBytes?: number;
   /** Gets the error of each malformed chunk or block packet, which is then left out. Without it, opening fails. */
   onError?: OnError;
@@ -49,7 +49,7 @@ class Index implements Budget {
   spend(bytes: number): void {
     this.#bytes += bytes;
     if (this.#bytes <= this.maxBytes) return;
-    throw sizeError('too-large', `The replay takes more than ${this.maxBytes} bytes of memory, which is its maxBytes`);
+    throw sizeError('too-large', `The replay takes more than the limit of ${this.maxBytes} bytes of memory`);
   }
 
   add(batch: TrackedReplayBatch, onError: OnError | undefined): void {

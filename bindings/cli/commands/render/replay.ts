@@ -1,9 +1,9 @@
 // Opens a Minecraft recording at one time, with its entities in the scene.
-import { KinevoxError, openReplay, type Replay } from '../../../minecraft/index.js';
+import { openReplay, type Replay } from '../../../minecraft/index.js';
 import type { Camera, FrameOptions, VoxelScene } from '../../../voxel/index.js';
 import { aboutFile, UsageError, warn } from '../../failure.js';
 import { inputName, openInput } from '../../io/input.js';
-import { metadataBeside, peek, recordingIn } from '../packets/capture.js';
+import { expectProtocol, metadataBeside, peek, recordingIn } from '../packets/capture.js';
 import { FileBlob } from '../packets/file-blob.js';
 import { ProgressBar } from '../packets/progress.js';
 
@@ -12,11 +12,16 @@ export interface ReplayFlags {
   time?: number;
   follow?: string;
   protocol?: string;
+  maxBytes?: number;
 }
+
+/** As for a model. */
+const DEFAULT_MAX_BYTES = 2 ** 29;
 
 const seconds = (milliseconds: number) => `${milliseconds / 1000} s`;
 
-async function read(path: string, protocol: string | undefined): Promise<Replay> {
+async function read(path: string, { protocol, maxBytes = DEFAULT_MAX_BYTES }: ReplayFlags): Promise<Replay> {
+  expectProtocol({ protocol });
   const input = await openInput(path);
   const bar = new ProgressBar(process.stderr.isTTY ? process.stderr : undefined);
   try {
@@ -29,11 +34,15 @@ async function read(path: string, protocol: string | undefined): Promise<Replay>
     return await openReplay(!isBare && input.file ? new FileBlob(input.file.handle, 0, input.file.size) : chunks, {
       protocol,
       metadata: isBare ? await metadataBeside(input.path) : undefined,
+      maxBytes,
       boxes: true,
       onProgress: ({ bytesRead, totalBytes }) => bar.show(bytesRead, isBare ? input.file?.size : totalBytes),
     });
   } catch (error) {
-    if (!(error instanceof KinevoxError && error.code === 'protocol-missing')) throw error;
+    const { code, message } = error as Error & { code?: string };
+    if (code === 'too-large' && message.startsWith('The replay'))
+      throw new Error(`${message}; --max-bytes allows more`);
+    if (code !== 'protocol-missing') throw error;
     throw new UsageError('This replay has no metaData.json that names its protocol, so it needs --protocol');
   } finally {
     bar.clear();
@@ -54,12 +63,12 @@ function entityNamed(replay: Replay, follow: string): number {
 
 export async function openMoment(
   file: string,
-  { time, follow, protocol }: ReplayFlags,
+  { time, follow, ...flags }: ReplayFlags,
   framing: FrameOptions,
 ): Promise<{ scene: VoxelScene; camera: Camera }> {
   const path = await recordingIn(file);
   return aboutFile(inputName(path), async () => {
-    const replay = await read(path, protocol);
+    const replay = await read(path, flags);
     const { durationMs, damage, world } = replay;
     if (damage) warn(`${inputName(path)}: warning: it is cut short after ${seconds(durationMs)}. ${damage.message}`);
     const timeMs = time === undefined ? durationMs / 2 : Math.round(1000 * time);
