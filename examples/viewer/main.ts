@@ -2,6 +2,7 @@ import { BeatmapView } from './beatmap/view.js';
 import { startBenchmarkView } from './benchmark/view.js';
 import { CrowdView } from './crowd/view.js';
 import { startCurveView } from './curve/view.js';
+import { ReplayView } from './replay/view.js';
 import { type GpuView, keepDevice } from './shell/device.js';
 import { element, foldPanelsIfCramped, messageOf, showMessage } from './shell/dom.js';
 import { receiveFiles } from './shell/files.js';
@@ -21,12 +22,17 @@ element('dismiss').onclick = () => showMessage('');
 
 const world = new WorldView();
 const beatmap = new BeatmapView();
-const gpuViews: Record<string, GpuView | undefined> = { world, beatmap, crowd: new CrowdView() };
+const replay = new ReplayView();
+const gpuViews: Record<string, GpuView | undefined> = { world, replay, beatmap, crowd: new CrowdView() };
 
 const firstFile = receiveFiles(async (files) => {
   const has = (kind: string, name = /./) => files.some((file) => file.kind === kind && name.test(file.name));
-  // Folders of models often hold some .json or .zip, and no .dat.
-  if (has('voxels') && !has('map', /\.dat$/i)) {
+  if (has('replay')) {
+    // First, since the tab shows the progress.
+    showTab('replay');
+    await replay.open(files);
+  } else if (has('voxels') && !has('map', /\.dat$/i)) {
+    // Folders of models often hold some .json or .zip, and no .dat.
     await world.open(files.filter(({ kind }) => kind === 'voxels'));
     showTab('world');
   } else if (has('map') || has('zip') || has('sound')) {
@@ -34,7 +40,7 @@ const firstFile = receiveFiles(async (files) => {
     showTab('beatmap');
   } else {
     throw new Error(
-      'Nothing to show. Open a .vox, .vxl or .kvs file, or a Beat Saber map: its folder, zip or .dat files.',
+      'Nothing to show. Open a .vox, .vxl or .kvs file, an .mcpr replay, or a Beat Saber map: its folder, zip or .dat files.',
     );
   }
 });

@@ -16,6 +16,9 @@ const phoneTest = testsInOneWindow(async ({ page, open, drop }) => {
   await drop({ 'map.zip': zip({ ...files, 'Hard.dat': difficulty(0, faults) }) });
   await page.waitForSelector('#sound');
   await page.keyboard.press('d');
+  // The controls of a replay, without the wait for its picture.
+  await page.$eval('#replay', (tab) => tab.classList.add('opened'));
+  await page.$eval('#replay-time', (label) => label.append('10:00.0 / 10:00'));
 }, PHONE);
 
 /** What is wrong with the visible controls: each that leaves the window, and each pair of them that overlaps. */

@@ -3,7 +3,7 @@
 export interface GivenFile {
   /** The path below the dropped or chosen folder, or the bare name. */
   name: string;
-  kind: 'voxels' | 'map' | 'zip' | 'sound' | undefined;
+  kind: 'voxels' | 'replay' | 'map' | 'zip' | 'sound' | undefined;
   blob: Blob;
   read(): Promise<Uint8Array<ArrayBuffer>>;
 }
@@ -12,6 +12,7 @@ export interface GivenFile {
 const MAX_FILES = 5000;
 const KINDS = [
   { kind: 'voxels', ending: /\.(vox|vxl|kvs)$/i, start: /^(VOX |.KVS)/ },
+  { kind: 'replay', ending: /\.t?mcpr$/i, start: /^PK.{0,28}(recording\.tmcpr|metaData\.json)/s },
   { kind: 'map', ending: /\.(dat|json)$/i, start: /^\s*\{/ },
   { kind: 'zip', ending: /\.zip$/i, start: /^PK/ },
   { kind: 'sound', ending: /\.(egg|ogg|wav|mp3)$/i, start: /^OggS/ },
