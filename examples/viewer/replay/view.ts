@@ -69,7 +69,9 @@ export class ReplayView implements GpuView {
 
   /** The replay that is shown stays if this one cannot be read. */
   async open(files: GivenFile[]): Promise<void> {
-    const [file, ...more] = files.filter(({ kind }) => kind === 'replay');
+    const [file] = files.filter(({ kind }) => kind === 'replay');
+    // The JSON files beside a recording are its own.
+    const more = files.filter((other) => other !== file && other.kind !== undefined && !/\.json$/i.test(other.name));
     const { replay, notices = [] } = (await loadReplay(file, files)) ?? {};
     if (!replay) return;
     const { durationMs, startMs } = replay;
