@@ -8,7 +8,7 @@ import { highBytePairs, lowBytePairs } from '../core/bytes';
 import { highHalves } from '../core/lanes';
 import { INDICES, LONGS, MIN_WIDTH, SECTION_BLOCKS, STATES } from './layout';
 
-const REVERSE_LONGS = memory.data<u8>([7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8], 16);
+export const REVERSE_LONGS = memory.data<u8>([7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8], 16);
 /** Two vectors each. */
 const PICKS = memory.data(32, 16);
 const FACTORS = memory.data(32, 16);
@@ -50,6 +50,14 @@ function unpackBytes(width: i32): void {
   }
 }
 
+// @inline
+export function greatestLane(lanes: v128): i32 {
+  let most = i8x16.max_u(lanes, highHalves(lanes, lanes));
+  most = i8x16.max_u(most, i64x2.shr_u(most, 32));
+  most = i8x16.max_u(most, i64x2.shr_u(most, 16));
+  return i8x16.extract_lane_u(i8x16.max_u(most, i64x2.shr_u(most, 8)), 0);
+}
+
 function greatestIndex(): i32 {
   let most = i8x16.splat(0);
   for (let at: usize = 0; at < <usize>SECTION_BLOCKS; at += 64) {
@@ -57,10 +65,7 @@ function greatestIndex(): i32 {
     const second = i8x16.max_u(v128.load(at, INDICES + 32), v128.load(at, INDICES + 48));
     most = i8x16.max_u(most, i8x16.max_u(first, second));
   }
-  most = i8x16.max_u(most, highHalves(most, most));
-  most = i8x16.max_u(most, i64x2.shr_u(most, 32));
-  most = i8x16.max_u(most, i64x2.shr_u(most, 16));
-  return i8x16.extract_lane_u(i8x16.max_u(most, i64x2.shr_u(most, 8)), 0);
+  return greatestLane(most);
 }
 
 /** Fills INDICES from a section with a palette, and returns the greatest. */

@@ -32,6 +32,17 @@ test('palettes of every length give their last entry', () => {
   }
 });
 
+test('sections of one state are filled alike, whatever lies between them', () => {
+  const packed = randomSection(randomBelow(3), 4);
+  const sections = [7, 7, packed, 7, 0, 0, packed, packed, 0, 9].map((each) =>
+    each === packed ? each : uniform(each),
+  );
+  for (const out of [undefined, new Uint16Array(256 * 160).fill(1)]) {
+    const { states } = readBlocks(chunkPacket(770, { sections }), { protocol: 770, height: 160, out });
+    expect(firstDifference(states, sections.flatMap(statesOf))).toBe(-1);
+  }
+});
+
 test.each([1, 2, 3])('a width of %i is read as 4, as the game does', (stated) => {
   const section = { ...randomSection(randomBelow(stated), 4), stated };
   const { states } = readBlocks(chunkPacket(769, { sections: [section] }), { protocol: '1.21.4', height: 16 });

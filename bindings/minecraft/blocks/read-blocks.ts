@@ -3,7 +3,7 @@ import { readChunk } from '../packets/chunk.js';
 import { Cursor } from '../packets/cursor.js';
 import { expectHeight, OVERWORLD } from '../packets/dimensions.js';
 import { dialectOf } from '../packets/protocols.js';
-import { lookUpStates, SECTION_BLOCKS, unpackStates } from './section.js';
+import { lookUpStates, SECTION_BLOCKS, unpackedStates } from './section.js';
 
 /** How `readBlocks` reads a packet, and where it writes. */
 export interface ReadBlocksOptions<Memory extends ArrayBufferLike = ArrayBufferLike> {
@@ -53,13 +53,22 @@ export function readBlocks<Memory extends ArrayBufferLike = ArrayBuffer>(
     throw cursor.fault('wrong-packet', cause);
   }
   const states = (out?.subarray(0, length) ?? new Uint16Array(length)) as Uint16Array<Memory>;
-  const { x, z } = readChunk(cursor, dialect, height, (section, level) => {
-    const start = level * SECTION_BLOCKS;
-    if (typeof section !== 'number') {
-      states.set(section.palette === undefined ? unpackStates(section) : lookUpStates(section.palette), start);
-    } else if (section !== 0 || out !== undefined) {
-      states.fill(section, start, start + SECTION_BLOCKS);
+  // Neighbouring sections of one state, such as all the sky, are filled together.
+  let [filler, from] = [0, 0];
+  const fillUpTo = (end: number) => {
+    if (from < end && (filler !== 0 || out !== undefined)) states.fill(filler, from, end);
+    from = end;
+  };
+  const { x, z } = readChunk(cursor, dialect, height, lookUpStates, (section, level) => {
+    if (section === filler) return;
+    fillUpTo(level * SECTION_BLOCKS);
+    if (typeof section === 'number') {
+      filler = section;
+    } else {
+      states.set(unpackedStates(), from);
+      from += SECTION_BLOCKS;
     }
   });
+  fillUpTo(length);
   return { x, z, states };
 }

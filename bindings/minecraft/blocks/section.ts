@@ -20,7 +20,7 @@ export type Section = number | PackedSection;
 interface Exports {
   unpackIndices(width: number): number;
   unpackStates(width: number): void;
-  lookUpStates(entries: number): void;
+  lookUpStates(width: number, entries: number): number;
   findPalette(): number;
   packLongs(width: number): void;
 }
@@ -46,8 +46,9 @@ const bench = () => (made ??= createBench());
 /** How many longs hold `count` values. */
 export const longCount = (count: number, width: number) => Math.ceil(count / Math.floor(64 / width));
 
-/** Unpacks a section that has a palette into `unpackedIndices`, and returns the greatest index. */
-export function unpackIndices({ width, longs }: PackedSection): number {
+/** Unpacks a section that has a palette into `unpackedIndices`, and returns the greatest index. Otherwise, -1. */
+export function unpackIndices({ width, palette, longs }: PackedSection): number {
+  if (palette === undefined) return -1;
   const { bytes, kernels } = bench();
   bytes.set(longs, layout.LONGS);
   return kernels.unpackIndices(width);
@@ -56,25 +57,26 @@ export function unpackIndices({ width, longs }: PackedSection): number {
 /** Valid until the staging window is next used. */
 export const unpackedIndices = (): Uint8Array => bench().indices;
 
-/** The states of `unpackedIndices`, which all lie within `palette`. Valid until the staging window is next used. */
-export function lookUpStates(palette: readonly number[]): Uint16Array {
+/** Unpacks a section into `unpackedStates`, and returns its greatest index, or -1 if it has no palette. */
+export function lookUpStates({ width, palette, longs }: PackedSection): number {
   const staged = bench();
+  staged.bytes.set(longs, layout.LONGS);
+  if (palette === undefined) {
+    staged.kernels.unpackStates(width);
+    return -1;
+  }
   for (let entry = 0; entry < palette.length; entry++) staged.palette[entry] = palette[entry];
-  staged.kernels.lookUpStates(palette.length);
-  return staged.states;
+  return staged.kernels.lookUpStates(width, palette.length);
 }
 
-/** The states of a checked section. Valid until the staging window is next used. */
+/** Valid until the staging window is next used. */
+export const unpackedStates = (): Uint16Array => bench().states;
+
+/** The `unpackedStates` of a checked section. */
 export function unpackStates(section: Section): Uint16Array {
-  const { bytes, kernels, states } = bench();
-  if (typeof section === 'number') return states.fill(section);
-  if (section.palette !== undefined) {
-    unpackIndices(section);
-    return lookUpStates(section.palette);
-  }
-  bytes.set(section.longs, layout.LONGS);
-  kernels.unpackStates(section.width);
-  return states;
+  if (typeof section === 'number') return unpackedStates().fill(section);
+  lookUpStates(section);
+  return unpackedStates();
 }
 
 /** A new section with the states that `change` leaves, in the fewest bits. */

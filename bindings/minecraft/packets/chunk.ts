@@ -6,7 +6,14 @@
 //   each list   u8 width | one value at width 0, a palette at small widths | VarInt longs, up to 769 | the longs
 import { MAX_PALETTE_WIDTH, MAX_WIDTH, MIN_WIDTH } from '../../../assembly/minecraft/layout.js';
 import { CHUNK_LIMIT, isWithinLimit } from '../blocks/column.js';
-import { longCount, SECTION_BLOCKS, type Section, unpackedIndices, unpackIndices } from '../blocks/section.js';
+import {
+  longCount,
+  type PackedSection,
+  SECTION_BLOCKS,
+  type Section,
+  unpackedIndices,
+  unpackIndices,
+} from '../blocks/section.js';
 import type { Cursor } from './cursor.js';
 import { skipNbt } from './nbt.js';
 import { type Dialect, FIRST_WITH_FLUID_COUNT, FIRST_WITHOUT_COUNTS } from './protocols.js';
@@ -43,7 +50,10 @@ function takeLongs(cursor: Cursor, { number }: Dialect, values: number, width: n
   throw cursor.fault('invalid-length', `${values} values of ${width} bits take ${needed} longs, and it has ${stated}`);
 }
 
-function readStates(cursor: Cursor, dialect: Dialect): Section {
+/** Unpacks a section in the form that its reader wants, and returns its greatest index, or -1 without a palette. */
+type Unpack = (section: PackedSection) => number;
+
+function readStates(cursor: Cursor, dialect: Dialect, unpack: Unpack): Section {
   const stated = readWidth(cursor, 'blocks');
   if (stated === 0) {
     const state = checkedState(cursor, cursor.varInt());
@@ -63,11 +73,13 @@ function readStates(cursor: Cursor, dialect: Dialect): Section {
   // A Buffer's own subarray is slower.
   const longs = new Uint8Array(cursor.bytes.buffer, cursor.bytes.byteOffset + start, cursor.at - start);
   const section = { width, palette, longs };
-  if (palette !== undefined && unpackIndices(section) >= palette.length) throw strayIndex(cursor, palette.length);
+  const entries = palette?.length ?? 0;
+  if (unpack(section) >= entries) throw strayIndex(cursor, section, entries);
   return section;
 }
 
-function strayIndex(cursor: Cursor, entries: number): Error {
+function strayIndex(cursor: Cursor, section: PackedSection, entries: number): Error {
+  unpackIndices(section);
   const indices = unpackedIndices();
   const block = indices.findIndex((index) => index >= entries);
   const place = `(${block & 15}, ${block >> 8}, ${(block >> 4) & 15})`;
@@ -93,13 +105,14 @@ function skipHeightmaps(cursor: Cursor, { number }: Dialect): void {
 }
 
 /**
- * Checks a chunk from after its id, and returns its place. `visit` gets each section while its indices, if it has a
- * palette, are `unpackedIndices`. Its longs are a view of the packet.
+ * Checks a chunk from after its id, and returns its place. `visit` gets each section, right after `unpack` if it
+ * is packed. Its longs are a view of the packet.
  */
 export function readChunk(
   cursor: Cursor,
   dialect: Dialect,
   height: number,
+  unpack: Unpack,
   visit: (section: Section, level: number) => void,
 ): { x: number; z: number } {
   const [x, z] = [cursor.i32(), cursor.i32()];
@@ -114,7 +127,7 @@ export function readChunk(
       throw cursor.fault('invalid-height', `the chunk ends here, ${16 * level} blocks high, in a world of ${height}`);
     }
     cursor.take(dialect.number < FIRST_WITH_FLUID_COUNT ? 2 : 4);
-    visit(readStates(cursor, dialect), level);
+    visit(readStates(cursor, dialect, unpack), level);
     skipBiomes(cursor, dialect);
   }
   // Some releases reserve more bytes than they write, and leave zeros there.

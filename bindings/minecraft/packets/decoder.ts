@@ -3,7 +3,7 @@ import { mustBe } from '../../core/arguments.js';
 import { KinevoxError } from '../../core/errors.js';
 import type { Selected } from '../../packets/index.js';
 import { type Column, cellOf, isWithinLimit, keyOf } from '../blocks/column.js';
-import type { Section } from '../blocks/section.js';
+import { type Section, unpackIndices } from '../blocks/section.js';
 import { checkedState, readChunk } from './chunk.js';
 import { Cursor } from './cursor.js';
 import { builtInHeights, type Heights, readDimensionTypes } from './dimensions.js';
@@ -82,7 +82,7 @@ export class Decoder {
   #readColumn(cursor: Cursor): Column {
     const { minY, height } = this.setting.heights;
     const sections: Section[] = [];
-    const { x, z } = readChunk(cursor, this.dialect, height, (section) => {
+    const { x, z } = readChunk(cursor, this.dialect, height, unpackIndices, (section) => {
       sections.push(typeof section === 'number' ? section : { ...section, longs: section.longs.slice() });
     });
     return { x, z, bottom: minY / 16, sections };
