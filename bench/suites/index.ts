@@ -3,6 +3,7 @@ import { cases as animation } from './animation.js';
 import { cases as beatmap } from './beatmap.js';
 import { cases as beatmapLoad } from './beatmap-load.js';
 import { cases as lpvec3 } from './lpvec3.js';
+import { cases as minecraft } from './minecraft.js';
 import { cases as packets } from './packets.js';
 import { cases as points } from './points.js';
 import { cases as processes } from './processes.js';
@@ -17,6 +18,7 @@ export const cases: Case[] = [
   ...lpvec3,
   ...packets,
   ...processes,
+  ...minecraft,
   ...points,
   ...animation,
   ...beatmap,

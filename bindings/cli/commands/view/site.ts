@@ -29,6 +29,7 @@ const addressOf = (name: string) => name.split('/').map(encodeURIComponent).join
 function nameFor(bytes: Uint8Array): string {
   // Without zeros and byte-order marks, UTF-16 starts as UTF-8 does.
   const start = String.fromCharCode(...bytes.subarray(0, 64)).replace(/[\0\xbb\xbf\xef\xfe\xff]/g, '');
+  if (/^PK.*(recording\.tmcpr|metaData\.json)/s.test(start)) return 'input.mcpr';
   if (start.startsWith('PK')) return 'input.zip';
   if (/^\s*(\{\s*["/}]|\/[/*])/.test(start)) return 'input.dat';
   if (start.startsWith('\x89KVS')) return 'input.kvs';
@@ -42,7 +43,7 @@ async function openUserFile(path: string): Promise<[name: string, source: Source
     return [nameFor(bytes), async () => bytes];
   }
   if (!(await stat(path)).isFile())
-    throw new Error("not a file; give a .vox, .vxl, .kvs, .dat or .zip file, or a map's folder");
+    throw new Error("not a file; give a .vox, .vxl, .kvs, .mcpr, .dat or .zip file, or a map's folder");
   await protectInput(path);
   return [basename(path), path];
 }
