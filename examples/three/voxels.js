@@ -44,6 +44,7 @@ const camera = new THREE.PerspectiveCamera(45, 1, 1, 500);
 function fitWindow() {
   renderer.setSize(innerWidth, innerHeight);
   camera.aspect = innerWidth / innerHeight;
+  camera.updateProjectionMatrix();
 }
 fitWindow();
 addEventListener('resize', fitWindow);

@@ -47,11 +47,11 @@ function stageFor(size) {
   return { camera, sun, scene: new three.Scene().add(floor, sun, new three.AmbientLight(0xffffff, 0.6)) };
 }
 
-async function pictureOf(scene, camera) {
+async function pictureOf(scene, camera, render = () => renderer.render(scene, camera)) {
   // WebGPURenderer draws shadows and bones once in each animation frame.
   for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
   renderer.info.reset();
-  renderer.render(scene, camera);
+  render();
   const { width, height } = renderer.domElement;
   const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
   context.drawImage(renderer.domElement, 0, 0);
@@ -69,22 +69,34 @@ function placeDetachedOnce(holder) {
   }
 }
 
-/** What else a scene may do with materials. Each gets the scene before it is drawn. */
+/** Compiling is what takes the time, so a variation shows only the meshes that it needs. */
+function keepOnly(root, ...names) {
+  for (const mesh of meshesOf(root)) mesh.visible = names.includes(mesh.name);
+  return names.map((name) => root.getObjectByName(name));
+}
+
+/** What else a scene may do. Each gets the scene before it is drawn. */
 const VARIATIONS = {
-  async 'an override material'({ scene }) {
+  'an override material'({ scene, sun, root }) {
+    keepOnly(root, 'tail', 'glove');
+    sun.castShadow = false;
     scene.overrideMaterial = new three.MeshNormalMaterial();
   },
-  async "a material's own vertex code, and a point light's shadow"({ scene, sun, root }) {
+  async 'own vertex code, maps, a tint and a lamp'({ scene, sun, root }) {
     const lamp = Object.assign(new three.PointLight(0xffffff, 2, 0, 0), { castShadow: true });
     lamp.position.copy(sun.position);
     lamp.shadow.mapSize.setScalar(128);
     lamp.shadow.normalBias = sun.shadow.normalBias;
     scene.remove(sun).add(lamp);
-    const { material } = root.getObjectByName('glove');
+    const [tail, glove] = keepOnly(root, 'tail', 'glove');
+    const flat = (...texel) => Object.assign(new three.DataTexture(Uint8Array.from(texel)), { needsUpdate: true });
+    glove.material = new three.MeshLambertMaterial({ displacementMap: flat(255, 0, 0, 0), displacementScale: 0.2 });
+    tail.geometry.computeTangents();
+    tail.material.normalMap = flat(220, 60, 190, 255);
     if (renderer.isWebGPURenderer) {
-      material.positionNode = (await import('three/tsl')).positionLocal.mul(1.2);
+      tail.material.positionNode = (await import('three/tsl')).positionLocal.mul(1.2);
     } else {
-      material.onBeforeCompile = (shader) => {
+      tail.material.onBeforeCompile = (shader) => {
         shader.vertexShader = shader.vertexShader.replace('#include <begin_vertex>', '$&\ntransformed *= 1.2;');
       };
     }
@@ -93,8 +105,35 @@ const VARIATIONS = {
 
 export const variations = Object.keys(VARIATIONS);
 
+function charactersOf(clips, size, phase = 0.2) {
+  const playing = Uint32Array.from({ length: COUNT }, (_, i) => i % clips.length);
+  const times = Float32Array.from(playing, (clip, i) => (phase + 0.3 * i) * clips[clip].duration);
+  return { clips: playing, times, placements: placementsOf(COUNT, 0.9 * size) };
+}
+
+function copiesOf(root, { placements }) {
+  const holders = Array.from({ length: COUNT }, (_, i) => {
+    const holder = Object.assign(new three.Group(), { matrixAutoUpdate: false }).add(clone(root));
+    holder.matrix.fromArray(placements, 16 * i);
+    placeDetachedOnce(holder);
+    return holder;
+  });
+  return new three.Group().add(...holders);
+}
+
+function poseCopies(copies, clips, characters) {
+  for (const [i, clip] of characters.clips.entries())
+    play(copies.children[i].children[0], [[clips[clip], characters.times[i]]]);
+}
+
+const part = ({ clips, times, placements }, start, end) => ({
+  clips: clips.subarray(start, end),
+  times: times.subarray(start, end),
+  placements: placements.subarray(16 * start, 16 * end),
+});
+
 /** `base64` is a .glb, or absent for the generated model. */
-export async function draw({ base64, variation, isPrepared }) {
+export async function draw({ base64, variation }) {
   const { root, clips } = await load(base64);
   for (const mesh of meshesOf(root)) Object.assign(mesh, { castShadow: true, receiveShadow: true });
   root.updateMatrixWorld(true);
@@ -103,32 +142,67 @@ export async function draw({ base64, variation, isPrepared }) {
   await VARIATIONS[variation]?.({ scene, sun, root });
   const empty = await pictureOf(scene, camera);
 
-  const playing = Uint32Array.from({ length: COUNT }, (_, i) => (13 * i + 2) % clips.length);
-  const times = Float32Array.from(playing, (clip, i) => (0.2 + 0.3 * i) * clips[clip].duration);
-  const placements = placementsOf(COUNT, 0.9 * size);
-  const copies = new three.Group();
-  for (const [i, clip] of playing.entries()) {
-    const holder = Object.assign(new three.Group(), { matrixAutoUpdate: false }).add(clone(root));
-    holder.matrix.fromArray(placements, 16 * i);
-    placeDetachedOnce(holder);
-    play(holder.children[0], [[clips[clip], times[i]]]);
-    copies.add(holder);
+  const characters = charactersOf(clips, size);
+  const copies = copiesOf(root, characters);
+  poseCopies(copies, clips, characters);
+  const crowd = new InstancedCrowd(root, clips, 40);
+  if (variation?.includes('tint')) {
+    const glove = copies.children[1].getObjectByName('glove');
+    glove.material = glove.material.clone();
+    crowd.getObjectByName('glove').setColorAt(1, glove.material.color.set(0xff8000));
   }
   const expected = await pictureOf(scene.add(copies), camera);
 
-  const crowd = new InstancedCrowd(root, clips, 40);
   scene.remove(copies).add(crowd);
-  if (isPrepared) await crowd.prepare(renderer);
+  const isPlain = base64 === undefined && variation === undefined;
+  if (!isPlain) await crowd.prepare(renderer);
   else {
-    // Earlier frames, of another count and pose, leave nothing behind.
-    crowd.update({ clips: Uint32Array.of(0), times: Float32Array.of(0) });
+    // Without `prepare`. Earlier frames, of another count and pose, leave nothing behind.
     await pictureOf(scene, camera);
-    if (renderer.isWebGPURenderer) while (crowd.meshes[0].geometry.instanceCount === 0) await pictureOf(scene, camera);
+    crowd.update(part(characters, 2, 3));
+    do await pictureOf(scene, camera);
+    while (crowd.meshes[0].geometry.instanceCount === 0);
   }
-  crowd.update({ clips: playing, times, placements });
+  crowd.update(characters);
   const actual = await pictureOf(scene, camera);
+
+  let mixed = actual;
+  if (isPlain) {
+    // Two crowds of one character and a copy of the model, which all have the same materials.
+    const second = new InstancedCrowd(root, clips, 1);
+    crowd.update(part(characters, 0, 1));
+    second.update(part(characters, 1, 2));
+    mixed = await pictureOf(scene.add(second, copies.children[2]), camera);
+  }
   crowd.dispose();
-  // The materials have learnt to draw crowds, and must still draw the model.
-  const afterwards = await pictureOf(scene.add(copies), camera);
-  return { empty, expected, actual, afterwards, count: COUNT };
+  return { empty, expected, actual, mixed, count: COUNT };
+}
+
+/** The motion vectors of WebGPURenderer, which temporal antialiasing and motion blur need, between two poses. */
+export async function drawMotion() {
+  const [{ RenderPipeline }, { mrt, output, pass, vec4, velocity }] = [
+    await import('three/webgpu'),
+    await import('three/tsl'),
+  ];
+  const { root, clips } = generatedModel();
+  keepOnly(root, 'tail', 'glove');
+  const { camera } = stageFor(2.5);
+  const scene = new three.Scene();
+  const scenePass = pass(scene, camera).setMRT(mrt({ output, velocity }));
+  const pipeline = new RenderPipeline(renderer, vec4(scenePass.getTextureNode('velocity').xy.mul(4).add(0.4), 0, 1));
+  const [before, after] = [0.2, 0.3].map((phase) => charactersOf(clips, 2.5, phase));
+  const [copies, crowd] = [copiesOf(root, before), new InstancedCrowd(root, clips, COUNT)];
+  await crowd.prepare(renderer);
+  async function motionOf(object, pose) {
+    scene.clear().add(object);
+    const pictures = [];
+    for (const characters of [before, before, after]) {
+      pose(characters);
+      pictures.push(await pictureOf(scene, camera, () => pipeline.render()));
+    }
+    return pictures.slice(1);
+  }
+  const [empty, expected] = await motionOf(copies, (characters) => poseCopies(copies, clips, characters));
+  const [, actual] = await motionOf(crowd, (characters) => crowd.update(characters));
+  return { empty, expected, actual };
 }

@@ -30,28 +30,31 @@ for (const kind of ['WebGLRenderer', 'WebGPURenderer']) {
     const call = (name, ...args) => page.evaluate(async ([name, args]) => (await loaded)[name](...args), [name, args]);
     expect(await call('start', kind, WIDTH, HEIGHT)).toBe(kind === 'WebGPURenderer');
 
-    const scenes = [{ name: 'generated', isPrepared: false }];
-    for (const variation of await page.evaluate(async () => (await loaded).variations)) {
-      scenes.push({ name: variation, variation, isPrepared: true });
+    function expectSame(name, pictures) {
+      const { empty, expected, actual, mixed = actual } = pictures;
+      save(`${kind} ${name}`, pictures);
+      expect.soft(complaints.splice(0), name).toEqual([]);
+      const covered = countDifferent(empty, expected);
+      expect.soft(covered, name).toBeGreaterThan(300);
+      for (const picture of [actual, mixed])
+        expect.soft(countDifferent(expected, picture), name).toBeLessThan(covered / 200);
     }
+
+    const variations = await page.evaluate(async () => (await loaded).variations);
+    const scenes = [{ name: 'generated' }, ...variations.map((variation) => ({ name: variation, variation }))];
     for (const name of characters) {
-      const glb = await glbOf(await readCharacter(name), { hasPictures: true });
-      scenes.push({ name, base64: Buffer.from(glb).toString('base64'), isPrepared: true });
+      const glb = glbOf(await readCharacter(name, { hasFewClips: true }), { hasPictures: true });
+      scenes.push({ name, base64: glb.toString('base64') });
     }
     for (const scene of scenes) {
       const pictures = await call('draw', scene);
-      const { empty, expected, actual, afterwards, count } = pictures;
-      save(`${kind} ${scene.name}`, pictures);
-      expect.soft(complaints.splice(0), scene.name).toEqual([]);
-      const covered = countDifferent(empty, expected);
-      expect.soft(covered, scene.name).toBeGreaterThan(500);
-      expect.soft(countDifferent(expected, actual), scene.name).toBeLessThan(covered / 200);
-      expect.soft(countDifferent(expected, afterwards), scene.name).toBe(0);
-      // A point light's six views each cull other copies.
-      if (!scene.name.includes('point light')) {
-        expect.soft(count * (actual.draws - empty.draws), scene.name).toBe(expected.draws - empty.draws);
-      }
+      expectSame(scene.name, pictures);
+      const { empty, expected, actual, count } = pictures;
+      // A lamp's six views each cull other copies.
+      if (scene.name.includes('lamp')) continue;
+      expect.soft(count * (actual.draws - empty.draws), scene.name).toBe(expected.draws - empty.draws);
     }
+    if (kind === 'WebGPURenderer' && !process.env.KINEVOX_THREE) expectSame('motion vectors', await call('drawMotion'));
     expect(downloaded().includes('WebGPUBackend = class')).toBe(kind === 'WebGPURenderer');
     expect(downloaded()).not.toContain('kinevoxTrace');
   });

@@ -20,6 +20,7 @@ export type VoxelLook = Omit<MatrixPictureOptions, 'view' | 'projection'>;
 /** What is read of a `WebGPURenderer`. */
 interface Renderer {
   readonly coordinateSystem: Camera['coordinateSystem'];
+  readonly logarithmicDepthBuffer?: boolean;
   getDrawingBufferSize(target: Vector2): Vector2;
 }
 
@@ -62,6 +63,9 @@ export class VoxelLayer extends Mesh {
     if (this.#isDisposed) throw new KinevoxError('destroyed', 'This VoxelLayer is used after dispose()');
     if (!hasFlag(renderer, 'isWebGPURenderer') || hasFlag(Reflect.get(renderer, 'backend'), 'isWebGLBackend')) {
       throw new TypeError('renderer must be a WebGPURenderer that runs on WebGPU: voxels cannot be drawn with WebGL');
+    }
+    if (renderer.logarithmicDepthBuffer) {
+      throw new RangeError('renderer must not have a logarithmicDepthBuffer: voxels have the depth of the projection');
     }
     if (this.#picture === undefined) return;
     // The renderer does both too, but only after this call.

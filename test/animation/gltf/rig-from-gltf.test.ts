@@ -61,8 +61,8 @@ function documentOf({ parents, translations, rotations, scales, joints, inverseB
   return document;
 }
 
-async function throughThree(document) {
-  const { root: scene, clips: animations } = await loadInThree(document);
+async function throughThree(file) {
+  const { root: scene, clips: animations } = await loadInThree(file);
   const mesh = scene.getObjectByProperty('isSkinnedMesh', true);
   return { scene, animations, mesh, options: rigFromThree(scene, mesh?.skeleton, animations) };
 }
@@ -80,7 +80,7 @@ describe('a generated file', () => {
 
   test.each([
     ['glTF-Transform', async (document) => rigFromGltf(await io.readBinary(await io.writeBinary(document)))],
-    ['three.js', async (document) => (await throughThree(document)).options],
+    ['three.js', async (document) => (await throughThree(await io.writeJSON(document))).options],
   ])('gives the same poses and morph weights through %s', async (_, convert) => {
     const rig = new Rig(await convert(documentOf(options)));
     expect(worstError(rig.pose(crowd), referencePose(options, crowd))).toBeLessThan(1e-5);
@@ -194,9 +194,10 @@ describe.runIf(hasCorpus)('real files', () => {
 
   for (const name of characters) {
     test(`${name} has the joints of an AnimationMixer, or without a skeleton its nodes`, async () => {
-      const document = await readCharacter(name);
+      const file = await readCharacter(name, { hasFewClips: true });
+      const document = await io.readJSON(file);
       const rig = new Rig(rigFromGltf(document));
-      const { scene, animations, mesh, options } = await throughThree(document);
+      const { scene, animations, mesh, options } = await throughThree(file);
       const nodes = document
         .getRoot()
         .listNodes()
@@ -217,7 +218,7 @@ describe.runIf(hasCorpus)('real files', () => {
 
   gpuTest('Cesium Man matches three.js through both functions, on WASM and WGSL', async (device) => {
     const document = await open('cesium_man.gltf');
-    const { scene, animations, mesh, options } = await throughThree(document);
+    const { scene, animations, mesh, options } = await throughThree(await io.writeJSON(document));
     const mixer = new three.AnimationMixer(scene);
     mixer.clipAction(animations[0]).play();
     const crowd = { ...at(...Array.from({ length: 150 }, (_, frame) => frame / 31)), loop: true };
