@@ -6,6 +6,8 @@ import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { generatedModel, meshesOf, placementsOf, play } from './models.js';
 
 const COUNT = 3;
+/** Older WebGPURenderers may mix up the morph weights of meshes that share a geometry, and do not skin tangents. */
+const isOlder = Number.parseInt(three.REVISION, 10) < 188;
 let renderer: three.WebGLRenderer;
 
 export async function start(kind, width, height) {
@@ -92,7 +94,7 @@ const VARIATIONS = {
     const flat = (...texel) => Object.assign(new three.DataTexture(Uint8Array.from(texel)), { needsUpdate: true });
     glove.material = new three.MeshLambertMaterial({ displacementMap: flat(255, 0, 0, 0), displacementScale: 0.2 });
     tail.geometry.computeTangents();
-    tail.material.normalMap = flat(220, 60, 190, 255);
+    if (!isOlder) tail.material.normalMap = flat(220, 60, 190, 255);
     if (renderer.isWebGPURenderer) {
       tail.material.positionNode = (await import('three/tsl')).positionLocal.mul(1.2);
     } else {
@@ -116,6 +118,7 @@ function copiesOf(root, { placements }) {
     const holder = Object.assign(new three.Group(), { matrixAutoUpdate: false }).add(clone(root));
     holder.matrix.fromArray(placements, 16 * i);
     placeDetachedOnce(holder);
+    if (isOlder) for (const mesh of meshesOf(holder)) mesh.geometry = mesh.geometry.clone();
     return holder;
   });
   return new three.Group().add(...holders);
@@ -160,8 +163,10 @@ export async function draw({ base64, variation }) {
     // Without `prepare`. Earlier frames, of another count and pose, leave nothing behind.
     await pictureOf(scene, camera);
     crowd.update(part(characters, 2, 3));
-    do await pictureOf(scene, camera);
-    while (crowd.meshes[0].geometry.instanceCount === 0);
+    for (let frame = 0; crowd.meshes[0].geometry.instanceCount !== 1; frame++) {
+      if (frame === 500) throw new Error('The crowd was never drawn');
+      await pictureOf(scene, camera);
+    }
   }
   crowd.update(characters);
   const actual = await pictureOf(scene, camera);

@@ -1,7 +1,11 @@
 // Chooses how a material learns to draw a crowd, by the renderer that is about to use it.
-import type { Material } from 'three';
+import { type Material, REVISION } from 'three';
+import { KinevoxError } from '../../core/errors.js';
 import { hasFlag } from '../kinds.js';
 import { teachGlsl } from './glsl-skinning.js';
+
+/** Older versions run a material's `positionNode` before its morph targets. */
+const OLDEST_WITH_NODES = 186;
 
 let loading: Promise<void> | undefined;
 let teachNodes: ((material: Material) => void) | undefined;
@@ -14,6 +18,10 @@ export function usesNodes(renderer: unknown, material?: Material): boolean {
 
 export function loadNodes(): Promise<void> {
   loading ??= import('./node-skinning.js').then((loaded) => {
+    if (Number.parseInt(REVISION, 10) < OLDEST_WITH_NODES) {
+      const message = `A crowd in WebGPURenderer needs three.js r${OLDEST_WITH_NODES} or later, got r${REVISION}`;
+      throw new KinevoxError('three-too-old', message);
+    }
     teachNodes = loaded.teachNodes;
     for (const material of compiledEarly) material.needsUpdate = true;
     compiledEarly.clear();
@@ -30,7 +38,7 @@ export function teachMaterial(renderer: unknown, material: Material, override?: 
   else if (teachNodes !== undefined) teachNodes(material);
   else {
     if (override) compiledEarly.add(override);
-    // A failed download shows as an unhandled rejection.
+    // A failure shows as one unhandled rejection.
     void loadNodes();
     return false;
   }

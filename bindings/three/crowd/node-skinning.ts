@@ -10,6 +10,7 @@ import {
   mat3,
   mat4,
   normalLocal,
+  OnObjectUpdate,
   positionLocal,
   positionPrevious,
   select,
@@ -29,8 +30,11 @@ const matricesOf = (object: Object3D | null) => Reflect.get(Object(object), 'ske
 
 /** Reads the four columns of a matrix, from the texture of whichever crowd is being drawn. */
 function columnReader(builder: NodeBuilder, pick: (matrices: MatrixTexture) => Texture) {
-  const texels = textureLoad(pick(matricesOf(builder.object)));
-  texels.onObjectUpdate(({ object }: NodeFrame) => pick(matricesOf(object)));
+  // Without coordinates of its own, a texture node would multiply each load by a matrix.
+  const texels = textureLoad(pick(matricesOf(builder.object)), ivec2(0, 0));
+  OnObjectUpdate(({ object }: NodeFrame) => {
+    texels.value = pick(matricesOf(object));
+  });
   const width = int(textureSize(texels, int(0)).x).toVar();
   return (matrix: Node<'float'>) => {
     const first = int(matrix).mul(4).toVar();
