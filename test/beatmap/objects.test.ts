@@ -114,17 +114,43 @@ describe('a mod that Info.dat does not list does nothing to a frame', () => {
 
   test('neither', () => {
     const beatmap = load([]);
-    expect(instancesOf(beatmap, 9)).toEqual(instancesOf({ version: '3.3.0', colorNotes: [note] }, 9, SONG));
+    const plain = { version: '3.3.0', colorNotes: [note], bombNotes: [{ b: 10 }] };
+    expect(instancesOf(beatmap, 9)).toEqual(instancesOf(plain, 9, SONG));
+    expect(beatmap.objects.map(({ fake }) => fake)).toEqual([false, false]);
     expect([beatmap.playerMatrix(9), beatmap.trackValue('a', 'dissolve', 9)]).toEqual([undefined, [0.5]]);
     expect(beatmap.diagnostics.map(({ code }) => code)).toEqual(['missing-requirement', 'missing-requirement']);
   });
 
   test('Noodle', () => {
     const beatmap = load([], ['Chroma']);
-    expect(types(beatmap)).toEqual(['note', 'geometry']);
+    expect(types(beatmap)).toEqual(['note', 'bomb', 'geometry']);
     expect(instancesOf(beatmap, 10)[0]).toMatchObject({ position: [0.3, 0.85, 0.9], color: [0, 1, 0, 1], dissolve: 1 });
     const painted = loadBeatmap(v3Map([animate(0, { color: [1, 1, 0, 1] })]), { ...SONG, requirements: ['Chroma'] });
     expect(onlyInstance(painted, 10).color).toEqual([1, 1, 0, 1]);
+  });
+
+  test('but Chroma also runs under its first name', () => {
+    const [old, listed] = [load([], ['Chroma Lighting Events']), load(['Chroma'])];
+    expect([instancesOf(old, 10), old.diagnostics]).toEqual([instancesOf(listed, 10), listed.diagnostics]);
+  });
+
+  test('and without requirements, every mod runs', () => {
+    const [bare, listed] = [loadBeatmap(map, SONG), load(['Noodle Extensions', 'Chroma'])];
+    expect([instancesOf(bare, 10), bare.diagnostics]).toEqual([instancesOf(listed, 10), []]);
+    expect(instancesOf(bare, 10)[0]).toMatchObject({ color: [0, 1, 0, 1], dissolve: 0.5 });
+  });
+
+  test('and a track that would scale or move a note gets the warning, unlike one that only scenery is on', () => {
+    const warned = (map) => loadBeatmap(map, { ...SONG, requirements: ['Chroma'] }).diagnostics.map(({ path }) => path);
+    const scaling = [animate(0, { scale: [2, 2, 2] })];
+    expect(warned(v3Map(scaling))).toEqual(['customData.customEvents[0].d.scale']);
+    const environment = [{ id: 'Ring', lookupMethod: 'Contains', track: 'a' }];
+    expect(warned(v3Map(scaling, { colorNotes: [note], customData: { environment } }))).toEqual([]);
+    const _customEvents = [{ _time: 0, _type: 'AnimateTrack', _data: { _track: 'a', _position: [1, 0, 0] } }];
+    const _notes = [{ _time: 10, _customData: { _track: ['a'] } }];
+    expect(warned({ _version: '2.2.0', _notes, _customData: { _customEvents } })).toEqual([
+      '_customData._customEvents[0]._data._position',
+    ]);
   });
 
   test('Chroma', () => {

@@ -109,14 +109,9 @@ function addAllGeometry(
   for (const piece of pieces) {
     const { geometry, active } = piece.statement;
     if (geometry === undefined || active === false) continue;
-    const index = objects.add(
-      { type: 'geometry', beat: 0, duration: 0, fake: true },
-      customData.listOf(piece.node.stints[0].tracks),
-      {
-        list,
-        index: piece.index,
-      },
-    );
+    const tracks = customData.listOf(piece.node.stints[0].tracks);
+    const place = { list, index: piece.index };
+    const index = objects.add({ type: 'geometry', beat: 0, duration: 0, fake: true }, tracks, place);
     const colorTracks = customData.listOf(geometry.colorTracks.map((name) => reader.declareTrack(name)));
     addGeometry(launcher.bodies, index, piece, colorTracks, movers);
   }

@@ -31,6 +31,8 @@ export interface MapSettings extends Pick<MapOptions, 'requirements' | 'audioDat
 
 export const NOODLE = 'Noodle Extensions';
 export const CHROMA = 'Chroma';
+/** Chroma also runs for the name that it had at first. */
+const CHROMA_NAMES = [CHROMA, 'Chroma Lighting Events'];
 export const MAPPING_EXTENSIONS = 'Mapping Extensions';
 
 function expectNames(name: string, names: unknown): void {
@@ -53,6 +55,7 @@ export function readMapOptions({ requirements, suggestions = [], audioData, audi
     usesMappingExtensions: requirements?.includes(MAPPING_EXTENSIONS) ?? true,
     requiresNoodle: requirements?.includes(NOODLE),
     runsNoodle: requirements?.includes(NOODLE) ?? true,
-    runsChroma: (requirements?.includes(CHROMA) ?? true) || suggestions.includes(CHROMA),
+    runsChroma:
+      requirements === undefined || [...requirements, ...suggestions].some((mod) => CHROMA_NAMES.includes(mod)),
   };
 }

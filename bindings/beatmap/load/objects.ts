@@ -47,11 +47,8 @@ export function readObjects(reader: Reader, song: Song, settings: Settings): Obj
   eachGridObject(reader, reader.takeObjects(), (object, site) => {
     const { type } = object;
     const custom = customData.read(object, site);
-    if (object.isFake && !settings.runsNoodle) {
-      // Only Noodle reads v3's lists of fakes. In v2 the object is there without it, and counts.
-      if (site.list.isFake) return;
-      object.isFake = false;
-    }
+    // An installed Noodle adds v3's lists of fakes to every map. Where it does not run, nothing marks them as fake.
+    object.isFake &&= settings.runsNoodle;
     restrictCustomData(custom, settings);
     if (type === 'arc' || type === 'chain') {
       sliders.push(sliderOf(launcher, object, custom, site));

@@ -6,6 +6,7 @@ import { EMPTY_SITE } from '../format/sites.js';
 import { type JsonPath, listOr, objectOr } from '../format/values.js';
 import type { GridObject } from './grid-object.js';
 import { CHROMA, MAPPING_EXTENSIONS, type MapSettings, NOODLE } from './map-options.js';
+import { OBJECT_PROPERTIES } from './model.js';
 import type { Report } from './report.js';
 
 const VIVIFY = 'Vivify';
@@ -46,18 +47,22 @@ const EVENT_MODS = /* @__PURE__ */ new Map<unknown, string>([
 const NOODLE_TRACK_PROPERTIES = ['dissolve', 'dissolveArrow', 'interactable', 'time'];
 const V3_NOODLE_TRACK_PROPERTIES = ['offsetPosition', 'offsetWorldRotation'];
 
+const movesObjects = (property: string) => property !== 'color' && OBJECT_PROPERTIES.includes(property);
+
 export class Requirements {
   /** The mods that are neither listed nor reported yet. Empty where the requirements are unknown. */
   readonly #unlisted = new Set<string>();
   readonly #noodleFields: string[];
   readonly #noodleTrackKeys: string[];
+  /** The names of the tracks that objects are on. They are gathered only while Noodle is unlisted. */
+  readonly #objectTracks = new Set<unknown>();
 
   constructor(
     readonly difficulty: Difficulty,
     readonly report: Report,
     readonly settings: MapSettings,
   ) {
-    const { requirements, suggestions } = settings;
+    const { requirements, runsChroma } = settings;
     const properties = [...NOODLE_TRACK_PROPERTIES, ...(difficulty.version === 2 ? [] : V3_NOODLE_TRACK_PROPERTIES)];
     this.#noodleTrackKeys = properties.map((name) => difficulty.key(name));
     this.#noodleFields = NOODLE_FIELDS.map(([v3Key, v2Key]) => difficulty.key(v3Key, v2Key));
@@ -65,7 +70,7 @@ export class Requirements {
     if (requirements === undefined) return;
 
     for (const mod of [NOODLE, CHROMA, VIVIFY, MAPPING_EXTENSIONS]) {
-      if (!requirements.includes(mod) && !(mod === CHROMA && suggestions.includes(mod))) this.#unlisted.add(mod);
+      if (!(mod === CHROMA ? runsChroma : requirements.includes(mod))) this.#unlisted.add(mod);
     }
     if (requirements.includes(NOODLE) && requirements.includes(MAPPING_EXTENSIONS)) {
       const message = `Info.dat requires both ${NOODLE} and ${MAPPING_EXTENSIONS}, which do not work together`;
@@ -86,6 +91,7 @@ export class Requirements {
     if (site.list.isFake) this.#need(NOODLE, site);
     const { custom } = site;
     if (custom === EMPTY_SITE || (!unlisted.has(NOODLE) && !unlisted.has(CHROMA))) return;
+    if (unlisted.has(NOODLE)) for (const name of this.#tracksOf(custom)) this.#objectTracks.add(name);
     for (const key of this.#noodleFields) if (custom.data[key] != null) this.#need(NOODLE, custom, key);
     const colorKey = this.difficulty.key('color');
     if (custom.data[colorKey] != null) this.#need(CHROMA, custom, colorKey);
@@ -120,8 +126,17 @@ export class Requirements {
     if (type === 'AssignPathAnimation') this.#checkPaths(event, this.difficulty.key('d', '_data'));
     if (type !== 'AnimateTrack') return;
     for (const key of this.#noodleTrackKeys) if (fields.data[key] != null) this.#need(NOODLE, fields, key);
+    if (this.#tracksOf(fields).some((name) => this.#objectTracks.has(name))) {
+      for (const [key, { properties }] of propertyKeys(this.difficulty.version, 'track')) {
+        if (fields.data[key] != null && properties.some(movesObjects)) this.#need(NOODLE, fields, key);
+      }
+    }
     const colorKey = this.difficulty.key('color');
     if (fields.data[colorKey] != null) this.#need(CHROMA, fields, colorKey);
+  }
+
+  #tracksOf({ data }: Site): unknown[] {
+    return [data[this.difficulty.key('track')] ?? []].flat();
   }
 
   #checkPaths(owner: Site, ownerKey: string): void {
