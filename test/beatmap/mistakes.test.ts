@@ -27,6 +27,15 @@ describe('a light event', () => {
     [7, `error bad-value ${AT}`],
   ])('with %j is reported', (customData, expected) => expect(light(customData)).toEqual([expected]));
 
+  test.each([
+    [[1, 0], 'one of 2'],
+    [[1, 'red', 0], '"red" in it'],
+    ['red', '"red"'],
+  ])('with the colour %j is told what is wrong with it', (color, got) => {
+    const { diagnostics } = loadBeatmap({ version: '3.3.0', basicBeatmapEvents: [{ customData: { color } }] });
+    expect(diagnostics.map(({ message }) => message)).toEqual([`Expected an array of 3 numbers, got ${got}`]);
+  });
+
   test('is read in v2 too, with its gradient and its beat', () => {
     const _lightGradient = { _startColor: [1, 0, 0], _endColor: [1], _easing: 'linear' };
     const map = { _events: [{ _time: 4, _type: 1, _customData: { _color: [1, 0, 0, 2], _lightGradient } }] };

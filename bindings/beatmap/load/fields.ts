@@ -1,3 +1,4 @@
+import { describe } from '../../core/arguments.js';
 import { eulerToQuaternion } from '../../points/rotation.js';
 import type { Site } from '../format/difficulty.js';
 import type { Report } from './report.js';
@@ -68,7 +69,13 @@ export class Fields {
     const values = Array.isArray(list) ? list.map(toFloat) : undefined;
     const isSound = values?.every((value, i) => value !== undefined || (list as unknown[])[i] === null);
     if (values !== undefined && isSound && values.length >= minLength) return values;
-    this.report.badValue([...site.path, key], `an array of ${minLength > 0 ? `${minLength} ` : ''}numbers`, list);
+    const [path, expected] = [[...site.path, key], `an array of ${minLength > 0 ? `${minLength} ` : ''}numbers`];
+    if (values === undefined) this.report.badValue(path, expected, list);
+    else {
+      const stranger = (list as unknown[]).find((item, i) => item !== null && values[i] === undefined);
+      const got = isSound ? `one of ${values.length}` : `${describe(stranger)} in it`;
+      this.report.error('bad-value', path, `Expected ${expected}, got ${got}`);
+    }
     return undefined;
   }
 
