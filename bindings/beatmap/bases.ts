@@ -57,7 +57,10 @@ export class CurrentBases {
   set(name: string, values: ArrayLike<number>): void {
     this.#write(name, values);
     if (name === SONG_TIME) this.#followsSong = false;
-    if (name === HEAD_POSITION) this.head = Array.from(values).every(Number.isFinite) ? Array.from(values) : undefined;
+    if (name === HEAD_POSITION) {
+      const place = Array.from(values, Math.fround);
+      this.head = place.every(Number.isFinite) ? place : undefined;
+    }
   }
 
   advance(seconds: number): void {

@@ -34,7 +34,9 @@ test('objects follow neither a track that carries the player, nor a head that is
   ]);
   expect(onlyInstance(withHead(carried, [0, 1.7, -29.9]), 10).position[2]).toBe(1);
   const map = { version: '3.3.0', colorNotes: [NOTE] };
-  expect(onlyInstance(withHead(map, [0, Number.NaN, 1]), 10)).toEqual(onlyInstance(map, 10, SONG));
+  for (const lost of [Number.NaN, 1e39]) {
+    expect(onlyInstance(withHead(map, [0, lost, 1]), 10)).toEqual(onlyInstance(map, 10, SONG));
+  }
   expect(onlyInstance(withHead(map, [0, 1.7, 1], STRAIGHT), 10).position[2]).toBe(0);
 });
 
