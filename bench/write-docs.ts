@@ -41,7 +41,9 @@ async function measureAll() {
     ...versionsIn('node_modules', ['assemblyscript', 'tinybench', 'webgpu', 'three']),
     ...versionsIn('bench/node_modules', ['minecraft-protocol', 'fast-voxel-raycast', 'voxel-aabb-sweep']),
   ];
-  const withTargets = cases.filter(({ name, targets }) => targets?.js !== undefined || name in HEADLINES);
+  const withTargets = cases.filter(
+    ({ name, targets }) => targets?.js !== undefined || name in HEADLINES || name.startsWith('three/'),
+  );
   return {
     versions,
     computer: `${cpus()[0].model}, ${cpus().length} cores, ${type()} ${machine()}`,

@@ -48,6 +48,8 @@ export interface Environment {
   corpus(folder: 'maps' | 'models' | 'replays' | 'gltf' | 'characters' | '.'): Promise<Map<string, Uint8Array>>;
   /** A device with default limits, or undefined without an adapter. */
   device(): Promise<{ device: GPUDevice; name: string } | undefined>;
+  /** Loads three.js's renderer. Only the host that has a page offers it. */
+  threeFrames?(): Promise<typeof import('../baselines/three/frames.js')>;
 }
 
 export interface Case {

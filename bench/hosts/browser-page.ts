@@ -6,6 +6,7 @@ import type { Request } from './host.js';
 
 const environment: Environment = {
   ...BARE_ENVIRONMENT,
+  threeFrames: () => import('../baselines/three/frames.js'),
   device: () => openDevice(navigator.gpu),
 };
 
