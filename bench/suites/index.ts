@@ -7,11 +7,8 @@ import { cases as minecraft } from './minecraft.js';
 import { cases as packets } from './packets.js';
 import { cases as points } from './points.js';
 import { cases as processes } from './processes.js';
-<<<<<<< Updated upstream
-import { cases as voxelBodies } from './voxel-bodies.js';
-=======
 import { cases as three } from './three.js';
->>>>>>> Stashed changes
+import { cases as voxelBodies } from './voxel-bodies.js';
 import { cases as voxelBuild } from './voxel-build.js';
 import { cases as collision } from './voxel-collision.js';
 import { cases as voxelLoading } from './voxel-loading.js';
