@@ -1,6 +1,7 @@
 // What a game asks of `moveBoxes`, one situation at a time.
 import { ChunkStreamer, packChunk, VoxelScene } from 'kinevox/voxel';
 import { describe, expect, test } from 'vitest';
+import { quatd } from 'wgpu-matrix';
 import { thrownBy } from '../../support/errors.js';
 import { STORAGES, seededRandom } from '../generate.js';
 
@@ -187,6 +188,22 @@ describe.each(
     const body = bodyIn(scene, [0.5, 0, 6]).move([0, 0, -0.5], 30);
     expect([body.place, body.ground >= 0]).toEqual([near([-0.3, 0, 0.3 * Math.sqrt(3)]), true]);
     expect(body.move([0, 0.5, -0.5], 4).place[1]).toBeCloseTo(2, 7);
+  });
+
+  test('a body rests in a groove that runs downhill, and walks up it', () => {
+    const side = (degrees) => ({ rotation: [...quatd.multiply(about(0, 20), about(1, degrees))] });
+    const { scene, grid } = level(side(-60));
+    scene.addInstance(grid, side(60));
+    const body = bodyIn(scene, [0.5, 0, 6]).move([0, 0, -0.5], 30);
+    const { place } = body;
+    expect([body.move([0, 0, -0.5], 20).place, body.ground >= 0]).toEqual([near(place), true]);
+    expect(body.move([0, 0.1, -0.5], 20).place[1]).toBeGreaterThan(place[1] + 1.5);
+  });
+
+  test('a fall down a steep slope ends at its foot', () => {
+    const { scene, grid } = level();
+    scene.addInstance(grid, { rotation: about(1, -60) });
+    expect(bodyIn(scene, [0, 0, 4]).move([0, 0, -40]).place).toEqual(near([-0.6, 0, 0]));
   });
 
   test.each([

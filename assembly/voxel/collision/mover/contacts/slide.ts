@@ -17,7 +17,7 @@ import {
   thickestSkinAt,
 } from './probe';
 import { pushAlong, pushOut } from './push';
-import { deflect, facingOf, forgetSurfaces, LEAST_GROUND_RISE, NOISE, riseOf } from './surfaces';
+import { beginMove, deflect, facingOf, LEAST_GROUND_RISE, NOISE, riseOf, useUp } from './surfaces';
 import { addScaled, axisOf, copy, dot, lengthOf, scale, setPart, VECTOR_BYTES, ZERO } from './vectors';
 
 /** A body ends its move at this contact. Each stair is one. */
@@ -102,7 +102,7 @@ function stepUp(index: u32, limit: f64): f64 {
   addScaled(REST, REST, FACING, sooner(forward, later(0, -dot(REST, FACING))));
   copy(SURFACE, TREAD);
   store<i32>(GROUNDS + 4 * index, ground);
-  forgetSurfaces();
+  beginMove(REST);
   return height;
 }
 
@@ -125,7 +125,7 @@ function slide(index: u32): void {
     if (outcome === Outcome.Stuck && contacts === 0) store<u8>(STUCK + index, 1);
     if (outcome !== Outcome.Contact) return;
     const id = contactId();
-    scale(REST, REST, 1 - touch(REST));
+    useUp(REST, touch(REST));
     const mayStep = stepLeft > 0 && load<i32>(GROUNDS + 4 * index) !== NO_ID && riseOf(SURFACE) < LEAST_GROUND_RISE;
     const height = mayStep ? stepUp(index, stepLeft) : 0;
     stepLeft -= height;
@@ -148,9 +148,9 @@ function stand(index: u32): void {
 export function slideBody(index: u32): void {
   const numbers = numbersOf(index);
   beginProbes(index);
-  forgetSurfaces();
   copy(PLACE, numbers + MIN);
   copy(REST, numbers + WANTED_MOVE);
+  beginMove(REST);
   copy(SURFACE, ZERO);
   store<i32>(GROUNDS + 4 * index, NO_ID);
   stand(index);

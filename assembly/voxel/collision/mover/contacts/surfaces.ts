@@ -10,13 +10,23 @@ export const NOISE: f64 = 1e-12;
 
 /** The normals of the last two contacts, the later first. Zero where there is none. */
 const EARLIER = memory.data(2 * VECTOR_BYTES, 8);
+/** What is left of the level move that the body wanted. A steep slope adds to a move's, by turning a fall aside. */
+const WALK = memory.data(VECTOR_BYTES, 8);
 const BEFORE = memory.data(VECTOR_BYTES, 8);
 const LEVEL = memory.data(VECTOR_BYTES, 8);
 const CREASE = memory.data(VECTOR_BYTES, 8);
 
-export function forgetSurfaces(): void {
+/** Begins a move that has met no surface yet. */
+export function beginMove(move: usize): void {
   copy(EARLIER, ZERO);
   copy(EARLIER + VECTOR_BYTES, ZERO);
+  addScaled(WALK, move, JOB_UP, -riseOf(move));
+}
+
+/** Leaves what remains of a move after a share of it is made. */
+export function useUp(move: usize, share: f64): void {
+  scale(move, move, 1 - share);
+  scale(WALK, WALK, 1 - share);
 }
 
 // @inline
@@ -28,6 +38,11 @@ export function riseOf(vector: usize): f64 {
 export function facingOf(to: usize, normal: usize): f64 {
   addScaled(to, normal, JOB_UP, -riseOf(normal));
   return normalize(to, 1e-6);
+}
+
+function isSteepSlope(normal: usize): bool {
+  const rise = riseOf(normal);
+  return rise > NOISE && rise < LEAST_GROUND_RISE;
 }
 
 function takeAway(move: usize, normal: usize): void {
@@ -61,8 +76,7 @@ function followCrease(move: usize, normal: usize, other: usize, third: usize): b
   const slope = riseOf(CREASE);
   const isWalkable = 1 - slope * slope >= LEAST_GROUND_RISE * LEAST_GROUND_RISE;
   const isHeld = canHold && isWalkable;
-  addScaled(move, BEFORE, JOB_UP, isHeld ? fall : 0);
-  scale(move, CREASE, dot(move, CREASE));
+  scale(move, CREASE, dot(isHeld ? WALK : BEFORE, CREASE));
   const climbs = !isWalkable && riseOf(move) > later(0, -fall);
   if (climbs) scale(move, CREASE, -fall * slope);
   if (!goesInto(move, third)) return isHeld;
@@ -72,14 +86,17 @@ function followCrease(move: usize, normal: usize, other: usize, third: usize): b
 
 /** Turns a move that has met a surface, so that it goes into none that it has met. Returns whether it is on ground. */
 export function deflect(move: usize, normal: usize): bool {
-  copy(BEFORE, move);
-  turnAlong(move, normal);
   const last = EARLIER;
   const previous = EARLIER + VECTOR_BYTES;
+  const isGround = riseOf(normal) >= LEAST_GROUND_RISE;
+  // Sliding ends at the foot of a slope.
+  if (isGround && (isSteepSlope(last) || isSteepSlope(previous))) addScaled(move, WALK, JOB_UP, riseOf(move));
+  copy(BEFORE, move);
+  turnAlong(move, normal);
   let isHeld = false;
   if (goesInto(move, last)) isHeld = followCrease(move, normal, last, previous);
   else if (goesInto(move, previous)) isHeld = followCrease(move, normal, previous, last);
   copy(previous, last);
   copy(last, normal);
-  return isHeld || riseOf(normal) >= LEAST_GROUND_RISE;
+  return isHeld || isGround;
 }
