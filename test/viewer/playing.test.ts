@@ -69,8 +69,7 @@ test('a walker rides on ground that moves and turns', () => {
     deck.setPose({ position: [frame, 0, 9 * Math.sin(frame / 9)], rotation: [0, 0, frame / 200, 1] });
     CAMERA_MODES.Walk(view, { ...STILL, seconds: 1 / 60 }, stage);
   }
-  const [x, y, z] = deck.worldToGrid(view.eye);
-  expect([Math.hypot(x - 4, y - 20) < 1, z]).toEqual([true, expect.closeTo(EYE_HEIGHT, 6)]);
+  expect(deck.worldToGrid(view.eye)).toEqual([4, 20, EYE_HEIGHT].map((at) => expect.closeTo(at, 3)));
 });
 
 test('glass lets the floor show, and a lamp shines until it is dug away, also after saving', () => {

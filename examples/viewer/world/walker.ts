@@ -4,7 +4,7 @@ import { SOLID_LAYERS } from './debris.js';
 import type { Triple } from './viewpoint.js';
 
 // In voxels and seconds.
-const [WIDTH, HEIGHT, EYE_OVER_MIDDLE] = [1.2, 3.6, 1.4];
+const [WIDTH, HEIGHT, EYE_HEIGHT] = [1.2, 3.6, 3.2];
 /** A ledge that needs no jump. */
 const STEP_HEIGHT = 1.2;
 const [SPEED, JUMP_SPEED, GRAVITY] = [12, 19, 56];
@@ -28,7 +28,7 @@ export class Walker {
   #place: number[];
   #riseSpeed = 0;
   #isOnGround = false;
-  /** What it last stood on, and in the frame of that, where that step began and ended. It may end past an edge. */
+  /** What it last stood on, and in the frame of that, where its feet began and ended that step, maybe past an edge. */
   #footing?: { ground: Grid | GridInstance; from: number[]; to: number[] };
 
   /** Starts at `point`, or as little above it as there is room. */
@@ -42,8 +42,12 @@ export class Walker {
   }
 
   get eye(): Triple {
-    const middle = vec3n.addScaled(this.#place, this.#size, 0.5);
-    return vec3n.addScaled(middle, this.#up, EYE_OVER_MIDDLE * this.#unit) as Triple;
+    return vec3n.addScaled(this.#feet, this.#up, EYE_HEIGHT * this.#unit) as Triple;
+  }
+
+  /** The middle of its underside. A corner would not do for riding, since the box does not turn with a ship. */
+  get #feet(): number[] {
+    return vec3n.addScaled(vec3n.addScaled(this.#place, this.#size, 0.5), this.#up, -0.5 * HEIGHT * this.#unit);
   }
 
   /** Eight points just inside the corners of its box, so that what only touches it lies outside them. */
@@ -62,7 +66,7 @@ export class Walker {
   goBack(): boolean {
     const footing = this.#liveFooting();
     if (!footing) return false;
-    this.#place = footing.ground.gridToWorld(footing.from);
+    this.#place = vec3n.add(this.#place, vec3n.subtract(footing.ground.gridToWorld(footing.from), this.#feet));
     this.#riseSpeed = 0;
     return this.#hasGroundUnder();
   }
@@ -78,24 +82,24 @@ export class Walker {
   #step(heading: number[], seconds: number): void {
     const speed = this.#riseSpeed - GRAVITY * seconds;
     const move = vec3n.scale(vec3n.addScaled(vec3n.scale(heading, SPEED), this.#up, speed), seconds * this.#unit);
-    const from = this.#place;
+    const from = this.#feet;
     const { ground, waiting, stuck } = this.#move(move, { stepHeight: STEP_HEIGHT * this.#unit });
     if (waiting[0]) return;
     // A ship has flown in, or finer ground has arrived.
     if (stuck[0]) this.#findRoom();
-    const risen = vec3n.dot(vec3n.subtract(this.#place, from), this.#up);
+    const risen = vec3n.dot(vec3n.subtract(this.#feet, from), this.#up);
     const hasHitCeiling = speed > 0 && risen < 0.5 * vec3n.dot(move, this.#up);
     const floor = this.#scene.getGrid(ground[0]) ?? this.#scene.getInstance(ground[0]);
     this.#isOnGround = floor !== undefined;
     this.#riseSpeed = floor || hasHitCeiling || stuck[0] ? 0 : speed;
-    if (floor) this.#footing = { ground: floor, from: floor.worldToGrid(from), to: floor.worldToGrid(this.#place) };
+    if (floor) this.#footing = { ground: floor, from: floor.worldToGrid(from), to: floor.worldToGrid(this.#feet) };
   }
 
   /** Follows the ground by as much as that has moved. */
   #ride(): void {
     const footing = this.#liveFooting();
     if (!footing) return;
-    const way = vec3n.subtract(footing.ground.gridToWorld(footing.to), this.#place);
+    const way = vec3n.subtract(footing.ground.gridToWorld(footing.to), this.#feet);
     if (vec3n.length(way) > 1e-6 * this.#unit) this.#move(way, { ignore: Int32Array.of(footing.ground.id) });
   }
 
