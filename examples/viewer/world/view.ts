@@ -1,5 +1,5 @@
 import { GpuScene } from 'kinevox/gpu';
-import { type DebugView, pixelRay } from 'kinevox/voxel';
+import { type DebugView, type PictureOptions, pixelRay } from 'kinevox/voxel';
 import type { GpuView } from '../shell/device.js';
 import {
   element,
@@ -127,6 +127,8 @@ export class WorldView implements GpuView {
     const hasChanged = isLoading || bytes > 0 || settings !== this.#drawn;
     this.#drawn = settings;
     this.#uploadedBytes += bytes;
+    if (hasChanged) await this.#prepare(gpu, picture);
+    if (gpu !== this.#gpu) return;
     await screen.frame(hasChanged, (texture) => gpu.render(picture, texture));
 
     setText('frame-time', `${screen.frameMs.toFixed(1)} ms`);
@@ -134,6 +136,15 @@ export class WorldView implements GpuView {
     setText('resident-chunks', formatCount(stage.scene.grids.reduce((sum, grid) => sum + grid.chunkCount, 0)));
     setText('uploaded', `${formatCount(Math.ceil(this.#uploadedBytes / 1000))} kB`);
     setText('packets', formatCount(debris.packetCount));
+  }
+
+  /** The page stays in use while a shader compiles, so by then the scene may need another, or have been left. */
+  async #prepare(gpu: GpuScene, picture: PictureOptions): Promise<void> {
+    this.#canvas.ariaBusy = 'true';
+    for (let bytes = 1; bytes > 0; this.#uploadedBytes += bytes) {
+      await gpu.prepare(picture, this.#canvas.getContext('webgpu') as GPUCanvasContext);
+      bytes = gpu === this.#gpu ? gpu.sync() : 0;
+    }
   }
 
   async #pick(entry: SceneEntry): Promise<void> {
