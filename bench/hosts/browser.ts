@@ -1,9 +1,9 @@
 import { launchChromium, servePage } from '../../scripts/browser.js';
-import { bundleBenchmark } from '../../scripts/build/for-browser.js';
+import { bundleScripts } from '../../scripts/build/for-browser.js';
 import type { Host } from './host.js';
 
 export async function openBrowserHost(): Promise<Host> {
-  const { code } = await bundleBenchmark('bench/hosts/browser-page.ts');
+  const [{ code }] = (await bundleScripts({ entryPoints: ['bench/hosts/browser-page.ts'] })).files;
   const browser = await launchChromium();
   const site = await servePage({ '/bench.js': code });
   return {

@@ -23,18 +23,24 @@ const markConstants: Plugin = {
   },
 };
 
-/** Bundles a script that runs the benchmark's suites. `inputs` are the files that went into it. */
-export async function bundleBenchmark(entryPoint: string): Promise<{ code: string; inputs: string[] }> {
+async function restoreConstants(code: string): Promise<string> {
+  const restored = code.replace(/^\/\/! const (\w+)\n(?:var (\1\d*) =)?/gm, (_, __, name?: string) =>
+    name ? `const ${name} =` : '',
+  );
+  return (await transform(restored, { format: 'esm', target: FLOOR, minify: true })).code;
+}
+
+/** Bundles and minifies scripts, which may run the benchmark's suites. `inputs` are the files that went into them. */
+export async function bundleScripts(options: BuildOptions) {
   const { outputFiles, metafile } = await build({
+    ...options,
     ...FOR_BROWSER,
-    entryPoints: [entryPoint],
     plugins: [markConstants],
     legalComments: 'inline',
     write: false,
   });
-  const restored = outputFiles[0].text.replace(/^\/\/! const (\w+)\n(?:var (\1\d*) =)?/gm, (_, __, name?: string) =>
-    name ? `const ${name} =` : '',
+  const files = await Promise.all(
+    outputFiles.map(async ({ path, text }) => ({ path, code: await restoreConstants(text) })),
   );
-  const { code } = await transform(restored, { format: 'esm', minify: true });
-  return { code, inputs: Object.keys(metafile.inputs) };
+  return { files, inputs: Object.keys(metafile.inputs) };
 }

@@ -1,24 +1,33 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { build } from 'esbuild';
-import { ASSET_LOADERS } from './bundle.js';
-import { bundleBenchmark, FOR_BROWSER } from './for-browser.js';
+import { bundleScripts, FOR_BROWSER } from './for-browser.js';
 import { licensesOf } from './licenses.js';
+
+const outdir = 'dist/viewer';
+const inViewer = (...names: string[]) => names.map((name) => `examples/viewer/${name}`);
 
 /** Writes dist/viewer/, a folder that any web server can serve. */
 export async function bundleViewer(): Promise<void> {
-  const { metafile } = await build({
+  await build({
     ...FOR_BROWSER,
-    entryPoints: ['index.html', 'icon.svg', 'style.css', 'main.ts'].map((name) => `examples/viewer/${name}`),
-    loader: { ...ASSET_LOADERS, '.html': 'copy', '.svg': 'copy' },
-    outdir: 'dist/viewer',
-    splitting: true,
-    chunkNames: 'chunks/[name]-[hash]',
+    entryPoints: inViewer('index.html', 'icon.svg', 'style.css'),
+    loader: { '.html': 'copy', '.svg': 'copy' },
+    outdir,
     minify: true,
   });
-  const benchmark = await bundleBenchmark('examples/viewer/benchmark/worker.ts');
-  await mkdir('dist/viewer/benchmark', { recursive: true });
-  await writeFile('dist/viewer/benchmark/worker.js', benchmark.code);
-  const others = await licensesOf([...Object.keys(metafile.inputs), ...benchmark.inputs]);
+  // Built together, so that the page and its worker share one copy of the library.
+  const entryPoints = inViewer('main.ts', 'benchmark/worker.ts');
+  const { files, inputs } = await bundleScripts({
+    entryPoints,
+    outdir,
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+  });
+  for (const { path, code } of files) {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, code);
+  }
   const [license, notices] = await Promise.all(['LICENSE', 'dist/NOTICES.txt'].map((path) => readFile(path, 'utf8')));
-  await writeFile('dist/viewer/licenses.txt', `kinevox\n\n${license}\n${notices}${others}`);
+  await writeFile(`${outdir}/licenses.txt`, `kinevox\n\n${license}\n${notices}${await licensesOf(inputs)}`);
 }

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, inject, onTestFinished, test } from 'vitest';
@@ -12,6 +12,10 @@ const readPacked = (path) => readFileSync(join(consumer, 'node_modules/kinevox',
 
 function expectMainJob(folder) {
   expect(run(process.execPath, ['import.js'], folder)).toBe(SUCCESS);
+  for (const peer of ['node_modules/three', 'bench/node_modules/minecraft-protocol']) {
+    symlinkSync(join(ROOT, peer), join(folder, 'node_modules', posix.basename(peer)), 'junction');
+  }
+  expect(run(process.execPath, ['adapters.js'], folder)).toBe(SUCCESS);
   const bin = join(folder, 'node_modules/.bin/kinevox');
   expect(run(bin, ['lpvec3', 'encode', '1', '0', '-1'], folder)).toContain('f1ff0000ffff');
   writeFileSync(join(folder, 'model.vox'), sampleFiles()['model.vox']);
@@ -47,6 +51,15 @@ test('the package has sources for its maps, doc comments, and no test data', () 
   expect(ours.filter((path) => !packedFiles.includes(path))).toEqual([]);
   expect(readPacked('dist/types/bindings/core/arena.d.ts')).toContain('@example');
   expect(packedFiles.filter((path) => /^(test|bench)\/|\.(vox|vxl|dat|mcpr)$/.test(path))).toEqual([]);
+});
+
+test('dist stays within 5.5 MB, and has the notices of what is linked into it', () => {
+  const sizes = packedFiles
+    .filter((path) => path.startsWith('dist/'))
+    .map((path) => statSync(join(consumer, 'node_modules/kinevox', path)).size);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(5_500_000);
+  for (const holder of ['Sun Microsystems', 'musl', 'AssemblyScript', 'ViaVersion'])
+    expect(readPacked('dist/NOTICES.txt')).toContain(holder);
 });
 
 const COMPILERS = [

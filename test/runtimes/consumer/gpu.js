@@ -72,7 +72,8 @@ const rig = new Rig({
     ],
   })),
 });
-const crowd = { clips: idsBelow(3), times, loop: true, blend: { clips: idsBelow(2), times, weights: waves(200, 1) } };
+const layer = { clips: idsBelow(2), times, weights: waves(200, 1) };
+const crowd = { clips: idsBelow(3), times, loop: true, blend: [layer, { ...layer, mask: Float32Array.of(0, 0.5, 1) }] };
 expectClose('poses', await new GpuRig(device, rig).read(crowd), rig.pose(crowd), 1e-4);
 
 device.destroy();

@@ -3,6 +3,7 @@ import { Arena } from 'kinevox';
 import { compileTracks, Rig } from 'kinevox/animation';
 import { loadBeatmap, openMapZip, optimizeBeatmap } from 'kinevox/beatmap';
 import { decodeLpVec3s, encodeLpVec3s } from 'kinevox/lpvec3';
+import { readBlocks } from 'kinevox/minecraft';
 import { PacketReader, PacketRewriter, readReplay, writeVelocityPackets } from 'kinevox/packets';
 import { compileCurves } from 'kinevox/points';
 import { frameBox, readVox, readVxl, VoxelScene, writeVox } from 'kinevox/voxel';
@@ -16,6 +17,7 @@ function expectSame(what, actual, expected) {
 export async function smoke() {
   const arena = new Arena(1 << 20);
   await checkPackets(arena);
+  checkChunks();
   checkCurves(arena);
   await checkBeatmaps();
   checkVoxels();
@@ -48,6 +50,15 @@ async function checkPackets(arena) {
   );
   expectSame('rewritten', rewriter.push(writeVelocityPackets(ids, xyz, options)), reversed);
   expectSame('replay', await replayedIds(), [7]);
+}
+
+function checkChunks() {
+  // One section of 4 bits a block, with the palette [0, 9], in which the second block of every pair is grass.
+  const section = [8, 0, 4, 2, 0, 9, ...new Uint8Array(2048).fill(0x10), 0, 0];
+  const length = [(section.length & 0x7f) | 0x80, section.length >> 7];
+  const packet = Uint8Array.of(0x27, 0, 0, 0, 3, 0, 0, 0, 4, 0, ...length, ...section, ...new Uint8Array(7));
+  const { x, z, states } = readBlocks(packet, { protocol: 770, height: 16 });
+  expectSame('blocks', [x, z, states.subarray(4092)], [3, 4, [0, 9, 0, 9]]);
 }
 
 function checkCurves(arena) {

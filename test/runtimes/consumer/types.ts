@@ -1,6 +1,7 @@
 import { Arena, compileCurves, decodeLpVec3s, KinevoxError, loadBeatmap, PacketReader, VoxelScene } from 'kinevox';
 import { type Crowd, compileTracks, Rig, type RigOptions } from 'kinevox/animation';
 import { encodeLpVec3s } from 'kinevox/lpvec3';
+import { readBlocks } from 'kinevox/minecraft';
 import type { RawPointsVec3 } from 'kinevox/points';
 
 const points: RawPointsVec3 = [[0, 0, 0, 0, 'easeOutExpo']];
@@ -15,6 +16,7 @@ export const pose = (options: RigOptions, crowd: Crowd): Float32Array<ArrayBuffe
 export const instances: Float32Array<ArrayBuffer> = loadBeatmap('{}').frame(0).instances;
 export const occupancy: Uint32Array<ArrayBuffer> = new VoxelScene().buffers.occupancy;
 export const count: number = new PacketReader({ protocol: '26.1' }).push(bytes).count;
+export const states: Uint16Array<ArrayBuffer> = readBlocks(bytes, { protocol: 770 }).states;
 export const codeOf = (error: unknown) => (error instanceof KinevoxError ? error.code : undefined);
 // @ts-expect-error: Euler angles are Heck's, and a track has quaternions
 compileTracks([{ kind: 'rotation', ...keys }]);
