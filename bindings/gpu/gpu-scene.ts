@@ -123,8 +123,8 @@ export class GpuScene {
 
   /**
    * Compiles what such pictures of the scene need, without blocking, so that the first one does not stall the page.
-   * Call it again when the scene gains its first material or a grid of the other store, or the pictures their first
-   * light. A call for what is compiled already costs next to nothing.
+   * A first material or light, among other changes, needs another shader, so call it before every picture if such
+   * things can happen. It compiles nothing twice, and goes by the scene as it is at the call.
    *
    * @param target As `render` or `draw` takes it. Without one, it prepares `readPicture`.
    * @throws KinevoxError `gpu-failed` if the device cannot draw to such a target.
