@@ -123,12 +123,14 @@ async function openWindow(device) {
   page.on('pageerror', (error) => problems.push(String(error)));
   // The browser reuses a compiled pipeline for the next scene only while the old one has not been collected.
   await page.addInitScript(() => {
-    const { createRenderPipeline } = GPUDevice.prototype;
     const kept = [];
-    GPUDevice.prototype.createRenderPipeline = function (descriptor) {
-      kept.unshift(createRenderPipeline.call(this, descriptor));
-      return kept[0];
-    };
+    for (const name of ['createRenderPipeline', 'createRenderPipelineAsync']) {
+      const create = GPUDevice.prototype[name];
+      GPUDevice.prototype[name] = function (descriptor) {
+        kept.unshift(create.call(this, descriptor));
+        return kept[0];
+      };
+    }
   });
   return { problems, ...driverFor(page, await page.context().newCDPSession(page), device) };
 }

@@ -35,6 +35,13 @@ const desktopTest = testsInOneWindow(async ({ page, open, expectText }) => {
       window.devices.unshift(await requestDevice.call(this));
       return window.devices[0];
     };
+    // Every picture in this window must find its shader compiled, also the first with a lamp or with glass.
+    GPUDevice.prototype.createRenderPipeline = ({ label }) => console.error(`The page waits for ${label} to compile`);
+    const { createRenderPipelineAsync } = GPUDevice.prototype;
+    GPUDevice.prototype.createRenderPipelineAsync = async function (descriptor) {
+      if (window.holdsCompiler) await new Promise((resolve) => Object.assign(window, { releaseCompiler: resolve }));
+      return createRenderPipelineAsync.call(this, descriptor);
+    };
   });
   await open(COARSE, sampleOnDisk());
   await expectText('world-title').toBe('house.vox');
@@ -260,6 +267,29 @@ desktopTest('cameras, tools and debug views work by keyboard, and outlive a lost
   await expectChange(() => press('g'));
   for (let view = 0; view < 3; view++) await expectChange(() => page.press('#debug-view', 'ArrowDown'));
   expect(await page.inputValue('#debug-view')).toBe('chunks');
+});
+
+desktopTest('glass can be built, and another file opened, while a shader compiles', async (viewer) => {
+  const { page, drop, picture, expectText } = viewer;
+  async function open(name) {
+    await drop({ [name]: sampleVox() });
+    await expectText('world-title').toBe(name);
+  }
+  async function whileCompiling(name, action) {
+    await page.evaluate('holdsCompiler = true; releaseCompiler = undefined');
+    await open(name);
+    await page.waitForFunction(() => window.releaseCompiler !== undefined);
+    await action();
+    await page.evaluate('holdsCompiler = false; releaseCompiler()');
+    return picture();
+  }
+  await page.selectOption('#camera-mode', 'Orbit');
+  await page.selectOption('#debug-view', '');
+  await page.uncheck('#night');
+  const plain = await whileCompiling('left.vox', () => open('plain.vox'));
+  expect(await page.isVisible('#message')).toBe(false);
+  const withGlass = await whileCompiling('glass.vox', () => page.press('#world-canvas', 'g'));
+  expect(difference(plain, withGlass)).toBeGreaterThan(0);
 });
 
 // The last in this window, which has no device afterwards.
