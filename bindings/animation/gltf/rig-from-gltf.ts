@@ -1,4 +1,5 @@
 import { describe, expectFunction, expectObject, mustBe } from '../../core/arguments.js';
+import { haveSameKeys } from '../rig/compile/read-clips.js';
 import type { Clip, RigChannel, RigOptions } from '../rig/types.js';
 import type { GltfAccessor, GltfAnimation, GltfDocument, GltfNode, GltfSkin } from './document.js';
 
@@ -42,11 +43,6 @@ function restRotation(node: GltfNode): number[] {
   return isLost || rotation.every((part) => part === 0) ? [0, 0, 0, 1] : rotation;
 }
 
-function hasSameKeys(a: RigChannel, b: RigChannel): boolean {
-  const isSame = (x: Float32Array, y: Float32Array) => x.length === y.length && x.every((value, i) => value === y[i]);
-  return a.interpolation === b.interpolation && isSame(a.times, b.times) && isSame(a.values, b.values);
-}
-
 function readClip(animation: GltfAnimation, { indices, weights, floatsOf, warn }: Model): Clip {
   const channels = new Map<string, RigChannel>();
   let duration = 0;
@@ -71,7 +67,7 @@ function readClip(animation: GltfAnimation, { indices, weights, floatsOf, warn }
     } else {
       const channel = { node, path, times, values: floatsOf(output), interpolation: sampler?.getInterpolation() };
       const earlier = channels.get(`${node} ${path}`);
-      if (earlier && !hasSameKeys(earlier, channel)) warnOf('replaces an earlier one that has other keys');
+      if (earlier && !haveSameKeys(earlier, channel)) warnOf('replaces an earlier one that has other keys');
       channels.set(`${node} ${path}`, channel);
     }
   }

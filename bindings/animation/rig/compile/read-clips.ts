@@ -98,11 +98,14 @@ function readChannel(nodes: NodeProperties[], channel: RigChannel, place: Keyfra
   return [[property, channel.path === 'rotation' ? withGuideKeys(channel, place) : channel]];
 }
 
+export function haveSameKeys(a: Keyframes, b: Keyframes): boolean {
+  const isSameKind = (a.interpolation ?? 'LINEAR') === (b.interpolation ?? 'LINEAR');
+  return isSameKind && haveSameNumbers(a.times, b.times) && haveSameNumbers(a.values, b.values);
+}
+
 /** Exporters write some channels twice, which is harmless unless the two disagree. */
 function expectCopy(earlier: Keyframes, later: Keyframes, { node, path }: RigChannel, place: KeyframesPlace): void {
-  const isSameKind = (earlier.interpolation ?? 'LINEAR') === (later.interpolation ?? 'LINEAR');
-  if (isSameKind && haveSameNumbers(earlier.times, later.times) && haveSameNumbers(earlier.values, later.values))
-    return;
+  if (haveSameKeys(earlier, later)) return;
   const message = `${place.name}: an earlier channel of this clip animates the ${path} of node ${node}, with other keys`;
   throw new KinevoxError('repeated-channel', message, { index: place.index, path: place.path });
 }
