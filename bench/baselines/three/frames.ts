@@ -16,6 +16,8 @@ const PROPERTIES = {
 
 export interface Frames {
   draw(crowd: Crowd): void;
+  /** Returns when the browser's GPU process has done all that was drawn. */
+  finish(): void;
   /** Of the last frame: the triangles drawn, and where one vertex of each character is. */
   output(): number[];
   dispose(): void;
@@ -82,6 +84,7 @@ function framesOf(
   renderer.setSize(CANVAS_SIDE, CANVAS_SIDE);
   renderer.sortObjects = false;
   const [scene, camera] = [new three.Scene().add(...objects), new three.PerspectiveCamera()];
+  const gl = renderer.getContext();
   let count = 0;
   return {
     draw(crowd) {
@@ -89,6 +92,8 @@ function framesOf(
       pose(crowd);
       renderer.render(scene, camera);
     },
+    // Chromium's `gl.finish` does not wait.
+    finish: () => gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4)),
     output: () => [
       renderer.info.render.triangles,
       ...Array.from({ length: count }, (_, character) => place(character, new three.Vector3()).toArray()).flat(),
