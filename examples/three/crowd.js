@@ -65,6 +65,7 @@ async function open(file) {
   /** @type {string[]} */
   const warnings = [];
   const crowd = new InstancedCrowd(model, animations, capacity, { onWarning: (message) => warnings.push(message) });
+  if (stage.renderer) await crowd.prepare(stage.renderer);
   if (shown) {
     shown.crowd.dispose();
     disposeOfMaterials(shown.model);
@@ -94,6 +95,7 @@ function openOne(files) {
 
 const startRenderer = () => attempt(`${form.renderer.value} cannot start`, () => stage.start(form.renderer.value));
 
+stage.onStart = (renderer) => shown?.crowd.prepare(renderer);
 stage.onFrame = (seconds) => {
   for (let i = 0; i < playing.times.length; i++) playing.times[i] = seconds + 0.37 * i;
   shown?.crowd.update(playing);

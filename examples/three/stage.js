@@ -16,6 +16,8 @@ export class Stage {
   scene = new Scene();
   /** Called before each frame. @type {(seconds: number) => void} */
   onFrame = () => {};
+  /** Awaited before a new renderer's first frame. @type {(renderer: object) => Promise<void> | undefined} */
+  onStart = () => undefined;
   #camera = new PerspectiveCamera(40);
   #floor = new Mesh(new PlaneGeometry().rotateX(-Math.PI / 2), new MeshLambertMaterial({ color: 0x7f9070 }));
   #sun = new DirectionalLight();
@@ -36,12 +38,17 @@ export class Stage {
     new ResizeObserver(() => this.#fitHolder()).observe(holder);
   }
 
+  get renderer() {
+    return this.#renderer;
+  }
+
   /** @param {string} kind `WebGLRenderer` or `WebGPURenderer`, which is downloaded only when it is chosen. */
   async start(kind) {
     const renderer =
       kind === 'WebGLRenderer'
         ? new WebGLRenderer({ antialias: true })
         : await new (await import('three/webgpu')).WebGPURenderer({ antialias: true }).init();
+    await this.onStart(renderer);
     this.#renderer?.setAnimationLoop(null);
     this.#renderer?.dispose();
     this.#renderer = renderer;

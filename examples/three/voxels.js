@@ -23,6 +23,7 @@ document.body.style.margin = '0';
 document.body.append(renderer.domElement);
 
 export const layer = new VoxelLayer(device, voxels);
+await layer.ready;
 export const ring = new THREE.Mesh(
   new THREE.TorusGeometry(11, 1.6, 24, 96),
   new THREE.MeshLambertMaterial({ color: 0xff0040 }),

@@ -59,5 +59,7 @@ test('the example shows a dropped .glb as a crowd in either renderer, and names 
   await drop('notes.txt', Buffer.from('hello'));
   await page.getByText('notes.txt cannot be shown: it is not a .glb file').waitFor();
   await expectCrowd();
+  await page.getByLabel('Clip').selectOption('0');
+  expect(await page.locator('#status').textContent()).toBe('sail.glb: characters 4, draws 1');
   expect(complaints).toEqual([]);
 });

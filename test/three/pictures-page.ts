@@ -148,7 +148,8 @@ export async function draw({ base64, variation }) {
   const characters = charactersOf(clips, size);
   const copies = copiesOf(root, characters);
   poseCopies(copies, clips, characters);
-  const crowd = new InstancedCrowd(root, clips, 40);
+  const warnings = [];
+  const crowd = new InstancedCrowd(root, clips, 40, { onWarning: (message) => warnings.push(message) });
   if (variation?.includes('tint')) {
     const glove = copies.children[1].getObjectByName('glove');
     glove.material = glove.material.clone();
@@ -161,6 +162,8 @@ export async function draw({ base64, variation }) {
   if (!isPlain) await crowd.prepare(renderer);
   else {
     // Without `prepare`. Earlier frames, of another count and pose, leave nothing behind.
+    await pictureOf(scene, camera);
+    crowd.update(part(characters, 0, 2));
     await pictureOf(scene, camera);
     crowd.update(part(characters, 2, 3));
     for (let frame = 0; crowd.meshes[0].geometry.instanceCount !== 1; frame++) {
@@ -180,7 +183,7 @@ export async function draw({ base64, variation }) {
     mixed = await pictureOf(scene.add(second, copies.children[2]), camera);
   }
   crowd.dispose();
-  return { empty, expected, actual, mixed, count: COUNT };
+  return { empty, expected, actual, mixed, warnings, count: COUNT };
 }
 
 /** The motion vectors of WebGPURenderer, which temporal antialiasing and motion blur need, between two poses. */

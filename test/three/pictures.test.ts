@@ -48,6 +48,8 @@ for (const kind of ['WebGLRenderer', 'WebGPURenderer']) {
     }
     for (const scene of scenes) {
       const pictures = await call('draw', scene);
+      const lacksCrowd = kind === 'WebGPURenderer' && scene.name === 'generated';
+      expect(pictures.warnings).toEqual(lacksCrowd ? [expect.stringContaining('await crowd.prepare(renderer)')] : []);
       expectSame(scene.name, pictures);
       const { empty, expected, actual, count } = pictures;
       // A lamp's six views each cull other copies.

@@ -8,7 +8,6 @@ const STRIDE = 3;
 /** In the page: draws one frame, and asks both libraries' own ray casters what is nearest in some of its pixels. */
 async function drawAndPredict({ isParallel, width, height, stride }) {
   const { drawFrame, layer, renderer, ring, THREE, voxels } = await globalThis.loaded;
-  await layer.ready;
   renderer.setAnimationLoop(null);
   const camera = isParallel
     ? new THREE.OrthographicCamera(-32, 32, 24, -24, 1, 200)

@@ -31,6 +31,8 @@ export interface Shared {
   capacity: number;
   matrices: MatrixTexture;
   bounds: CrowdBounds;
+  /** Called when a frame lacks characters, because the code for its renderer has not loaded. */
+  onLeftOut(): void;
 }
 
 export function morphCountOf({ geometry: { morphAttributes } }: Mesh): number {
@@ -134,6 +136,7 @@ export class CrowdMesh extends InstancedMesh<InstancedBufferGeometry> {
   #beforeDraw(renderer: unknown, material: Material, override?: Material | null): void {
     this.isSkinnedMesh = !usesNodes(renderer, material);
     this.count = teachMaterial(renderer, material, override) ? this.#characters : 0;
+    if (this.count < this.#characters) this.#shared.onLeftOut();
     this.geometry.instanceCount = this.count;
     // Before r188, WebGPURenderer draws the geometry's count, and compiles a shader for instances only if the mesh's is over 1.
     if (hasFlag(renderer, 'isWebGPURenderer') && Number.parseInt(REVISION, 10) < 188)

@@ -17,6 +17,9 @@ import { reachOf } from './reach.js';
 /** three.js keeps morph weights in a texture with a row for each instance, and WebGPU allows so many by default. */
 const MAX_MORPHING_CHARACTERS = 8192;
 
+const LEFT_OUT =
+  'kinevox: this frame lacks a crowd, since the code for WebGPURenderer has not loaded; await crowd.prepare(renderer) first';
+
 export interface InstancedCrowdOptions extends RigReadOptions {
   /** Where the rig and the matrices live. Posing then writes straight into the texture's array, which saves a copy. */
   arena?: Arena;
@@ -93,7 +96,12 @@ export class InstancedCrowd extends Group {
     this.capacity = capacity;
     this.nodes = hierarchy.objects;
     const matrices = new MatrixTexture(capacity * this.rig.jointCount, arena);
-    this.#shared = { rig: this.rig, capacity, matrices, bounds: new CrowdBounds(capacity) };
+    let hasWarned = false;
+    const onLeftOut = () => {
+      if (!hasWarned) warn(LEFT_OUT);
+      hasWarned = true;
+    };
+    this.#shared = { rig: this.rig, capacity, matrices, bounds: new CrowdBounds(capacity), onLeftOut };
     this.#meshes = parts.map((part) => new CrowdMesh(part, this.#shared));
     this.meshes = this.#meshes;
     this.#radiusFor = reachOf(rigOptions, table, this.#meshes);
@@ -102,7 +110,8 @@ export class InstancedCrowd extends Group {
 
   /**
    * Makes the crowd ready for a renderer's very next frame, or for its `compile`. Without it, `WebGPURenderer` draws
-   * the first crowd of a page a moment late, because the code for that renderer is loaded on demand.
+   * the first crowd of a page a moment late, with a warning, because the code for that renderer is loaded on demand.
+   * @throws KinevoxError `three-too-old` for a `WebGPURenderer` before r186.
    */
   async prepare(renderer: object): Promise<void> {
     expectObject('renderer', renderer);

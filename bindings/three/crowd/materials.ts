@@ -16,16 +16,18 @@ export function usesNodes(renderer: unknown, material?: Material): boolean {
   return hasFlag(renderer, 'isWebGPURenderer') || hasFlag(material, 'isNodeMaterial');
 }
 
+async function importNodes(): Promise<void> {
+  if (Number.parseInt(REVISION, 10) < OLDEST_WITH_NODES) {
+    const message = `A crowd in WebGPURenderer needs three.js r${OLDEST_WITH_NODES} or later, got r${REVISION}`;
+    throw new KinevoxError('three-too-old', message);
+  }
+  teachNodes = (await import('./node-skinning.js')).teachNodes;
+  for (const material of compiledEarly) material.needsUpdate = true;
+  compiledEarly.clear();
+}
+
 export function loadNodes(): Promise<void> {
-  loading ??= import('./node-skinning.js').then((loaded) => {
-    if (Number.parseInt(REVISION, 10) < OLDEST_WITH_NODES) {
-      const message = `A crowd in WebGPURenderer needs three.js r${OLDEST_WITH_NODES} or later, got r${REVISION}`;
-      throw new KinevoxError('three-too-old', message);
-    }
-    teachNodes = loaded.teachNodes;
-    for (const material of compiledEarly) material.needsUpdate = true;
-    compiledEarly.clear();
-  });
+  loading ??= importNodes();
   return loading;
 }
 

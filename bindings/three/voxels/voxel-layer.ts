@@ -14,6 +14,8 @@ import type { MatrixPictureOptions, VoxelScene } from '../../voxel/index.js';
 import { hasFlag } from '../kinds.js';
 import type { VoxelPicture } from './voxel-picture.js';
 
+const LEFT_OUT = 'kinevox: this frame lacks the voxels, since their code has not loaded; await layer.ready first';
+
 /** The options of a picture, without the camera, which three.js gives. */
 export type VoxelLook = Omit<MatrixPictureOptions, 'view' | 'projection'>;
 
@@ -31,6 +33,7 @@ interface Renderer {
  * @example
  * const layer = new VoxelLayer(device, voxels);
  * scene.add(layer);
+ * await layer.ready;
  * // Each frame:
  * layer.update(renderer, camera);
  * renderer.render(scene, camera);
@@ -38,11 +41,12 @@ interface Renderer {
 export class VoxelLayer extends Mesh {
   /**
    * Resolves once the code that draws voxels has loaded, which a program without a `VoxelLayer` never downloads. Until
-   * then the layer is empty. It rejects as the constructor of `GpuScene` throws.
+   * then the layer is empty, and `update` warns. It rejects as the constructor of `GpuScene` throws.
    */
   readonly ready: Promise<GpuScene>;
   #picture: VoxelPicture | undefined;
   #isDisposed = false;
+  #hasWarned = false;
   readonly #size = new Vector2();
 
   /** @param device The one that the renderer was given. */
@@ -67,7 +71,11 @@ export class VoxelLayer extends Mesh {
     if (renderer.logarithmicDepthBuffer) {
       throw new RangeError('renderer must not have a logarithmicDepthBuffer: voxels have the depth of the projection');
     }
-    if (this.#picture === undefined) return;
+    if (this.#picture === undefined) {
+      if (!this.#hasWarned) console.warn(LEFT_OUT);
+      this.#hasWarned = true;
+      return;
+    }
     // The renderer does both too, but only after this call.
     if (camera.coordinateSystem !== renderer.coordinateSystem) {
       camera.coordinateSystem = renderer.coordinateSystem;
