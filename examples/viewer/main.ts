@@ -6,6 +6,7 @@ import { ReplayView } from './replay/view.js';
 import { type GpuView, keepDevice } from './shell/device.js';
 import { element, foldPanelsIfCramped, messageOf, showMessage } from './shell/dom.js';
 import { receiveFiles } from './shell/files.js';
+import { type GivenFile, leftOutNotice } from './shell/given-files.js';
 import { returnFocusAfterClicks } from './shell/keys.js';
 import { currentTab, showTab, startTabs } from './shell/tabs.js';
 import { WorldView } from './world/view.js';
@@ -25,6 +26,12 @@ const beatmap = new BeatmapView();
 const replay = new ReplayView();
 const gpuViews: Record<string, GpuView | undefined> = { world, replay, beatmap, crowd: new CrowdView() };
 
+/** Adds to what the view has said about its own files. */
+function nameLeftOut(files: GivenFile[]): void {
+  if (files.length > 0)
+    showMessage(`${element('message-text').textContent}\n${leftOutNotice(files)}`.trim(), 'warning');
+}
+
 const firstFile = receiveFiles(async (files) => {
   const has = (kind: string, name = /./) => files.some((file) => file.kind === kind && name.test(file.name));
   if (has('replay')) {
@@ -35,9 +42,11 @@ const firstFile = receiveFiles(async (files) => {
     // Folders of models often hold some .json or .zip, and no .dat.
     await world.open(files.filter(({ kind }) => kind === 'voxels'));
     showTab('world');
+    nameLeftOut(files.filter(({ kind, name }) => kind !== undefined && kind !== 'voxels' && !name.includes('/')));
   } else if (has('map') || has('zip') || has('sound')) {
     await beatmap.open(files);
     showTab('beatmap');
+    nameLeftOut(files.filter(({ kind }) => kind === 'voxels'));
   } else {
     throw new Error(
       'Nothing to show. Open a .vox, .vxl or .kvs file, an .mcpr replay, or a Beat Saber map: its folder, zip or .dat files.',

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { sampleVox } from '../voxel/files/sample-files.js';
 import { difficulty, info, silence, writeFolder, zip } from './map-files.js';
 import { difference, isBlue, isGreen, isRed, PATIENCE, share, testsInOneWindow, viewerTest } from './page.js';
 
@@ -190,6 +191,21 @@ mapTest('a missing song, a missing difficulty and a second zip are named', async
   await drop({ 'a.zip': zip(files('First', ['Hard'])), 'b.zip': zip(files('Second', ['Hard'])) });
   await expectText('message-text').toBe('Not opened: b.zip. Open one at a time.');
   expect(await text('beatmap-title')).toBe('First');
+});
+
+viewerTest('of a model and a map in one drop, the one that is not opened is named', async (viewer) => {
+  const { open, page, drop, expectText } = viewer;
+  await open('?scale=0.25#beatmap');
+  const map = { 'Info.dat': info('Mixed', ['Easy', 'Hard']), 'Hard.dat': difficulty(0) };
+  await drop({ ...map, 'house.vox': sampleVox() });
+  await expectText('message-text').toMatch(
+    /^Showing Hard.*\nEasy\.dat: .*\nNot opened: house\.vox\. Open one at a time\.$/,
+  );
+  await expectText('beatmap-title').toBe('Mixed');
+
+  await drop({ 'map.zip': zip(map), 'house.vox': sampleVox(), 'notes.txt': 'a' });
+  await expectText('message-text').toBe('Not opened: map.zip. Open one at a time.');
+  expect(await page.isVisible('#world')).toBe(true);
 });
 
 mapTest('the bar spans the map and the whole song, and a far problem can still be reached', async (viewer) => {
