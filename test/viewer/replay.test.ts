@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
-import { matchFile, matchRecording } from '../minecraft/sample-files.js';
+import { matchFile, matchRecording, meadowChunk, movement, TYPES } from '../minecraft/sample-files.js';
+import { recordingOf } from '../minecraft/writer.js';
 import { difference, isGreen, PATIENCE, share, testsInOneWindow } from './page.js';
 
 const NAME = '<b>Steve</b>';
@@ -120,4 +121,22 @@ replayTest('a broken file is named, and a cut one plays as far as it goes', asyn
   await drop({ 'recording.tmcpr': matchRecording().subarray(0, -200), 'metaData.json': '{"protocol":770}' });
   await expectText('message-text').toContain('cut short');
   await expectText('replay-time').toBe('0:01.2 / 0:06');
+});
+
+replayTest('a click follows a creature that can be seen, and none under the ground', async (viewer) => {
+  const { page, drop, expectText } = viewer;
+  const followed = () => page.$eval('#replay-follow', (list) => list.selectedOptions[0].text);
+  for (const [y, expected] of [
+    [40, 'Nobody'],
+    [64, 'Entity 3'],
+  ]) {
+    const pig = { id: 3, uuid: 3, flags: TYPES.pig, vector: [0, 0, 0], position: [12.5, y, 8.5] };
+    const recording = recordingOf([[100, meadowChunk(0, 0)], ...movement(100, 'spawn', pig)]);
+    await drop({ [`${y}.tmcpr`]: recording, 'metaData.json': '{"protocol":770}' });
+    // The only entity is followed, so it is in the middle of the picture.
+    await expectText('replay-place').toBe(`12, ${y}, 8`);
+    await page.selectOption('#replay-follow', { label: 'Nobody' });
+    await page.click('#replay-canvas');
+    expect(await followed()).toBe(expected);
+  }
 });

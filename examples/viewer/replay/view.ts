@@ -163,7 +163,7 @@ export class ReplayView implements GpuView {
     this.#follower.reset();
   }
 
-  /** A tap on an entity follows it. */
+  /** A tap on an entity follows it. Players are marked through walls, and others count only where they can be seen. */
   #tap({ offsetX, offsetY }: PointerEvent): void {
     const replay = this.#replay;
     if (!replay) return;
@@ -173,8 +173,14 @@ export class ReplayView implements GpuView {
       offsetX,
       offsetY,
     );
-    const [hit] = replay.world.scene.raycast(ray, undefined, { layers: ENTITY_LAYER }).grid;
     const { entityId, instance } = replay.entities();
-    if (hit >= 0) this.#follower.choose(replay, entityId[instance.indexOf(hit)]);
+    const entityHit = (layers: number): number | undefined => {
+      const [hit] = replay.world.scene.raycast(ray, undefined, { layers }).grid;
+      return hit < 0 ? undefined : entityId[instance.indexOf(hit)];
+    };
+    const nearest = entityHit(ENTITY_LAYER);
+    const isPlayer = replay.players().some((player) => player.entityId === nearest);
+    const chosen = isPlayer ? nearest : entityHit(SOLID_LAYER | ENTITY_LAYER);
+    if (chosen !== undefined) this.#follower.choose(replay, chosen);
   }
 }
