@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { difficulty, info, silence, zip } from './map-files.js';
-import { PHONE, testsInOneWindow } from './page.js';
+import { PHONE, testsInOneWindow, viewerTest } from './page.js';
 
 const phoneTest = testsInOneWindow(async ({ page, open, drop }) => {
   await open('?scale=0.1#curve');
@@ -68,3 +68,12 @@ for (const [width, height] of [
     }
   });
 }
+
+viewerTest('with a mouse, every tab is whole at any width', async ({ page, open }) => {
+  await open('#curve');
+  for (const width of [801, 841, 1061, 1101, 1200, 1440]) {
+    await page.setViewportSize({ width, height: 600 });
+    const hidden = await page.$eval('[role=tablist]', (list) => list.scrollWidth - list.clientWidth);
+    expect.soft(hidden, `${width} pixels`).toBe(0);
+  }
+});
