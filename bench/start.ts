@@ -6,22 +6,22 @@ import { terrainStage } from '../examples/viewer/world/terrain/stage.js';
 import { QUICK_EFFORT } from './harness/measure.js';
 import { BARE_ENVIRONMENT, type CaseResult, runCase } from './harness/run.js';
 import { summaryRows } from './report/figures.js';
-import { HEADLINES } from './report/headlines.js';
+import { SAMPLER } from './report/headlines.js';
 import { caseNamed } from './suites/index.js';
 
 const PICTURE_PATH = 'out/demo.png';
 
 async function figures(): Promise<string> {
   const results: CaseResult[] = [];
-  for (const name of Object.keys(HEADLINES)) {
+  for (const name of Object.keys(SAMPLER)) {
     const result = await runCase(caseNamed(name), BARE_ENVIRONMENT, {
       effort: QUICK_EFFORT,
       roles: ['kinevox', 'js', 'peer'],
     });
     if (result === undefined) throw new Error(`${name} needs a file or a device`);
-    results.push(result);
+    results.push({ ...result, caveat: undefined });
   }
-  return table(summaryRows(results, HEADLINES), ['left', 'right', 'right']);
+  return table(summaryRows(results, SAMPLER), ['left', 'right', 'right']);
 }
 
 function picture(): Uint8Array {

@@ -2,11 +2,12 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { cpus, machine, type } from 'node:os';
 import { parseArgs } from 'node:util';
-import { FULL_EFFORT } from './harness/measure.js';
+import { FULL_EFFORT, PROCESS_ROUNDS } from './harness/measure.js';
 import type { CaseResult } from './harness/run.js';
 import { openBrowserHost } from './hosts/browser.js';
 import type { Host } from './hosts/host.js';
 import { nodeHost } from './hosts/node.js';
+import peers from './package.json' with { type: 'json' };
 import { chartOf } from './report/chart.js';
 import { summaryRows } from './report/figures.js';
 import { HEADLINES } from './report/headlines.js';
@@ -39,7 +40,10 @@ function versionsIn(folder: string, packages: string[]): string[] {
 async function measureAll() {
   const versions = [
     ...versionsIn('node_modules', ['assemblyscript', 'tinybench', 'webgpu', 'three']),
-    ...versionsIn('bench/node_modules', ['minecraft-protocol', 'fast-voxel-raycast', 'voxel-aabb-sweep']),
+    ...versionsIn(
+      'bench/node_modules',
+      Object.keys(peers.dependencies).filter((name) => !name.endsWith('-oldest')),
+    ),
   ];
   const withTargets = cases.filter(
     ({ name, targets }) => targets?.js !== undefined || name in HEADLINES || name.startsWith('three/'),
@@ -80,6 +84,7 @@ const fields: Record<string, string> = {
   machine: `${computer}, ${node.runtime}`,
   versions: versions.join(', '),
   rounds: String(FULL_EFFORT.rounds),
+  processRounds: String(PROCESS_ROUNDS),
   losses: lossTable(node.results),
   startup: markdownTable(startup),
   browser: browser.runtime,
@@ -94,7 +99,7 @@ for (const page of ['performance', 'benchmarks']) {
     template.replace(/\{\{(\w+)\}\}/g, (_, field) => fields[field]),
   );
 }
-writeFileSync('docs/images/performance.svg', chartOf(headlines));
+writeFileSync('docs/images/performance.svg', chartOf(headlines, HEADLINES));
 
 const table = markdownTable(summaryRows(headlines, HEADLINES));
 const figures = `<!-- figures -->\n${table}\n\nOne core of: ${computer}, ${node.runtime}.\n<!-- /figures -->`;

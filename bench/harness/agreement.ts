@@ -7,7 +7,7 @@ export function labelOf({ role, name }: Pick<Contender, 'role' | 'name'>): strin
   const labels = {
     kinevox: 'kinevox',
     optIn: 'kinevox in an arena',
-    ordinary: 'kinevox, ordinary arrays',
+    variant: 'kinevox, another way',
     single: 'kinevox, one at a time',
     js: 'tuned JS',
     peer: 'peer',

@@ -5,7 +5,8 @@ export type Role =
   | 'kinevox'
   /** kinevox with what a user may opt into: an arena, or `reuse` where its name says so. */
   | 'optIn'
-  | 'ordinary'
+  /** kinevox on the same work, laid out in another way that its name tells. */
+  | 'variant'
   /** A loop over kinevox's one-value path. */
   | 'single'
   /** The fastest pure JavaScript we can write. */
@@ -65,15 +66,12 @@ export interface Case {
   checkSize?: number;
   /** Whether `prepare` takes every size from 1 to a million, for the batch size table. */
   sweep?: boolean;
-  /** The batch size from which kinevox is meant to be ahead of tuned JS. */
-  breakEven?: number;
   /** The least throughput of kinevox, as a multiple of each role's. */
   targets?: Partial<Record<Role, number>>;
   /** The same for the `optIn` contender. */
   optInTargets?: Partial<Record<Role, number>>;
   /** What a reader of the ratios must know, such as that the peer does more, and which protocol it is. */
   caveat?: string;
-  ordinaryShare?: number;
   /** Undefined skips the case, where it needs a corpus, a peer or an adapter that is absent. */
   prepare(size: number, environment: Environment): Workload | undefined | Promise<Workload | undefined>;
 }

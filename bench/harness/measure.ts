@@ -12,6 +12,9 @@ export interface Effort {
 export const FULL_EFFORT: Effort = { warmupMs: 300, rounds: 15, turnMs: 20 };
 export const QUICK_EFFORT: Effort = { warmupMs: 100, rounds: 5, turnMs: 12 };
 
+/** A turn of a whole process takes seconds. */
+export const PROCESS_ROUNDS = 5;
+
 /** Browsers round their clock to 0.1 ms, so one sample repeats the work until it is this long. */
 const SAMPLE_MS = 4;
 
@@ -86,7 +89,6 @@ async function takeTurn(runner: Runner, turnMs: number): Promise<void> {
 
 /** Such a run is long enough to be a sample by itself. */
 async function takeOwnTime(runner: Runner): Promise<void> {
-  runner.repeats = 1;
   runner.milliseconds.push(Number(await runner.contender.run(0)));
 }
 
@@ -97,8 +99,9 @@ export async function measure(
   const take = isSelfTimed ? takeOwnTime : takeTurn;
   const runners: Runner[] = [];
   for (const contender of contenders) runners.push(await createRunner(contender, batches));
-  for (const runner of runners) await warmUp(runner, effort.warmupMs);
-  for (let round = 0; round < effort.rounds; round++) {
+  // The runs for the check of the outputs, and the first above, have warmed up another process.
+  if (!isSelfTimed) for (const runner of runners) await warmUp(runner, effort.warmupMs);
+  for (let round = 0; round < (isSelfTimed ? PROCESS_ROUNDS : effort.rounds); round++) {
     for (const [turn] of runners.entries()) await take(runners[(turn + round) % runners.length], effort.turnMs);
   }
   return runners.map(({ contender, repeats, milliseconds }) => {

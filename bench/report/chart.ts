@@ -1,9 +1,9 @@
 import { type CaseResult, speedup } from '../harness/run.js';
 import { formatRatio } from './figures.js';
 
-const WIDTH = 860;
-const LEFT = 250;
-const RIGHT = 200;
+const WIDTH = 1000;
+const LEFT = 300;
+const RIGHT = 300;
 const TOP = 56;
 const BAR = 16;
 const GAP = 10;
@@ -15,9 +15,9 @@ const label = (x: number, y: number, text: string, attributes = '') =>
   `<text x="${x.toFixed(1)}" y="${y}" ${attributes}>${escapeText(text)}</text>`;
 
 /** A bar from 1x for every rival of every case, on a logarithmic axis. A loss points left. */
-export function chartOf(results: CaseResult[]): string {
+export function chartOf(results: CaseResult[], titles: Record<string, string>): string {
   const groups = results.map((result) => ({
-    name: result.name,
+    name: titles[result.name],
     bars: result.timings.flatMap((rival) =>
       rival.role === 'js' || rival.role === 'peer'
         ? [{ rival: rival.label, color: COLORS[rival.role], ratio: speedup(result, rival) }]

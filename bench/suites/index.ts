@@ -7,6 +7,7 @@ import { cases as minecraft } from './minecraft.js';
 import { cases as packets } from './packets.js';
 import { cases as points } from './points.js';
 import { cases as processes } from './processes.js';
+import { cases as staging } from './staging.js';
 import { cases as three } from './three.js';
 import { cases as voxelBodies } from './voxel-bodies.js';
 import { cases as voxelBuild } from './voxel-build.js';
@@ -17,6 +18,7 @@ import { cases as voxelUpdates } from './voxel-updates.js';
 
 export const cases: Case[] = [
   ...lpvec3,
+  ...staging,
   ...packets,
   ...processes,
   ...minecraft,

@@ -151,7 +151,6 @@ export const cases: Case[] = [
     unit: 'packet',
     size: SIZE,
     sweep: true,
-    breakEven: 16,
     targets: { js: 2.5, peer: 100 },
     prepare: prepareWrite,
   },

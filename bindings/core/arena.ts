@@ -36,23 +36,30 @@ export class Arena {
     return regionOf(this).heap.capacity;
   }
 
-  /** @throws RangeError with code `arena-full`, and the bytes needed and free. So do the other four. */
+  /**
+   * A new array of `length` bytes in the arena.
+   * @throws RangeError with code `arena-full`, and the bytes needed and free.
+   */
   u8(length: number): Uint8Array<ArrayBuffer> {
     return this.#allocate<Uint8Array<ArrayBuffer>>(Uint8Array, length);
   }
 
+  /** As `u8`, for unsigned 32-bit integers. */
   u32(length: number): Uint32Array<ArrayBuffer> {
     return this.#allocate<Uint32Array<ArrayBuffer>>(Uint32Array, length);
   }
 
+  /** As `u8`, for signed 32-bit integers. */
   i32(length: number): Int32Array<ArrayBuffer> {
     return this.#allocate<Int32Array<ArrayBuffer>>(Int32Array, length);
   }
 
+  /** As `u8`, for 32-bit floats. */
   f32(length: number): Float32Array<ArrayBuffer> {
     return this.#allocate<Float32Array<ArrayBuffer>>(Float32Array, length);
   }
 
+  /** As `u8`, for 64-bit floats. */
   f64(length: number): Float64Array<ArrayBuffer> {
     return this.#allocate<Float64Array<ArrayBuffer>>(Float64Array, length);
   }

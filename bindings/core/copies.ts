@@ -47,6 +47,13 @@ export function copyIn(heap: Heap, array: TypedArray, start: number, length: num
   }
 }
 
+/** As `copyOut`, from a view of the heap that the caller keeps, so that the usual copy makes none. */
+export function copyViewOut(heap: Heap, array: TypedArray, start: number, view: TypedArray): void {
+  if (needsDetour(array, start, view.length, view.byteOffset))
+    copyOut(heap, array, start, view.length, view.byteOffset);
+  else array.set(view, start);
+}
+
 /** Copies from `address` to elements `start` to `start + length` of `array`. */
 export function copyOut(heap: Heap, array: TypedArray, start: number, length: number, address: number): void {
   const size = array.BYTES_PER_ELEMENT;

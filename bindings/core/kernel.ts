@@ -13,6 +13,7 @@ export const MODULE_NAMES = [
   'minecraft-protocol',
   'minecraft',
 ] as const;
+/** The NAME of a file `kinevox/wasm/NAME.wasm`. */
 export type ModuleName = (typeof MODULE_NAMES)[number];
 
 const compiledModules: (WebAssembly.Module | undefined)[] = [];

@@ -14,6 +14,7 @@ export interface SizeLimits {
   maxBufferSize: number;
 }
 
+/** What `gpuSceneSize` tells of a scene. */
 export interface GpuSceneSize {
   /** Bytes of storage buffers that a new `GpuScene` allocates, with its spare room. */
   bytes: number;

@@ -7,6 +7,7 @@ import { readVector } from './codec.js';
 import { FEW_VECTORS, kernel, PIECE_VECTORS, SMALL_VECTORS } from './kernel.js';
 import { expectFloats, expectStride, type Floats } from './vectors.js';
 
+/** The options of `decodeLpVec3s`. */
 export interface LpVec3DecodeOptions<Out extends Float64Array | Float32Array = Float64Array | Float32Array> {
   /** Receives the vectors. A Float32Array gets the nearest f32 to each f64 result. */
   out?: Out;
@@ -16,6 +17,7 @@ export interface LpVec3DecodeOptions<Out extends Float64Array | Float32Array = F
   count?: number;
 }
 
+/** What `decodeLpVec3s` returns: the vectors, their number, and how many bytes they took. */
 export interface DecodedLpVec3s<Out extends Float64Array | Float32Array = Float64Array<ArrayBuffer>> {
   /** The filled part of `out`, or a new array. */
   values: Out;

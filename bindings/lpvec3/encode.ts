@@ -6,6 +6,7 @@ import { FEW_VECTORS, kernel, PIECE_VECTORS, SMALL_VECTORS } from './kernel.js';
 import { deliver, encodeInPieces, filledPart } from './pieces.js';
 import { expectFloats, expectStride, type Floats } from './vectors.js';
 
+/** The options of `encodeLpVec3s`. */
 export interface LpVec3EncodeOptions<Out extends Uint8Array = Uint8Array> {
   /** Receives the bytes. 11 bytes a vector are always enough, and 7 while no component exceeds 511. */
   out?: Out;

@@ -77,6 +77,7 @@ export class LpVec3 {
     return readVector(bytes, offset, this);
   }
 
+  /** A new vector with the same components. */
   clone(): LpVec3 {
     return new LpVec3(this.x, this.y, this.z);
   }

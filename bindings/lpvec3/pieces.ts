@@ -1,4 +1,5 @@
 import { outTooSmall } from '../core/arguments.js';
+import { copyOut } from '../core/copies.js';
 import { type Heap, stagingHeap } from '../core/heap.js';
 import { joinBytes } from '../core/join.js';
 import { windowViews } from '../core/short-results.js';
@@ -23,9 +24,8 @@ export function encodeInPieces(
   let misfit = -1;
   for (let first = 0; first < total; first += pieceItems) {
     const size = encodePiece(first, Math.min(pieceItems, total - first));
-    const piece = new Uint8Array(heap.buffer, WINDOW_START, size);
-    if (out === undefined) pieces.push(piece.slice());
-    else if (length + size <= out.length) out.set(piece, length);
+    if (out === undefined) pieces.push(heap.u8.slice(WINDOW_START, WINDOW_START + size));
+    else if (length + size <= out.length) copyOut(heap, out, length, size, WINDOW_START);
     else if (misfit < 0) {
       misfit = first;
       while (length + encodePiece(first, misfit - first + 1) <= out.length) misfit++;

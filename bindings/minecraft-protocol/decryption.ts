@@ -1,7 +1,9 @@
 // AES-CFB8 runs one AES block for each byte. To decrypt, all those blocks are known in advance, so the processor can
 // work on several at once. assembly/minecraft-protocol/cipher.ts shows how.
+
 import { createCipheriv } from 'node:crypto';
 import { AES_BLOCK_BYTES, CIPHER_PIECE_BYTES, INPUT, OUTPUT } from '../../assembly/minecraft-protocol/layout.js';
+import { copyIn, copyOut } from '../core/copies.js';
 import { stagingHeap } from '../core/heap.js';
 import type { Client } from './client.js';
 import { kernel } from './kernel.js';
@@ -18,12 +20,12 @@ export function createBulkDecipher(secret: Uint8Array): (bytes: Uint8Array) => B
     for (let start = 0; start < bytes.length; start += CIPHER_PIECE_BYTES) {
       const count = Math.min(CIPHER_PIECE_BYTES, bytes.length - start);
       u8.set(lastWindow, INPUT);
-      u8.set(count === bytes.length ? bytes : bytes.subarray(start, start + count), INPUT + AES_BLOCK_BYTES);
+      copyIn(heap, bytes, start, count, INPUT + AES_BLOCK_BYTES);
       for (let i = 0; i < AES_BLOCK_BYTES; i++) lastWindow[i] = u8[INPUT + count + i];
       exports.layOutWindows(count);
       u8.set(aes.update(new Uint8Array(buffer, OUTPUT, count * AES_BLOCK_BYTES)), OUTPUT);
       exports.applyKeyStream(count);
-      clear.set(new Uint8Array(buffer, OUTPUT, count), start);
+      copyOut(heap, clear, start, count, OUTPUT);
     }
     return clear;
   };

@@ -1,5 +1,6 @@
 import { INPUT, MARGIN_BYTES, PIECE_BYTES } from '../../assembly/minecraft-protocol/layout.js';
 import wasm from '../../build/minecraft-protocol.wasm';
+import { copyIn } from '../core/copies.js';
 import type { Heap } from '../core/heap.js';
 import { defineKernel } from '../core/kernel.js';
 
@@ -14,6 +15,5 @@ export const kernel = /* @__PURE__ */ defineKernel<Exports>('minecraft-protocol'
 
 /** Copies as much of `bytes` from `start` on as one call of `split` or `reframe` looks at. */
 export function stagePiece(heap: Heap, bytes: Uint8Array, start: number): void {
-  const end = start + PIECE_BYTES + MARGIN_BYTES;
-  heap.u8.set(start === 0 && end >= bytes.length ? bytes : bytes.subarray(start, end), INPUT);
+  copyIn(heap, bytes, start, Math.min(PIECE_BYTES + MARGIN_BYTES, bytes.length - start), INPUT);
 }

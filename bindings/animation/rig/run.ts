@@ -1,6 +1,7 @@
 // Takes a crowd through a kernel, and brings the result to the caller's array.
 import { LANES } from '../../../assembly/animation/layout.js';
 import { expectArray, outTooSmall } from '../../core/arguments.js';
+import { copyViewOut } from '../../core/copies.js';
 import { sizeError } from '../../core/errors.js';
 import type { Heap } from '../../core/heap.js';
 import { WINDOW_BYTES, WINDOW_START } from '../../core/staging.js';
@@ -76,7 +77,7 @@ export function runCrowd(
       const count = Math.min(atOnce, inRun - done);
       const at = (start + done) * floats;
       fill(rig, JOB, done, count, isInPlace ? result.byteOffset + 4 * at : slot, 4 * floats);
-      if (!isInPlace) result.set(viewOf(heap, output, slot, count), at);
+      if (!isInPlace) copyViewOut(heap, result, at, viewOf(heap, output, slot, count));
     }
   }
   return result;

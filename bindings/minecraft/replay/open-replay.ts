@@ -27,7 +27,10 @@ export interface OpenReplayOptions
   /** Gets the error of each malformed chunk or block packet, which is then left out. Without it, opening fails. */
   onError?: OnError;
   /** Stops the opening, which then fails with the signal's reason. */
-  signal?: { throwIfAborted(): void };
+  signal?: {
+    /** As an `AbortSignal`'s. */
+    throwIfAborted(): void;
+  };
 }
 
 class Index implements Budget {

@@ -50,6 +50,7 @@ export class PacketReader<Track extends boolean = boolean> {
     return STATES[this.#collector.context.state];
   }
 
+  /** Holds from the next frame on. */
   set state(state: ConnectionState) {
     setState(this.#collector.context, state);
   }
@@ -59,6 +60,7 @@ export class PacketReader<Track extends boolean = boolean> {
     return this.#collector.context.threshold;
   }
 
+  /** Holds from the next frame on. -1 is no compression. */
   set compressionThreshold(threshold: number) {
     setThreshold(this.#collector.context, threshold);
   }
@@ -68,6 +70,7 @@ export class PacketReader<Track extends boolean = boolean> {
     return this.#collector.context.selfId;
   }
 
+  /** Tells the player's entity id where the stream does not. */
   set selfId(id: number | undefined) {
     setSelfId(this.#collector.context, id);
     if (id !== undefined) this.#collector.adoptSelf();

@@ -1,5 +1,6 @@
 import * as layout from '../../../assembly/packets/layout.js';
 import { expectArray } from '../../core/arguments.js';
+import { copyIn } from '../../core/copies.js';
 import type { Heap } from '../../core/heap.js';
 import { kernel } from '../kernel.js';
 import { findDialect, knownProtocols } from '../protocols/protocol.js';
@@ -194,7 +195,7 @@ export abstract class Scanner {
     const length = Math.min(available - first, Math.max(usual, this.#wanted - this.received - first));
     let start = this.context.job === layout.JOB_READ ? layout.STAGED_INPUT : layout.WORK_INPUT;
     if (isInPlace && kept === 0) start = bytes.byteOffset + first;
-    else heap.u8.set(length === bytes.length ? bytes : bytes.subarray(first, first + length), start + kept);
+    else copyIn(heap, bytes, first, length, start + kept);
     if (kept > 0) this.#backlog.copyTo(heap.u8, start);
     this.#scan(heap, start, start + kept + length, first + length === available);
   }

@@ -47,6 +47,7 @@ export class PacketRewriter {
     return STATES[this.#editor.context.state];
   }
 
+  /** Holds from the next frame on. */
   set state(state: ConnectionState) {
     setState(this.#editor.context, state);
   }
@@ -56,6 +57,7 @@ export class PacketRewriter {
     return this.#editor.context.threshold;
   }
 
+  /** Holds from the next frame on. -1 is no compression. */
   set compressionThreshold(threshold: number) {
     setThreshold(this.#editor.context, threshold);
   }
@@ -65,6 +67,7 @@ export class PacketRewriter {
     return this.#editor.context.selfId;
   }
 
+  /** Tells the player's entity id where the stream does not. */
   set selfId(id: number | undefined) {
     setSelfId(this.#editor.context, id);
   }

@@ -6,6 +6,7 @@ import { encodeInPieces } from '../../lpvec3/pieces.js';
 import { kernel } from '../kernel.js';
 import { dialectOf, expectThreshold, type Protocol } from '../protocols/protocol.js';
 
+/** The options of the three writers of packets. */
 export interface PacketWriteOptions<Out extends Uint8Array = Uint8Array> {
   protocol: Protocol;
   /** The connection's threshold. -1, the default, writes frames without compression framing. */

@@ -1,4 +1,5 @@
 import { CHUNK_HEIGHT, COLUMN_WORDS } from '../../../assembly/voxel/layout.js';
+import { copyIn } from '../../core/copies.js';
 import type { Heap } from '../../core/heap.js';
 import { joinWords } from '../../core/join.js';
 import { collectOutput, WINDOW_START } from '../../core/staging.js';
@@ -23,7 +24,7 @@ const MERGED_COLORS = TOP_COLORS + LIST_BYTES;
 export function mergeChunks(heap: Heap, base: Required<Chunk>, top: OwnedChunk): OwnedChunk {
   const { countTextured, mergeColumns } = storageKernels(heap);
   const stage = (array: Uint32Array, start: number, length: number, at: number) => {
-    heap.u32.set(array.subarray(start, start + length), at / 4);
+    copyIn(heap, array, start, length, at);
     return start + length;
   };
   const [solid, textured] = [new Uint32Array(top.solid.length), new Uint32Array(top.solid.length)];

@@ -1,5 +1,6 @@
 import { CHUNK_HEIGHT, COLUMN_WORDS, RGB_MASK } from '../../../assembly/voxel/layout.js';
 import { expectArray, expectChoice, expectObject, mustBe } from '../../core/arguments.js';
+import { copyOut } from '../../core/copies.js';
 import { type Heap, heapOf, stagingHeap } from '../../core/heap.js';
 import { joinWords } from '../../core/join.js';
 import { stageInput, WINDOW_START } from '../../core/staging.js';
@@ -47,7 +48,7 @@ function packPieces(
   for (let first = 0; first < bitmap.length; first += PIECE_VOXELS / 32) {
     const words = Math.min(PIECE_VOXELS / 32, bitmap.length - first);
     const count = pack(stageInput(heap, dense, 32 * first, 32 * words, WINDOW_START), first, words);
-    bitmap.set(heap.u32.subarray(BITMAP_AT / 4, BITMAP_AT / 4 + words), first);
+    copyOut(heap, bitmap, first, words, BITMAP_AT);
     if (rgb) storageKernels(heap).neutralizeColors(COLORS_AT, count);
     pieces.push(heap.u32.slice(COLORS_AT / 4, COLORS_AT / 4 + count));
   }

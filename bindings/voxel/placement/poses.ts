@@ -96,7 +96,7 @@ function expectSamples(
   }
 }
 
-/** Checks all samples before it stores any. */
+/** Checks all samples before it stores any. @internal */
 export function changePoses(placements: readonly Placement[], samples: PoseSamples): void {
   expectObject('samples', samples);
   const { positions, rotations, voxelSizes } = samples;

@@ -1,4 +1,5 @@
 import { MAX_MIPS } from '../../../../assembly/voxel/layout.js';
+import { copyIn } from '../../../core/copies.js';
 import { checkContent } from '../../chunks/check-chunk.js';
 import { type RunChunk, toRunChunk, wholeChunk } from '../../chunks/run-chunk.js';
 import type { Chunk, GridStaticMeta, OwnedChunk } from '../../types.js';
@@ -87,14 +88,14 @@ export class DenseStore extends DenseSlots implements ChunkStore {
     const occupancy = this.occupancyAt(slot);
     const offsets = this.offsetsAt(slot);
     // One bitmap at a time, so that each is still in cache for the passes that read it.
-    heap.u32.set(chunk.solid, occupancy + chunk.solid.length);
+    copyIn(heap, chunk.solid, 0, chunk.solid.length, 4 * (occupancy + chunk.solid.length));
     kernels.buildBitmapMips(4 * occupancy, meta.vsid, true);
-    heap.u32.set(chunk.textured, occupancy);
+    copyIn(heap, chunk.textured, 0, chunk.textured.length, 4 * occupancy);
     kernels.buildBitmapMips(4 * occupancy, meta.vsid, false);
     const colorCount = kernels.buildColorOffsets(4 * occupancy, 4 * offsets, meta.vsid);
     this.resizeColors(slot, colorCount, 0);
     const colors = this.colorsAt(slot);
-    heap.u32.set(chunk.colors, colors);
+    copyIn(heap, chunk.colors, 0, chunk.colors.length, 4 * colors);
     kernels.buildColorMips(4 * occupancy, 4 * offsets, 4 * colors, meta.vsid);
 
     memory.occupancy.markWritten(occupancy, meta.occWordsPerSlot);

@@ -1,7 +1,10 @@
 // Passes a chunk through the scratch in strips of 16 rows:  | records | solid | textured | colours |
+
 import { CHUNK_HEIGHT, COLUMN_WORDS } from '../../../../assembly/voxel/layout.js';
 import { BRICK_SIDE } from '../../../../assembly/voxel/sparse/layout.js';
 import { RECORDS_BYTES } from '../../../../assembly/voxel/sparse/scratch.js';
+import { copyIn } from '../../../core/copies.js';
+import type { Heap } from '../../../core/heap.js';
 import { joinWords } from '../../../core/join.js';
 import type { Chunk, OwnedChunk } from '../../types.js';
 import type { SceneMemory } from '../scene-memory.js';
@@ -29,11 +32,11 @@ function copyRows(from: Uint32Array, fromStride: number, to: Uint32Array, toStri
 }
 
 /** Puts the rows of a strip at word `at`. A chunk narrower than a brick is padded with air. */
-function stageBitmap(u32: Uint32Array, rows: Uint32Array, vsid: number, at: number): void {
+function stageBitmap(heap: Heap, rows: Uint32Array, vsid: number, at: number): void {
   if (vsid >= BRICK_SIDE) {
-    u32.set(rows, at);
+    copyIn(heap, rows, 0, rows.length, 4 * at);
   } else {
-    const strip = u32.subarray(at, at + stripColumns(vsid) * COLUMN_WORDS).fill(0);
+    const strip = heap.u32.subarray(at, at + stripColumns(vsid) * COLUMN_WORDS).fill(0);
     copyRows(rows, vsid * COLUMN_WORDS, strip, BRICK_SIDE * COLUMN_WORDS, vsid);
   }
 }
@@ -57,11 +60,11 @@ export function recordStrips(
   let colors = 0;
   for (let start = 0, front = firstRow; start < part.solid.length; start += stripWords, front += BRICK_SIDE) {
     const end = start + stripWords;
-    stageBitmap(heap.u32, part.solid.subarray(start, end), vsid, places.solid);
-    if (textured !== solid) stageBitmap(heap.u32, part.textured.subarray(start, end), vsid, places.textured);
+    stageBitmap(heap, part.solid.subarray(start, end), vsid, places.solid);
+    if (textured !== solid) stageBitmap(heap, part.textured.subarray(start, end), vsid, places.textured);
     const count = kernels.countStrip(solid, textured, 4 * places.colors, vsid);
     if (count < 0 || colors + count > part.colors.length) return false;
-    heap.u32.set(part.colors.subarray(colors, colors + count), places.colors);
+    copyIn(heap, part.colors, colors, count, 4 * places.colors);
     colors += count;
     for (let left = 0; left < vsid; records.collect(memory)) {
       left = kernels.buildStrip(solid, textured, vsid, front, left, 4 * scratch.base);
