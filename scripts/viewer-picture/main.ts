@@ -15,7 +15,7 @@ const DITHER = [
   [3, -1],
 ];
 
-/** Each sets its scene in a small window, where that takes far less time, and then calls `enlarge`. */
+/** Each sets its scene in a small window, where that takes far less time. A scale of 2 gives smooth edges. */
 const PICTURES: Record<string, (page: Page, address: string) => Promise<void>> = {
   async viewer(page, address) {
     await page.goto(`${address}?scale=1`);
@@ -37,6 +37,7 @@ const PICTURES: Record<string, (page: Page, address: string) => Promise<void>> =
     await page.mouse.move(100, 230 - 84, { steps: 2 });
     await page.mouse.up();
     await page.mouse.wheel(0, -330);
+    await page.locator('#replay-canvas').blur();
     await enlarge(page, 'replay', 2);
   },
 };
