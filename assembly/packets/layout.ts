@@ -150,7 +150,7 @@ export const CELL_FIRST_ROW = CONTEXT_END + 80;
 export const INFLATED_HEAD = CONTEXT_END + 128;
 
 // A table is columns of equally many slots, one after another. Packed, it has just enough of these steps of slots.
-export const SLOT_STEP = 16;
+export const SLOT_STEP = 8;
 /** Where the tables of a batch are packed, one after another. It is the start of the first. */
 export const PACKED = INFLATED_HEAD + INFLATED_HEAD_BYTES;
 

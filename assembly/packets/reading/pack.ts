@@ -25,7 +25,7 @@ const KEEP_MASKS = memory.data<i64>([-1, -1, 0, 0], 16);
 /** From here on the engine's own copy repays its call. */
 const LONG_COPY_BYTES: usize = 512;
 
-/** `room` is a multiple of 16, and `to` is not above `from`. */
+/** `to` is not above `from`. It may clear 8 bytes past `room`, which still lie before the next column's source. */
 // @inline
 function moveColumn(to: usize, from: usize, bytes: usize, room: usize): void {
   const whole = bytes & ~15;

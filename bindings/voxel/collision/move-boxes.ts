@@ -15,6 +15,7 @@ import {
   WAITING,
 } from '../../../assembly/voxel/collision/mover/layout.js';
 import { expectArray, expectDisjoint, expectFinite, expectObject, mustBe } from '../../core/arguments.js';
+import { copyIn } from '../../core/copies.js';
 import { collectOutput } from '../../core/staging.js';
 import { writePlacement } from '../boxes/box-record.js';
 import { pointAtScene } from '../boxes/kernel.js';
@@ -142,8 +143,9 @@ export function moveBoxes(
   i32[JOB_IGNORES / 4] = Number(ignore !== undefined);
   for (let first = 0; first < total; first += BLOCK_BODIES) {
     const count = Math.min(BLOCK_BODIES, total - first);
-    // This also widens f32.
-    f64.set(moves.subarray(first * SWEEP_NUMBERS, (first + count) * SWEEP_NUMBERS), STAGED_BODIES / 8);
+    const [start, length] = [first * SWEEP_NUMBERS, count * SWEEP_NUMBERS];
+    if (moves.BYTES_PER_ELEMENT === 8) copyIn(heap, moves, start, length, STAGED_BODIES);
+    else f64.set(moves.subarray(start, start + length), STAGED_BODIES / 8);
     if (ignore !== undefined) i32.set(ignore.subarray(first, first + count), IGNORED_IDS / 4);
     kernels.moveBodies(count);
     for (const grid of boxes.streamedGrids) {

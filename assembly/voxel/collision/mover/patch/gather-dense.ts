@@ -2,10 +2,19 @@
 import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, META_VSID } from '../../../layout';
 import { bitmapsOf, holdsChunk, poolIndex, solidOffset, wordAt } from '../../../query/lookup';
 import { COLUMN_BYTES } from '../../../sparse/leaves';
+import { BATCH_BODIES } from '../layout';
 import { UNIT_BITS, UNIT_FIRST, UNIT_LAST } from './record';
 import { CHUNK_SIDES, square } from './square';
 
 const LOW_BYTES = memory.data<u16>([255, 255, 255, 255, 255, 255, 255, 255], 16);
+
+// A unit, the address of its first column, how far its last column lies from its first, and where its last row starts.
+const PLACE_UNIT = 0;
+const PLACE_FIRST = 4;
+const PLACE_ACROSS = 8;
+const PLACE_LAST_ROW = 12;
+const PLACE_BYTES = 16;
+const PLACES = memory.data(PLACE_BYTES * (2 * BATCH_BODIES + 1), 16);
 
 // @inline
 function crossesChunks(unit: usize): bool {
@@ -37,16 +46,13 @@ function gatherDenseAcross(meta: usize, unit: usize): void {
   }
 }
 
-/**
- * Sixteen bits of each column go into a lane. Columns past the last repeat it, so no other cache line is read.
- *
- *   near   [x0 x1 x2 x3 of y0, x0 x1 x2 x3 of y1]      far   the same of y2 and y3
- */
-export function gatherDense(meta: usize, queue: usize, end: usize): void {
+/** Queues the units that lie in one resident chunk, and fills the others. Returns the end of PLACES. */
+function findColumns(meta: usize, queue: usize, end: usize): usize {
   const vsid = wordAt(meta, META_VSID);
   const shift = ctz(vsid);
   const solid = 4 * solidOffset(meta, 0);
   const rowBytes = vsid * COLUMN_BYTES;
+  let place = PLACES;
   for (; queue < end; queue += 4) {
     const unit = load<usize>(queue);
     if (crossesChunks(unit)) {
@@ -56,11 +62,49 @@ export function gatherDense(meta: usize, queue: usize, end: usize): void {
     const x = load<i32>(unit, UNIT_FIRST);
     const y = load<i32>(unit, UNIT_FIRST + 4);
     const z = load<i32>(unit, UNIT_FIRST + 8);
-    const moreX = load<i32>(unit, UNIT_LAST) - x;
-    const moreY = load<i32>(unit, UNIT_LAST + 4) - y;
     const slot = poolIndex(meta, 0, x >> shift, y >> shift, z >> CHUNK_HEIGHT_SHIFT);
     const column = (x & (vsid - 1)) * COLUMN_BYTES + (y & (vsid - 1)) * rowBytes;
-    const y0 = bitmapsOf(meta, slot) + solid + column + ((z & (CHUNK_HEIGHT - 1)) >> 3);
+    const first = bitmapsOf(meta, slot) + solid + column + ((z & (CHUNK_HEIGHT - 1)) >> 3);
+    const moreX = load<i32>(unit, UNIT_LAST) - x;
+    const moreY = load<i32>(unit, UNIT_LAST + 4) - y;
+    store<usize>(place, unit, PLACE_UNIT);
+    store<usize>(place, first, PLACE_FIRST);
+    store<usize>(place, moreX * COLUMN_BYTES, PLACE_ACROSS);
+    store<usize>(place, first + moreY * rowBytes, PLACE_LAST_ROW);
+    v128.store(unit, i32x4.splat(0), UNIT_BITS);
+    place += PLACE_BYTES * holdsChunk(meta, slot, x >> shift, y >> shift, z >> CHUNK_HEIGHT_SHIFT);
+  }
+  return place;
+}
+
+/** Reads the corners of every unit. The loop is so short that the processor waits for dozens of cache lines at once. */
+function fetchColumns(end: usize): void {
+  let bits: u32 = 0;
+  for (let place = PLACES; place < end; place += PLACE_BYTES) {
+    const first = load<usize>(place, PLACE_FIRST);
+    const lastRow = load<usize>(place, PLACE_LAST_ROW);
+    const across = load<usize>(place, PLACE_ACROSS);
+    bits ^= load<u32>(first) ^ load<u32>(first + across) ^ load<u32>(lastRow) ^ load<u32>(lastRow + across);
+  }
+  // Or the compiler would drop the loads.
+  store<u32>(end, bits);
+}
+
+/**
+ * Sixteen bits of each column go into a lane. Columns past the last repeat it, so no other cache line is read.
+ *
+ *   near   [x0 x1 x2 x3 of y0, x0 x1 x2 x3 of y1]      far   the same of y2 and y3
+ */
+export function gatherDense(meta: usize, queue: usize, queueEnd: usize): void {
+  const rowBytes = wordAt(meta, META_VSID) * COLUMN_BYTES;
+  const end = findColumns(meta, queue, queueEnd);
+  fetchColumns(end);
+  for (let place = PLACES; place < end; place += PLACE_BYTES) {
+    const unit = load<usize>(place, PLACE_UNIT);
+    const z = load<i32>(unit, UNIT_FIRST + 8);
+    const moreX = load<i32>(unit, UNIT_LAST) - load<i32>(unit, UNIT_FIRST);
+    const moreY = load<i32>(unit, UNIT_LAST + 4) - load<i32>(unit, UNIT_FIRST + 4);
+    const y0 = load<usize>(place, PLACE_FIRST);
     const y1 = y0 + min(moreY, 1) * rowBytes;
     const y2 = y0 + min(moreY, 2) * rowBytes;
     const x1 = min(moreX, 1) * COLUMN_BYTES;
@@ -80,7 +124,6 @@ export function gatherDense(meta: usize, queue: usize, end: usize): void {
       v128.and(i16x8.shr_u(near, z & 7), v128.load(LOW_BYTES)),
       v128.and(i16x8.shr_u(far, z & 7), v128.load(LOW_BYTES)),
     );
-    const isResident = holdsChunk(meta, slot, x >> shift, y >> shift, z >> CHUNK_HEIGHT_SHIFT);
-    v128.store(unit, v128.and(bits, i32x4.splat(-isResident)), UNIT_BITS);
+    v128.store(unit, bits, UNIT_BITS);
   }
 }
