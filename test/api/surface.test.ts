@@ -15,7 +15,7 @@ test('nothing that was offered is gone', () => {
   expect(recorded.filter((line) => !surface.includes(line))).toEqual([]);
 });
 
-// `vitest --update` records both files. It never removes a name.
+// `vitest --update` records both files. A name that goes is removed by hand, with an upgrade step in the changelog.
 test('whatever is offered was added to surface.txt on purpose', async () => {
   const lines = [...new Set([...recorded, ...surface])].sort();
   await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot('surface.txt');

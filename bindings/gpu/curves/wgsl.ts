@@ -8,4 +8,4 @@ import times from './times.wgsl';
  * @example
  * const module = device.createShaderModule({ code: CURVES_WGSL + myShader });
  */
-export const CURVES_WGSL: string = /* @__PURE__ */ (() => times + curves)();
+export const CURVES_WGSL: string = /* @__PURE__ */ [times, curves].join('');

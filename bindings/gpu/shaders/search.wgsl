@@ -11,30 +11,30 @@ struct KinevoxAim {
   slopes: vec3f,
   // Where each line's paths have the offset 0.
   rows: vec3f,
-  falling: vec3<bool>,
   // The bits of a child's number that mirroring flips.
   flip: u32,
-  start: vec3i,
   lodCells: i32,
   mipCount: u32,
 }
 
-// A sector, a brick or a leaf. All is mirrored as the walk is.
-struct KinevoxNode {
+// A GPU runs fewer rays at once the more words each keeps. So a node within a sector is known by one word, its place:
+// the number of its brick, of its leaf and of its first voxel, six bits each. All is mirrored as the walk is.
+struct KinevoxSector {
   corner: vec3i,
-  offsets: vec3f,
-  // How many of its voxels, in the order of their bits, lie before the one at which the search began.
-  behind: u32,
-  // The children still to open.
-  left: vec2u,
+  // The place at which the search began. What lies before it is behind the ray.
+  first: u32,
+  // Whether LOD may stop at any of its cells.
+  isFar: bool,
 }
 
-// The children of a node that are voxels, or far enough for LOD to stop at them.
-struct KinevoxCells {
-  corner: vec3i,
-  mip: u32,
+// The children of a node that lie on the ray and are still to be seen to.
+struct KinevoxOpened {
   left: vec2u,
+  // KINEVOX_NO_MIP if they are to be opened. Otherwise they are voxels, or far enough for LOD to stop at them.
+  mip: u32,
 }
+
+const KINEVOX_NO_MIP = 7u;
 
 fn kinevoxAimOf(walk: KinevoxWalk, lodCells: i32, mipCount: u32) -> KinevoxAim {
   let pace = walk.speed / (walk.speed.x + walk.speed.y + walk.speed.z) + 1e-20;
@@ -42,7 +42,7 @@ fn kinevoxAimOf(walk: KinevoxWalk, lodCells: i32, mipCount: u32) -> KinevoxAim {
   let bins = clamp(floor(slopes * KINEVOX_SLOPE_BINS), vec3f(0), vec3f(KINEVOX_SLOPE_BINS - 1));
   let rows = (bins + vec3f(0, 1, 2) * KINEVOX_SLOPE_BINS) * KINEVOX_OFFSET_BINS + KINEVOX_OUTERMOST_BIN;
   let flip = kinevoxChildBit(bitcast<vec3u>(walk.mirror), 0);
-  return KinevoxAim(slopes, rows, walk.mirror != vec3i(0), flip, walk.start, lodCells, mipCount);
+  return KinevoxAim(slopes, rows, flip, lodCells, mipCount);
 }
 
 fn kinevoxOffsetsOf(away: vec3f, slopes: vec3f) -> vec3f {
@@ -82,58 +82,58 @@ fn kinevoxCoarsened(mask: vec2u) -> vec2u {
   return ((squares | (squares >> vec2u(16))) & vec2u(0x0505)) * KINEVOX_BLOCK_BITS;
 }
 
-fn kinevoxIsFar(aim: KinevoxAim, corner: vec3i, mip: u32) -> bool {
-  let cells = (corner >> vec3u(mip)) - (aim.start >> vec3u(mip));
+fn kinevoxCornerOf(sector: KinevoxSector, place: u32) -> vec3i {
+  return sector.corner + (kinevoxChildOf(place >> 12) << vec3u(4)) + (kinevoxChildOf(place >> 6) << vec3u(2)) + kinevoxChildOf(place);
+}
+
+fn kinevoxIsFar(walk: KinevoxWalk, aim: KinevoxAim, corner: vec3i, mip: u32) -> bool {
+  let cells = (corner >> vec3u(mip)) - (walk.start >> vec3u(mip));
   return (mip < aim.mipCount) & (max(max(cells.x, cells.y), cells.z) >= aim.lodCells);
 }
 
-// Finds which children, of the side 2^shift, lie on the ray, and leaves them in the node or else in `cells`.
-fn kinevoxOpen(aim: KinevoxAim, closed: KinevoxNode, mask: vec2u, shift: u32, cells: ptr<function, KinevoxCells>) -> KinevoxNode {
-  var node = closed;
-  let solid = kinevoxMirrored(mask, aim.falling);
-  let isCoarse = kinevoxIsFar(aim, node.corner, shift + 1);
-  let path = kinevoxPathThrough(aim, node.offsets) & ~kinevoxBitsBelow(node.behind >> (3 * shift));
-  let children = select(solid, kinevoxCoarsened(solid), isCoarse) & path;
-  let stops = (shift == 0) | isCoarse | kinevoxIsFar(aim, node.corner, shift);
-  node.left = select(children, vec2u(), stops);
-  *cells = KinevoxCells(node.corner, shift + u32(isCoarse), select(vec2u(), children, stops));
-  return node;
+// Finds which children, of the side 2^shift, of the node at `place` lie on the ray.
+fn kinevoxOpen(walk: KinevoxWalk, aim: KinevoxAim, sector: KinevoxSector, place: u32, offsets: vec3f, mask: vec2u, shift: u32) -> KinevoxOpened {
+  var solid = kinevoxMirrored(mask, walk.mirror != vec3i(0));
+  var mip = select(KINEVOX_NO_MIP, 0, shift == 0);
+  if (sector.isFar) {
+    let corner = kinevoxCornerOf(sector, place);
+    let isCoarse = kinevoxIsFar(walk, aim, corner, shift + 1);
+    solid = select(solid, kinevoxCoarsened(solid), isCoarse);
+    mip = select(select(mip, shift, kinevoxIsFar(walk, aim, corner, shift)), shift + 1, isCoarse);
+  }
+  let behind = (sector.first - min(sector.first, place)) >> (3 * shift);
+  return KinevoxOpened(solid & kinevoxPathThrough(aim, offsets) & ~kinevoxBitsBelow(behind), mip);
 }
 
-fn kinevoxChildNode(aim: KinevoxAim, parent: KinevoxNode, bit: u32, shift: u32) -> KinevoxNode {
-  let child = kinevoxChildOf(bit);
-  let away = (vec3f(child) - 1.5) * (4 * KINEVOX_BINS_PER_CELL);
-  let behind = parent.behind - min(parent.behind, bit << (3 * shift));
-  return KinevoxNode(parent.corner + (child << vec3u(shift)), 4 * parent.offsets + kinevoxOffsetsOf(away, aim.slopes), behind, vec2u());
+// Takes the children off if they are to be opened, and returns them.
+fn kinevoxTakeClosed(node: ptr<function, KinevoxOpened>) -> vec2u {
+  let closed = select(vec2u(), (*node).left, (*node).mip == KINEVOX_NO_MIP);
+  (*node).left ^= closed;
+  return closed;
+}
+
+fn kinevoxChildOffsets(aim: KinevoxAim, offsets: vec3f, bit: u32) -> vec3f {
+  return 4 * offsets + kinevoxOffsetsOf((vec3f(kinevoxChildOf(bit)) - 1.5) * (4 * KINEVOX_BINS_PER_CELL), aim.slopes);
 }
 
 // The sector around the walk's cell, which is `voxel` in its chunk.
-fn kinevoxSectorNode(walk: KinevoxWalk, aim: KinevoxAim, stop: KinevoxStop, voxel: vec3u) -> KinevoxNode {
+fn kinevoxSectorAround(walk: KinevoxWalk, aim: KinevoxAim, cell: vec3i, voxel: vec3u) -> KinevoxSector {
   let inSector = (voxel ^ bitcast<vec3u>(walk.mirror)) & vec3u(63);
-  let corner = stop.cell - vec3i(inSector);
-  let toCenter = vec3f(corner + 32 - walk.pivot) - (walk.rest + walk.speed * stop.time);
-  let behind = (kinevoxChildBit(inSector, KINEVOX_BRICK_SHIFT) << 12) | (kinevoxChildBit(inSector, KINEVOX_LEAF_SHIFT) << 6) |
+  let corner = cell - vec3i(inSector);
+  let first = (kinevoxChildBit(inSector, KINEVOX_BRICK_SHIFT) << 12) | (kinevoxChildBit(inSector, KINEVOX_LEAF_SHIFT) << 6) |
     kinevoxChildBit(inSector, 0);
-  return KinevoxNode(corner, kinevoxOffsetsOf(toCenter * (KINEVOX_BINS_PER_CELL / 16), aim.slopes), behind, vec2u());
+  return KinevoxSector(corner, first, kinevoxIsFar(walk, aim, corner + 63, 1));
 }
 
-// Takes the first of the cells off, and stops there if single steps pass through it: they do if they cross the last
-// of its near planes before the first of its far ones.
-fn kinevoxTryCell(walk: KinevoxWalk, cells: ptr<function, KinevoxCells>) -> KinevoxStop {
-  var left = (*cells).left;
-  // A cell of an odd mip is tried by its eighths, of which the first on the ray is entered when the cell is.
-  let side = 1i << ((*cells).mip & ~1u);
-  let low = (*cells).corner + kinevoxChildOf(kinevoxTakeFirst(&left)) * side;
-  (*cells).left = left;
-  var stop = kinevoxEntry(walk, low);
+// Whether single steps pass through a cell: they do if they cross the last of its near planes before the first of its
+// far ones.
+fn kinevoxPassesThrough(walk: KinevoxWalk, low: vec3i, side: i32) -> bool {
+  let entry = kinevoxEntry(walk, low);
   let exits = kinevoxCrossingTimes(walk, low + side);
   // Ties step z, then y, then x.
-  let goesFirst = vec3<bool>(false, stop.entered.x, stop.entered.x | stop.entered.y);
-  let missed = select(exits < vec3f(stop.time), exits <= vec3f(stop.time), goesFirst);
-  stop.isHit = !any(missed | (low + side <= walk.start) | ((low > walk.start) & !walk.moving));
-  stop.cell = low;
-  stop.mip = (*cells).mip;
-  return stop;
+  let goesFirst = vec3<bool>(false, entry.entered.x, entry.entered.x | entry.entered.y);
+  let missed = select(exits < vec3f(entry.time), exits <= vec3f(entry.time), goesFirst);
+  return !any(missed | (low + side <= walk.start) | ((low > walk.start) & !walk.moving));
 }
 
 // Walks on from the box's first cell. Every step rises on some axis or takes a bit off a mask, so the loops end
@@ -143,14 +143,16 @@ fn kinevoxWalkSparse(walk: KinevoxWalk, grid: GridStaticMeta, entry: KinevoxStop
   let chunkShift = kinevoxChunkShift(grid);
   let chunkMask = (vec3i(1) << chunkShift) - 1;
   var stop = entry;
-  var found: KinevoxStop;
+  var sector: KinevoxSector;
+  var place: u32;
+  var cells: KinevoxOpened;
+  var isHit = false;
   var steps = 0u;
-  while (!found.isHit) {
-    var sector: KinevoxNode;
-    var cells: KinevoxCells;
+  while (!isHit) {
     var sectorAt: u32;
     var bricks: vec2u;
-    while (!kinevoxAnyBit(sector.left | cells.left) && all(stop.cell < bounds.high) && stop.time * bounds.distanceScale <= bounds.reach) {
+    var sectorOffsets: vec3f;
+    while (!kinevoxAnyBit(cells.left) && all(stop.cell < bounds.high) && stop.time * bounds.distanceScale <= bounds.reach) {
       steps++;
       let chunk = (stop.cell ^ walk.mirror) >> chunkShift;
       let slot = kinevoxPoolIndex(grid, 0, chunk);
@@ -161,7 +163,12 @@ fn kinevoxWalkSparse(walk: KinevoxWalk, grid: GridStaticMeta, entry: KinevoxStop
         if (kinevoxSkipping) {
           sectorAt = kinevoxSectorAt(table, grid.vsid, voxel);
           bricks = kinevoxPair(sectorAt);
-          sector = kinevoxOpen(aim, kinevoxSectorNode(walk, aim, stop, voxel), bricks, KINEVOX_BRICK_SHIFT, &cells);
+          if (kinevoxAnyBit(bricks)) {
+            sector = kinevoxSectorAround(walk, aim, stop.cell, voxel);
+            let toCenter = vec3f(sector.corner + 32 - walk.pivot) - (walk.rest + walk.speed * stop.time);
+            sectorOffsets = kinevoxOffsetsOf(toCenter * (KINEVOX_BINS_PER_CELL / 16), aim.slopes);
+            cells = kinevoxOpen(walk, aim, sector, 0, sectorOffsets, bricks, KINEVOX_BRICK_SHIFT);
+          }
         } else if (kinevoxIsSparseSolid(table, grid.vsid, 0, voxel)) {
           return KinevoxStop(true, stop.cell, stop.time, stop.entered, 0, steps);
         }
@@ -170,34 +177,57 @@ fn kinevoxWalkSparse(walk: KinevoxWalk, grid: GridStaticMeta, entry: KinevoxStop
       }
       stop = kinevoxAdvanced(walk, stop, (stop.cell | sizeMask) + 1);
     }
-    if (!kinevoxAnyBit(sector.left | cells.left)) { break; }
+    if (!kinevoxAnyBit(cells.left)) { break; }
 
     let children = kinevoxPair(sectorAt + KINEVOX_SECTOR_CHILDREN);
-    var brick: KinevoxBrick;
-    var node: KinevoxNode;
-    while (!found.isHit && kinevoxAnyBit(sector.left | node.left | cells.left)) {
-      if (!kinevoxAnyBit(node.left | cells.left)) {
+    var bricksLeft = kinevoxTakeClosed(&cells);
+    var leavesLeft: vec2u;
+    var brickOffsets: vec3f;
+    var mixed: vec2u;
+    var data: u32;
+    place = 0;
+    while (kinevoxAnyBit(bricksLeft | leavesLeft | cells.left)) {
+      if (!kinevoxAnyBit(leavesLeft | cells.left)) {
         steps++;
-        var left = sector.left;
-        let bit = kinevoxTakeFirst(&left);
-        sector.left = left;
-        brick = kinevoxBrickOf(bricks, children, bit ^ aim.flip);
-        node = kinevoxOpen(aim, kinevoxChildNode(aim, sector, bit, KINEVOX_BRICK_SHIFT), brick.leaves, KINEVOX_LEAF_SHIFT, &cells);
+        let bit = kinevoxTakeFirst(&bricksLeft);
+        let brick = kinevoxBrickOf(bricks, children, bit ^ aim.flip);
+        mixed = brick.mixed;
+        data = brick.data;
+        place = bit << 12;
+        brickOffsets = kinevoxChildOffsets(aim, sectorOffsets, bit);
+        cells = kinevoxOpen(walk, aim, sector, place, brickOffsets, brick.leaves, KINEVOX_LEAF_SHIFT);
+        leavesLeft = kinevoxTakeClosed(&cells);
       }
-      if (!kinevoxAnyBit(cells.left) && kinevoxAnyBit(node.left)) {
+      if (!kinevoxAnyBit(cells.left) && kinevoxAnyBit(leavesLeft)) {
         steps++;
-        var left = node.left;
-        let bit = kinevoxTakeFirst(&left);
-        node.left = left;
-        kinevoxOpen(aim, kinevoxChildNode(aim, node, bit, KINEVOX_LEAF_SHIFT), kinevoxSolidVoxels(brick, bit ^ aim.flip), 0, &cells);
+        let bit = kinevoxTakeFirst(&leavesLeft);
+        place = (place & ~0xfffu) | (bit << 6);
+        // A leaf that is not mixed is solid.
+        var voxels = vec2u(0xffffffff);
+        if (kinevoxHasBit(mixed, bit ^ aim.flip)) { voxels = kinevoxPair(data + 2 * kinevoxRank(mixed, bit ^ aim.flip)); }
+        cells = kinevoxOpen(walk, aim, sector, place, kinevoxChildOffsets(aim, brickOffsets, bit), voxels, 0);
       }
-      if (kinevoxAnyBit(cells.left)) { found = kinevoxTryCell(walk, &cells); }
+      if (kinevoxAnyBit(cells.left)) {
+        // A cell of an odd mip is tried by its eighths, of which the first on the ray is entered when the cell is.
+        let shift = cells.mip & ~1u;
+        var left = cells.left;
+        let cell = place | (kinevoxTakeFirst(&left) << (3 * shift));
+        cells.left = left;
+        if (kinevoxPassesThrough(walk, kinevoxCornerOf(sector, cell), 1i << shift)) {
+          place = cell;
+          isHit = true;
+          break;
+        }
+      }
     }
   }
-  found.isHit &= found.time * bounds.distanceScale <= bounds.reach;
+  let low = kinevoxCornerOf(sector, place);
+  var found = kinevoxEntry(walk, low);
+  found.isHit = isHit & (found.time * bounds.distanceScale <= bounds.reach);
+  found.mip = cells.mip;
   found.steps = steps;
   // A coarse cell is hit at the voxel through which the ray enters it.
-  let lastCell = found.cell + (1i << (found.mip & ~1u)) - 1;
-  found.cell = clamp(kinevoxCellAt(walk, walk.start, found.time, found.entered, found.cell), found.cell, lastCell);
+  let lastCell = low + (1i << (cells.mip & ~1u)) - 1;
+  found.cell = clamp(kinevoxCellAt(walk, walk.start, found.time, found.entered, low), low, lastCell);
   return found;
 }
