@@ -1,5 +1,4 @@
-import { type Crowd, type Layer, type RigChannel, type RigOptions, rigFromGltf } from 'kinevox/animation';
-import type { Environment } from '../harness/case.js';
+import type { Crowd, Layer, RigChannel, RigOptions } from 'kinevox/animation';
 import { seededRandom } from '../harness/random.js';
 
 export type SkinnedRig = RigOptions & Required<Pick<RigOptions, 'joints' | 'inverseBindMatrices'>>;
@@ -12,7 +11,7 @@ const KEYS_PER_SECOND = 24;
 export const FRAMES_PER_SECOND = 60;
 
 /** Of Cesium Man's shape: 19 joints, each with all three channels, and 49 keys that they share. */
-function generatedRig(): SkinnedRig {
+export function generatedRig(): SkinnedRig {
   const random = seededRandom(19);
   const around = (middle: number, reach: number) => middle + reach * (2 * random() - 1);
   const times = Float32Array.from({ length: KEYS }, (_, key) => key / KEYS_PER_SECOND);
@@ -43,16 +42,6 @@ function generatedRig(): SkinnedRig {
     ),
     clips: [clip(), clip()],
   };
-}
-
-/** A rig with two clips. Cesium Man has one, which is given twice. */
-export async function walker(environment: Environment): Promise<{ name: string; options: SkinnedRig }> {
-  const bytes = (await environment.corpus('gltf')).get('cesium_man.gltf');
-  const gltf = bytes && (await environment.peer<typeof import('@gltf-transform/core')>('@gltf-transform/core'));
-  if (gltf === undefined) return { name: 'a generated rig', options: generatedRig() };
-  const json = JSON.parse(new TextDecoder().decode(bytes));
-  const options = rigFromGltf(await new gltf.WebIO().readJSON({ json, resources: {} })) as SkinnedRig;
-  return { name: 'Cesium Man', options: { ...options, clips: [options.clips[0], options.clips[0]] } };
 }
 
 export interface Arrays {

@@ -6,7 +6,8 @@ import { createThreePoser } from '../baselines/rigs/three.js';
 import { batchesFor, type Case, type Contender, type Environment, type Workload } from '../harness/case.js';
 import { timePass } from '../harness/timestamps.js';
 import { HUMANOID_JOINTS, humanoid, humanoidFrames } from '../inputs/humanoid.js';
-import { type Arrays, crowdFrames, ORDINARY_ARRAYS, type SkinnedRig, walker } from '../inputs/rigs.js';
+import { type Arrays, crowdFrames, ORDINARY_ARRAYS, type SkinnedRig } from '../inputs/rigs.js';
+import { walker } from '../inputs/walker.js';
 
 const JOINTS = 19;
 const CHARACTER_FLOATS = 16 * JOINTS;

@@ -1,7 +1,7 @@
 import { MAX_SHORT_BYTES, MAX_VECTOR_BYTES, WORD_BYTES } from '../../assembly/lpvec3/layout.js';
 import { expectArray, expectDisjoint, expectInteger, expectObject, outTooSmall } from '../core/arguments.js';
+import { copyOut } from '../core/copies.js';
 import { heapOf, stagingHeap } from '../core/heap.js';
-import { windowViews } from '../core/short-results.js';
 import { collectOutput, stageInput, stageOutput, WINDOW_BYTES, WINDOW_START } from '../core/staging.js';
 import { readVector } from './codec.js';
 import { FEW_VECTORS, kernel, PIECE_VECTORS, SMALL_VECTORS } from './kernel.js';
@@ -40,9 +40,6 @@ function decodeOne(bytes: Uint8Array, stride: number, result: DecodedLpVec3s<Flo
   if (stride === 4) values[at + 3] = 0;
 }
 
-const stagedDoubles = /* @__PURE__ */ windowViews(Float64Array);
-const stagedSingles = /* @__PURE__ */ windowViews(Float32Array);
-
 function decodeSmall(bytes: Uint8Array, stride: number, result: DecodedLpVec3s<Floats>, wanted: number): void {
   const { values } = result;
   const heap = stagingHeap();
@@ -57,10 +54,7 @@ function decodeSmall(bytes: Uint8Array, stride: number, result: DecodedLpVec3s<F
     floatBytes,
     stride,
   );
-  values.set(
-    floatBytes === 8 ? stagedDoubles(decoded * stride) : stagedSingles(decoded * stride),
-    result.count * stride,
-  );
+  copyOut(heap, values, result.count * stride, decoded * stride, WINDOW_START);
   result.count += decoded;
   result.bytesRead = endOfDecoded() - INPUT_SLOT;
   if (decoded === 0) decodeOne(bytes, stride, result);

@@ -11,7 +11,7 @@ export const kernel = /* @__PURE__ */ defineKernel<Exports>('lpvec3', wasm);
 
 /** Up to this many vectors, plain JavaScript is done before a kernel has its arrays. */
 export const FEW_VECTORS = 2;
-/** Up to this many, copying an arena's array is cheaper than finding the arena. */
-export const SMALL_VECTORS = 160;
+/** Up to this many, one call that looks for no arena and makes no pieces is about 1.5 times as fast. */
+export const SMALL_VECTORS = 48;
 /** Vectors per call of a kernel: few enough that a staged piece is still in cache when it is read. */
 export const PIECE_VECTORS = 1024;

@@ -2,7 +2,6 @@ import { outTooSmall } from '../core/arguments.js';
 import { copyOut } from '../core/copies.js';
 import { type Heap, stagingHeap } from '../core/heap.js';
 import { joinBytes } from '../core/join.js';
-import { windowViews } from '../core/short-results.js';
 import { WINDOW_START } from '../core/staging.js';
 
 /** Has a kernel encode `count` items, from item `first` on, at WINDOW_START. Returns the number of bytes. */
@@ -39,17 +38,11 @@ export function encodeInPieces(
   return pieces.length === 1 ? pieces[0] : joinBytes(pieces);
 }
 
-/** Up to this many bytes, a loop is cheaper than `set`. */
-const LOOPED_BYTES = 16;
-const stagedBytes = /* @__PURE__ */ windowViews(Uint8Array);
-
 /** The `size` bytes that a small call left in the window, in `out` or a new array. Undefined if `out` is too small. */
 export function deliver(size: number, out: Uint8Array | undefined): Uint8Array | undefined {
   const bytes = out ?? new Uint8Array(size);
   if (size > bytes.length) return undefined;
-  const { u8 } = stagingHeap();
-  if (size > LOOPED_BYTES) bytes.set(stagedBytes(size));
-  else for (let i = 0; i < size; i++) bytes[i] = u8[WINDOW_START + i];
+  copyOut(stagingHeap(), bytes, 0, size, WINDOW_START);
   return filledPart(bytes, size);
 }
 

@@ -159,6 +159,16 @@ describe('a match', () => {
     expect([...replay.trail(2, 5000)]).toEqual([50, 0, 0, 50.5, 0, 0]);
   });
 
+  test('an entity whose place is not known has no trail', async () => {
+    const timed = [
+      ...movement(0, 'spawn', { id: 2, flags: TYPES.pig, position: [0, 0, 0] }),
+      ...movement(100, 'move', { id: 3 }),
+    ];
+    const replay = await openReplay(write.recordingOf(timed), { protocol: 770 });
+    await replay.seek(100);
+    expect([[...replay.entities().entityId].includes(3), replay.trail(3, 5000).length]).toEqual([true, 0]);
+  });
+
   test('with boxes, entities are on layer 4 of the scene, at their size, until they leave', async () => {
     const replay = await openReplay(matchFile(), { boxes: true });
     const { scene } = replay.world;

@@ -77,6 +77,8 @@ export class Life implements Lifetime {
     this.glide(from, points, 0);
     for (let row = first; row < end; row++) position.copy(row, points, 3 * (row - first + 1));
     this.glide(time, points, points.length - 3);
+    // A place that is not known ends a trail, so only the last point can be one.
+    if (Number.isNaN(points[points.length - 3])) return new Float64Array(0);
     return isCut ? points.slice(3) : points;
   }
 

@@ -8,7 +8,8 @@ import { kernel } from '../kernel.js';
 import { expectThreshold, findDialect } from '../protocols/protocol.js';
 import type { PacketWriteOptions } from './write-frames.js';
 
-const FEW_PACKETS = 128;
+/** Up to this many, this is over 1.5 times as fast as the general path. */
+const FEW_PACKETS = 64;
 /** Up to this many packets, a loop is cheaper than `set`. */
 const LOOPED_PACKETS = 4;
 const IDS = WINDOW_START + WINDOW_BYTES / 2;
