@@ -19,7 +19,7 @@ async function figures(): Promise<string> {
       roles: ['kinevox', 'js', 'peer'],
     });
     if (result === undefined) throw new Error(`${name} needs a file or a device`);
-    results.push({ ...result, caveat: undefined });
+    results.push(result);
   }
   return table(summaryRows(results, SAMPLER), ['left', 'right', 'right']);
 }

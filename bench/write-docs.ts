@@ -9,10 +9,9 @@ import type { Host } from './hosts/host.js';
 import { nodeHost } from './hosts/node.js';
 import peers from './package.json' with { type: 'json' };
 import { chartOf } from './report/chart.js';
-import { summaryRows } from './report/figures.js';
 import { HEADLINES } from './report/headlines.js';
 import { lossRows } from './report/losses.js';
-import { caseSection, markdownTable } from './report/markdown.js';
+import { caseSection, markdownTable, summarySection } from './report/markdown.js';
 import { startupRows } from './report/startup.js';
 import { cases } from './suites/index.js';
 
@@ -88,7 +87,7 @@ const fields: Record<string, string> = {
   losses: lossTable(node.results),
   startup: markdownTable(startup),
   browser: browser.runtime,
-  browserSummary: markdownTable(summaryRows(browser.results)),
+  browserSummary: summarySection(browser.results),
   browserLosses: lossTable(browser.results),
   cases: node.results.map(caseSection).join('\n\n'),
 };
@@ -101,6 +100,6 @@ for (const page of ['performance', 'benchmarks']) {
 }
 writeFileSync('docs/images/performance.svg', chartOf(headlines, HEADLINES));
 
-const table = markdownTable(summaryRows(headlines, HEADLINES));
-const figures = `<!-- figures -->\n${table}\n\nOne core of: ${computer}, ${node.runtime}.\n<!-- /figures -->`;
+const table = summarySection(headlines, HEADLINES);
+const figures = `<!-- figures -->\n${table}\n\nMeasured on: ${computer}, ${node.runtime}.\n<!-- /figures -->`;
 writeFileSync('README.md', readFileSync('README.md', 'utf8').replace(/<!-- figures -->.*<!-- \/figures -->/s, figures));

@@ -97,9 +97,8 @@ export function summaryRows(results: CaseResult[], titles: Record<string, string
       having(result, 'peer')
         .map((rival) => `${ratio(rival)} ${rival.label}`)
         .join(', '),
-      result.caveat ?? '',
     ];
   });
-  const all = [['Job', 'kinevox', 'With an arena or `reuse`', 'Against tuned JS', 'Against a peer', 'Note'], ...rows];
+  const all = [['Job', 'kinevox', 'With an arena or `reuse`', 'Against tuned JS', 'Against a peer'], ...rows];
   return all.map((row) => row.filter((_, column) => rows.some((other) => other[column] !== '')));
 }

@@ -2,8 +2,21 @@
 import { type CaseResult, speedup } from '../harness/run.js';
 import { formatRatio, isRival, targetsOf } from './figures.js';
 
+const OWN_MEMORY = 'Each result gets memory of its own, and the JS fills the same memory again';
+const AHEAD_WITH_REUSE = `${OWN_MEMORY}. With \`reuse\`, kinevox is level or ahead`;
+const ONLY_PARSES = 'The JS is `JSON.parse` alone, which is the first step of loading';
+
 /** Only what a measurement has shown, by the name of the case. A loss without one is reported without one. */
-const CAUSES: Record<string, string> = {};
+const CAUSES: Record<string, string> = {
+  'packets/read-velocities-64k': AHEAD_WITH_REUSE,
+  'packets/read-velocities-1400': AHEAD_WITH_REUSE,
+  'packets/read-mixed-1400': `${OWN_MEMORY}. \`reuse\` closes most of the gap`,
+  'packets/track': AHEAD_WITH_REUSE,
+  'packets/rewrite': AHEAD_WITH_REUSE,
+  'packets/write-one': 'It is the fixed cost of a call. In bulk, as packets/write-velocities shows, kinevox is ahead',
+  'beatmap/load': ONLY_PARSES,
+  'beatmap/load-corpus': ONLY_PARSES,
+};
 
 /** Case, loss and cause, under a header. */
 export function lossRows(results: CaseResult[]): string[][] {
