@@ -1,21 +1,11 @@
 // Quaternions, four at a time in a quad, and one at a time in a vector.
-import { add, mul, splatY, splatZ, sub } from '../core/vectors';
+import { storeQuadProduct } from '../core/quads';
+import { add, mul, splatY, splatZ } from '../core/vectors';
 
 /** Stores the quad a * b at `to`, which may be either of them. */
 // @inline
 export function multiplyQuads(to: usize, a: usize, b: usize): void {
-  const ax = v128.load(a);
-  const ay = v128.load(a, 16);
-  const az = v128.load(a, 32);
-  const aw = v128.load(a, 48);
-  const bx = v128.load(b);
-  const by = v128.load(b, 16);
-  const bz = v128.load(b, 32);
-  const bw = v128.load(b, 48);
-  v128.store(to, add(add(mul(aw, bx), mul(ax, bw)), sub(mul(ay, bz), mul(az, by))));
-  v128.store(to, add(add(mul(aw, by), mul(ay, bw)), sub(mul(az, bx), mul(ax, bz))), 16);
-  v128.store(to, add(add(mul(aw, bz), mul(az, bw)), sub(mul(ax, by), mul(ay, bx))), 32);
-  v128.store(to, sub(sub(mul(aw, bw), mul(ax, bx)), add(mul(ay, by), mul(az, bz))), 48);
+  storeQuadProduct(to, a, v128.load(b), v128.load(b, 16), v128.load(b, 32), v128.load(b, 48));
 }
 
 // @inline

@@ -3,6 +3,7 @@
 
 import { highHalves, highPairs, lowHalves, lowPairs } from '../core/lanes';
 import { twice } from '../core/matrices';
+import { storeQuadProduct } from '../core/quads';
 import { add, mul, QUAD_BYTES, storeTransposed, sub } from '../core/vectors';
 import { RECORD_LOCAL_ROTATION, RUN_OBJECTS } from './layout';
 
@@ -18,14 +19,7 @@ export function laneField(records: usize, lane: usize, field: usize): v128 {
 /** Multiplies a quad on the right. */
 // @inline
 export function turnQuad(quad: usize, x: v128, y: v128, z: v128, w: v128): void {
-  const qx = v128.load(quad);
-  const qy = v128.load(quad, 16);
-  const qz = v128.load(quad, 32);
-  const qw = v128.load(quad, 48);
-  v128.store(quad, add(add(mul(qw, x), mul(qx, w)), sub(mul(qy, z), mul(qz, y))));
-  v128.store(quad, add(add(mul(qw, y), mul(qy, w)), sub(mul(qz, x), mul(qx, z))), 16);
-  v128.store(quad, add(add(mul(qw, z), mul(qz, w)), sub(mul(qx, y), mul(qy, x))), 32);
-  v128.store(quad, sub(sub(mul(qw, w), mul(qx, x)), add(mul(qy, y), mul(qz, z))), 48);
+  storeQuadProduct(quad, quad, x, y, z, w);
 }
 
 /** The same, by the quaternions of four objects, each in one vector. */
