@@ -1,5 +1,5 @@
 import { type CaseResult, speedup } from '../harness/run.js';
-import { formatRatio } from './figures.js';
+import { formatRatio, isRival } from './figures.js';
 
 const WIDTH = 1000;
 const LEFT = 300;
@@ -19,9 +19,7 @@ export function chartOf(results: CaseResult[], titles: Record<string, string>): 
   const groups = results.map((result) => ({
     name: titles[result.name],
     bars: result.timings.flatMap((rival) =>
-      rival.role === 'js' || rival.role === 'peer'
-        ? [{ rival: rival.label, color: COLORS[rival.role], ratio: speedup(result, rival) }]
-        : [],
+      isRival(rival) ? [{ rival: rival.label, color: COLORS[rival.role], ratio: speedup(result, rival) }] : [],
     ),
   }));
   const ratios = groups.flatMap(({ bars }) => bars.map(({ ratio }) => ratio));

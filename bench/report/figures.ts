@@ -19,7 +19,8 @@ export function batchText({ items, unit }: CaseResult): string {
   return `per ${unit}, ${formatCount(items)} a batch`;
 }
 
-export const isRival = ({ role }: Timing) => role === 'js' || role === 'peer';
+export const isRival = (timing: Timing): timing is Timing & { role: 'js' | 'peer' } =>
+  timing.role === 'js' || timing.role === 'peer';
 
 const having = ({ timings }: Measurement, role: Role) => timings.filter((timing) => timing.role === role);
 

@@ -1,5 +1,5 @@
 import { decodeLpVec3s, encodeLpVec3s } from 'kinevox/lpvec3';
-import type { Case, Workload } from '../harness/case.js';
+import type { Case, Contender, Workload } from '../harness/case.js';
 import { writing } from '../harness/writing.js';
 import { velocities } from '../inputs/minecraft.js';
 
@@ -9,9 +9,8 @@ const PAGE = 4096;
 const OFFSETS = [8, 16, 32, 40, 48, 56, 64, 72, 80, 88, 96, 112, 128, 1024, 2048, 4080, 4088];
 
 /** The same call on an array at the start of its buffer, and at each offset. */
-function sweep(contenderAt: (doubles: Float64Array) => Workload['contenders'][number]): Workload {
-  const { buffer } = new Float64Array(3 * SIZE + PAGE / 8);
-  const at = (offset: number) => contenderAt(new Float64Array(buffer.slice(0), offset, 3 * SIZE));
+function sweep(contenderAt: (doubles: Float64Array) => Contender): Workload {
+  const at = (offset: number) => contenderAt(new Float64Array(new ArrayBuffer(24 * SIZE + PAGE), offset, 3 * SIZE));
   const moved = OFFSETS.map((offset) => ({
     ...at(offset),
     role: 'variant' as const,
