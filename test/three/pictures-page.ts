@@ -162,9 +162,12 @@ export async function draw({ base64, variation }) {
   if (!isPlain) await crowd.prepare(renderer);
   else {
     // Without `prepare`. Earlier frames, of another count and pose, leave nothing behind.
-    await pictureOf(scene, camera);
-    crowd.update(part(characters, 0, 2));
-    await pictureOf(scene, camera);
+    await pictureOf(scene, camera, () => {
+      renderer.render(scene, camera);
+      // In the same task, so that the code which that first draw asked for cannot have loaded.
+      crowd.update(part(characters, 0, 2));
+      renderer.render(scene, camera);
+    });
     crowd.update(part(characters, 2, 3));
     for (let frame = 0; crowd.meshes[0].geometry.instanceCount !== 1; frame++) {
       if (frame === 500) throw new Error('The crowd was never drawn');
