@@ -75,6 +75,36 @@ describe('an environment statement', () => {
   ])("may have .NET's pattern %s", (id) => expect(found(mapOf({ id, lookupMethod: 'Regex' }))).toEqual([]));
 
   test('is no pattern unless it says so', () => expect(found(mapOf({ id: '(', lookupMethod: 'Exact' }))).toEqual([]));
+
+  const geometry = { type: 'Cube', material: {} };
+  const placeOf = (beatmap) => [...beatmap.frame(1).instances.subarray(12, 15)];
+
+  test.each([
+    [{ id: 'Ring', lookupMethod: 'Exact' }, 'id'],
+    [{ id: '', active: false }, 'id'],
+    [{ lookupMethod: 'Exact' }, 'lookupMethod'],
+  ])('with geometry and %j leaves a bare primitive at the origin', (lookup, key) => {
+    const map = mapOf({ geometry, position: [1, 2, 3], track: 'a', ...lookup });
+    map.customData.customEvents = [{ t: 'AnimateTrack', d: { track: 'a', position: [4, 5, 6] } }];
+    const beatmap = loadBeatmap(map, SONG);
+    expect(found(map)).toEqual([`${AT}.${key}`]);
+    expect([placeOf(beatmap), beatmap.objects[0].tracks]).toEqual([[0, 0, 0], []]);
+  });
+
+  test('with geometry may have a null id', () => {
+    const map = mapOf({ geometry, position: [1, 2, 3], id: null });
+    expect([found(map), placeOf(loadBeatmap(map, SONG))]).toEqual([[], [1, 2, 3]]);
+  });
+
+  test.each([
+    ['_id', 'warning unknown-property', 3],
+    ['id', 'error bad-lookup', 0],
+  ])('in v2, with geometry and %s, gets %s', (key, problem, z) => {
+    const _environment = [{ _geometry: { _type: 'Cube', _material: {} }, _position: [0, 0, 5], [key]: 'Ring' }];
+    const map = { _version: '2.2.0', _customData: { _environment } };
+    expect(found(map)).toEqual([`${problem} _customData._environment[0].${key}`]);
+    expect(placeOf(loadBeatmap(map, SONG))).toEqual([0, 0, z]);
+  });
 });
 
 describe('an object', () => {

@@ -4,8 +4,8 @@ import type { Site } from '../format/difficulty.js';
 import { InnerSite } from '../format/sites.js';
 import { formatPath, isObject } from '../format/values.js';
 import { readColor, readTracks } from './custom-data.js';
-import { checkLookup } from './lookups.js';
-import type { StaticPose, TransformNode } from './model.js';
+import { checkLookup, checkNoLookup } from './lookups.js';
+import type { StaticPose, Track, TransformNode } from './model.js';
 import type { Reader } from './reader.js';
 import { pieceNode, readStaticPose, startOf } from './static-pose.js';
 
@@ -86,12 +86,16 @@ function readGeometry(reader: Reader, site: Site, materials: Map<string, Materia
   );
 }
 
-/** Leaves out the statements that the game cannot follow. */
+/** Leaves out the statements that the game cannot follow, and keeps of the others what it carries out. */
 export function readEnvironment(reader: Reader, isMirrored: boolean): Piece[] {
   const { difficulty, fields } = reader;
   const materials = readMaterials(reader);
   const geometryKey = difficulty.key('geometry');
   const pieces: Piece[] = [];
+  const add = (site: Site, optional: Partial<EnvironmentStatement>, tracks: Track[], pose: StaticPose) => {
+    const statement = { path: formatPath(site.path), ...optional, tracks: tracks.map((track) => track.name), pose };
+    pieces.push({ statement, index: site.path.at(-1) as number, node: pieceNode(tracks, startOf(pose, isMirrored)) });
+  };
   for (const site of difficulty.items(difficulty.custom, difficulty.key('environment'))) {
     const tracks = readTracks(reader, site);
     const isGeometry = site.data[geometryKey] != null;
@@ -103,9 +107,10 @@ export function readEnvironment(reader: Reader, isMirrored: boolean): Piece[] {
       geometry: isGeometry ? readGeometry(reader, difficulty.child(site, geometryKey), materials) : undefined,
     };
     const pose = readStaticPose(reader, site);
-    if (isGeometry ? optional.geometry === undefined : !checkLookup(reader, site)) continue;
-    const statement = { path: formatPath(site.path), ...optional, tracks: tracks.map((track) => track.name), pose };
-    pieces.push({ statement, index: site.path.at(-1) as number, node: pieceNode(tracks, startOf(pose, isMirrored)) });
+    const { geometry } = optional;
+    if (isGeometry && geometry === undefined) continue;
+    if (isGeometry ? checkNoLookup(reader, site) : checkLookup(reader, site)) add(site, optional, tracks, pose);
+    else if (isGeometry) add(site, { geometry }, [], {});
   }
   return pieces;
 }

@@ -3,6 +3,7 @@ import { describe } from '../../core/arguments.js';
 import type { Site } from '../format/difficulty.js';
 import type { Reader } from './reader.js';
 
+const LOOKUP_KEYS = ['id', 'lookupMethod'];
 const LOOKUP_METHODS = ['Regex', 'Exact', 'Contains', 'StartsWith', 'EndsWith'];
 const SKIPS = 'the game skips the statement';
 
@@ -59,4 +60,27 @@ export function checkLookup({ difficulty, report }: Reader, site: Site): boolean
       );
   }
   return report.errorCount === errors && typeof id === 'string' && typeof method === 'string';
+}
+
+/**
+ * For a statement with geometry. Returns whether the game goes on once it has made the primitive. It refuses a lookup
+ * there, but looks only for v3's spelling, in v2 too.
+ */
+export function checkNoLookup({ difficulty, report }: Reader, site: Site): boolean {
+  const geometryKey = difficulty.key('geometry');
+  const refused = LOOKUP_KEYS.find((key) => site.data[key] != null);
+  if (refused !== undefined) {
+    const loss = 'the game leaves the geometry at the origin, and skips the rest of the statement';
+    report.error(
+      'bad-lookup',
+      [...site.path, refused],
+      `A statement with ${geometryKey} may have no ${refused}; ${loss}`,
+    );
+    return false;
+  }
+  const ignored = LOOKUP_KEYS.map((key) => difficulty.key(key)).find((key) => site.data[key] != null);
+  if (ignored !== undefined) {
+    report.warn('unknown-property', [...site.path, ignored], `The game ignores ${ignored} beside ${geometryKey}`);
+  }
+  return true;
 }
