@@ -30,10 +30,20 @@ export function readJsonArgument(name: string, input: unknown, listener?: JsonLi
   if (typeof input === 'string') return parseJson(input, listener);
   if (!ArrayBuffer.isView(input) && !(input instanceof ArrayBuffer)) {
     expectObject(name, input);
+    expectRead(name, input as object);
     return input;
   }
   expectArray(name, input, 'Uint8Array');
   return parseJson(input, listener);
+}
+
+/** What only leads to a file's content would otherwise pass for parsed JSON that lacks every key. */
+function expectRead(name: string, input: { then?: unknown; read?: unknown; arrayBuffer?: unknown }): void {
+  const refuse = (got: string) =>
+    new TypeError(`${name} must be JSON text, its bytes or the parsed object, got ${got}`);
+  if (typeof input.then === 'function') throw refuse('a promise; await it');
+  if (typeof input.read === 'function') throw refuse('a file that is not read yet; pass what its read() gives');
+  if (typeof input.arrayBuffer === 'function') throw refuse('a file that is not read yet; pass what its text() gives');
 }
 
 /** Counts levels and commas, and builds nothing. It is exact up to the first fault, where JSON.parse stops too. */

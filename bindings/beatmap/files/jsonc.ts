@@ -34,6 +34,7 @@ const EXPECTED: Readonly<Record<string, string>> = {
   InvalidEscapeCharacter: 'a string with only escapes such as \\\\ or \\"',
   InvalidCharacter: 'a string without tabs or control characters',
 };
+const ZIP_SIGNATURE = 'PK\x03\x04';
 const ANY_TOKEN = 'a number, a string in double quotes, true, false, null or punctuation';
 
 let parser: ReturnType<typeof loadJsoncParser> | undefined;
@@ -57,6 +58,7 @@ function expectFewSpaces(text: string): void {
  * @throws KinevoxError `invalid-json`, `json-too-deep` or `too-large`.
  */
 export function visitJson(text: string, visitor: JSONVisitor): void {
+  if (text.startsWith(ZIP_SIGNATURE)) throw errorAt(0, 0, 'invalid-json', 'this is a zip, which openMapZip opens');
   expectFewSpaces(text);
   parser ??= loadJsoncParser();
   const { printParseErrorCode, visit } = parser;

@@ -1,4 +1,4 @@
-import { loadBeatmap, openMapFiles, openMapZip } from 'kinevox/beatmap';
+import { loadBeatmap, openMapFiles, openMapZip, optimizeBeatmap, readCurve, readMapInfo } from 'kinevox/beatmap';
 import { expect, test } from 'vitest';
 import { INFO_V2, toBytes, zipOf } from './packages.js';
 import { inFolder, MAP_FILES } from './sample-files.js';
@@ -38,4 +38,16 @@ test('refuses other files and wrong arguments', async () => {
   for (const wrong of [undefined, 'Info.dat', [null], [{ name: 'Info.dat' }], [new Blob([])]]) {
     await expect(openMapFiles(wrong)).rejects.toThrow(TypeError);
   }
+});
+
+test.each([loadBeatmap, readCurve, readMapInfo])('%o names a step that was left out before it', async (read) => {
+  const [entry] = (await openMapZip(zipOf(MAP_FILES))).difficulties;
+  expect(() => read(entry)).toThrow(/not read yet; pass what its read\(\) gives/);
+  expect(() => read(entry.read())).toThrow(/a promise; await it/);
+  expect(() => read(asFiles(MAP_FILES)[1])).toThrow(/not read yet; pass what its text\(\) gives/);
+});
+
+test.each([loadBeatmap, readCurve, readMapInfo, optimizeBeatmap])('%o says what opens a zip', (read) => {
+  const error = { code: 'invalid-json', line: 1, column: 1, message: expect.stringContaining('openMapZip') };
+  expect(() => read(zipOf(MAP_FILES))).toThrow(expect.objectContaining(error));
 });
