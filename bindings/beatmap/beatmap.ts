@@ -307,6 +307,9 @@ export class Beatmap {
  * unchanged. Whatever the game would drop is dropped and listed in `diagnostics`; it does not fail the load.
  * @throws KinevoxError `invalid-json`, `not-a-difficulty`, `unsupported-version`, or the code of a limit.
  * @example
+ * const [entry] = (await openMapZip(await readFile('my-map.zip'))).difficulties;
+ * const beatmap = loadBeatmap(await entry.read(), entry);
+ * @example
  * const beatmap = loadBeatmap(await readFile('ExpertPlusStandard.dat'), { bpm: 128, njs: 16, offset: -0.5 });
  */
 export function loadBeatmap(difficulty: string | Uint8Array | object, options?: BeatmapOptions): Beatmap {

@@ -39,7 +39,8 @@ export interface MapCurve {
  * @throws RangeError with code `no-such-curve`, which lists what there is.
  * @throws KinevoxError as `loadBeatmap` does, or if the game would refuse the points.
  * @example
- * element.innerHTML = readCurve(difficulty, { track: 'ring', property: 'scale' }).plot();
+ * const [entry] = (await openMapZip(file)).difficulties;
+ * element.innerHTML = readCurve(await entry.read(), { ...entry, track: 'ring', property: 'scale' }).plot();
  */
 export function readCurve(source: string | Uint8Array | object, options: CurveOptions = {}): MapCurve {
   expectOptions(options);

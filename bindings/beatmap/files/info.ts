@@ -59,11 +59,11 @@ const V4_FIELDS = {
 };
 
 /**
- * Reads an Info.dat of version 2 or 4, given as text, as bytes in UTF-8 or UTF-16, or parsed.
+ * Reads an Info.dat of version 2 or 4, given as text, as bytes in UTF-8 or UTF-16, or parsed. To load its difficulties,
+ * use `openMapZip` or `openMapFiles`, which also find the tempo of a v4 map.
  * @throws KinevoxError `invalid-json`, or `invalid-info` with the `path` of the value.
  * @example
- * const { difficulties } = readMapInfo(await readFile('Info.dat'));
- * const beatmap = loadBeatmap(await readFile(difficulties[0].file), difficulties[0]);
+ * const { title, bpm, difficulties } = readMapInfo(await readFile('Info.dat'));
  */
 export function readMapInfo(info: string | Uint8Array | object): MapInfo {
   const diagnostics: Diagnostic[] = [];

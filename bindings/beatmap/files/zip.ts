@@ -8,8 +8,8 @@ import { expectFileSize } from './text.js';
  * Only Info.dat and AudioData.dat are inflated now; a difficulty or the song is inflated by its `read`.
  * @throws KinevoxError `invalid-zip`, `too-many-files`, `not-a-map`, `several-maps`, or what `readMapInfo` throws.
  * @example
- * const [difficulty] = (await openMapZip(file)).difficulties;
- * const beatmap = loadBeatmap(await difficulty.read(), difficulty);
+ * const [entry] = (await openMapZip(file)).difficulties;
+ * const beatmap = loadBeatmap(await entry.read(), entry);
  */
 export async function openMapZip(zip: Uint8Array | Blob): Promise<MapPackage> {
   expectBytesOrBlob('zip', zip);
