@@ -5,5 +5,5 @@ export { offerEdits, splice } from './rewriting/splice';
 export { listEntities } from './tracking/moves';
 export { adoptSelf, createWorld, reindex } from './tracking/world';
 export { writeInteractions, writeSpawns } from './writing/details';
-export { setUpWriter, writeDelimiter } from './writing/frame';
-export { writeFewVelocities, writeVelocities } from './writing/velocities';
+export { writeDelimiter } from './writing/frame';
+export { writeVelocities } from './writing/velocities';

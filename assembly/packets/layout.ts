@@ -146,6 +146,14 @@ export const CELL_SELECTED_ID = CONTEXT_END + 72;
 export const CELL_SELECTED_STATE = CONTEXT_END + 76;
 /** The number, within its batch, of the first row in the columns. */
 export const CELL_FIRST_ROW = CONTEXT_END + 80;
+/** The address after the input of the scan. */
+export const CELL_INPUT_END = CONTEXT_END + 84;
+/** An f64: the stream offset of address 0. */
+export const CELL_ORIGIN = CONTEXT_END + 88;
+/** For a rewriter: the input before this address has been spliced. */
+export const CELL_FORWARDED = CONTEXT_END + 96;
+/** For a rewriter: the bytes from WORK_INFLATED on that its rows refer to. */
+export const CELL_KEPT_INFLATED = CONTEXT_END + 100;
 
 export const INFLATED_HEAD = CONTEXT_END + 128;
 

@@ -2,7 +2,15 @@ import wasm from '../../build/packets.wasm';
 import { defineKernel } from '../core/kernel.js';
 
 /** Takes the address of each column, in the order of the kernel's parameters. */
-type Writer = (out: number, count: number, floatBytes: number, ...columns: number[]) => number;
+type Writer = (
+  out: number,
+  packetId: number,
+  threshold: number,
+  isOldLayout: boolean,
+  count: number,
+  floatBytes: number,
+  ...columns: number[]
+) => number;
 
 export interface Exports {
   scan(at: number, end: number, streamOffset: number, rowsBefore: number): number;
@@ -17,17 +25,7 @@ export interface Exports {
   listEntities(first: number): number;
   offerEdits(): void;
   splice(firstRow: number, endRow: number, stop: number): number;
-  setUpWriter(id: number, compressionThreshold: number, isOldLayout: boolean): void;
-  writeDelimiter(out: number): number;
-  writeFewVelocities(
-    out: number,
-    count: number,
-    ids: number,
-    vectors: number,
-    id: number,
-    threshold: number,
-    isOldLayout: boolean,
-  ): number;
+  writeDelimiter(out: number, threshold: number): number;
   writeVelocities: Writer;
   writeSpawns: Writer;
   writeInteractions: Writer;

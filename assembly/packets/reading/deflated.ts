@@ -5,6 +5,7 @@ import {
   CELL_HAS_CHECKSUM,
   CELL_INFLATED_END,
   CELL_INFLATED_START,
+  CELL_KEPT_INFLATED,
   CELL_PACKET_BYTES,
   CELL_ROLE,
   CELL_SERVERBOUND,
@@ -23,7 +24,6 @@ import {
   STATUS_WANTS_WHOLE,
   WORK_INFLATED,
 } from '../layout.js';
-import { keptInflated } from '../rewriting/edits';
 import { ROLE_LOGIN, ROLE_LOGIN_SUCCESS, ROLE_SKIP } from '../roles.js';
 import { inputEnd } from './input';
 import { needsWhole, readPacket } from './packet';
@@ -58,9 +58,9 @@ function askToInflate(zlibEnd: usize, to: usize, bytes: usize): i32 {
 function askForWhole(): i32 {
   const size = load<usize>(CELL_PACKET_BYTES);
   const frameEnd = load<usize>(CELL_FRAME_END);
-  if (frameEnd > inputEnd) return STATUS_WANTS_WHOLE;
+  if (frameEnd > inputEnd()) return STATUS_WANTS_WHOLE;
   // One byte more shows a stream that is longer than declared, whose checksum is not that of the packet.
-  return askToInflate(frameEnd, usize(WORK_INFLATED) + keptInflated, size + 1);
+  return askToInflate(frameEnd, usize(WORK_INFLATED) + load<usize>(CELL_KEPT_INFLATED), size + 1);
 }
 
 /** Reads a packet of `size` bytes that is sent as a zlib stream from `start` on. */

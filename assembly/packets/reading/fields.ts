@@ -1,5 +1,5 @@
 // The fields of the three packets that give rows, read at the cursor into a vector and an entry of the details.
-import { cursor, fail, readVarInt, take } from '../../lpvec3/cursor';
+import { fail, readVarInt, take } from '../../lpvec3/cursor';
 import { readVector } from '../../lpvec3/scalar';
 import {
   ACTION_ATTACK,
@@ -25,28 +25,37 @@ export function isOldLayout(): bool {
   return load<i32>(CELL_OLD_LAYOUT) !== 0;
 }
 
-/** Where the velocity that was read last lies in its packet. */
-export let velocityStart: usize = 0;
-export let velocityEnd: usize = 0;
-
 export function readVelocity(vector: usize): void {
-  velocityStart = cursor;
   if (isOldLayout()) decodeSteps(take(STEPS_BYTES), vector);
   else readVector(vector, 8, 3);
-  velocityEnd = cursor;
 }
 
-export function readSpawn(vector: usize, detail: usize): void {
-  v128.store(detail * 16, v128.load(take(16)), DETAIL_UUID);
-  store<u32>(detail * 4, readVarInt(), DETAIL_TYPE);
-  decodeDoubles(take(VECTOR_BYTES), usize(DETAIL_POSITION) + detail * 24);
-  if (!isOldLayout()) readVelocity(vector);
+function readAnglesAndData(detail: usize): void {
   const angles = take(3);
   store<u8>(detail, load<u8>(angles), DETAIL_PITCH);
   store<u8>(detail, load<u8>(angles, 1), DETAIL_YAW);
   store<u8>(detail, load<u8>(angles, 2), DETAIL_HEAD_YAW);
   store<u32>(detail * 4, readVarInt(), DETAIL_DATA);
-  if (isOldLayout()) readVelocity(vector);
+}
+
+/** The velocity of a spawn was its last field, until LpVec3 moved it ahead of the angles. */
+export function readSpawnUpToVelocity(detail: usize): void {
+  v128.store(detail * 16, v128.load(take(16)), DETAIL_UUID);
+  store<u32>(detail * 4, readVarInt(), DETAIL_TYPE);
+  decodeDoubles(take(VECTOR_BYTES), usize(DETAIL_POSITION) + detail * 24);
+  if (isOldLayout()) readAnglesAndData(detail);
+}
+
+// @inline
+export function readSpawnAfterVelocity(detail: usize): void {
+  if (!isOldLayout()) readAnglesAndData(detail);
+}
+
+// @inline
+export function readSpawn(vector: usize, detail: usize): void {
+  readSpawnUpToVelocity(detail);
+  readVelocity(vector);
+  readSpawnAfterVelocity(detail);
 }
 
 function readChoice(last: u32): i32 {

@@ -49,11 +49,11 @@ function precedesCompression(start: usize, headEnd: usize): bool {
 /** Whether the first bytes of a head already show that the packet is skipped. Then none of them need be kept. */
 function isSurelySkipped(start: usize, end: usize, sized: bool): bool {
   if (load<i32>(CELL_STATE) <= STATE_LOGIN) return false;
-  seek(start, inputEnd);
+  seek(start, inputEnd());
   const size = sized ? readVarInt() : 0;
   if (fault || (size !== 0 && faultOfSize(size))) return false;
   const bytes = size === 0 ? end - cursor : usize(size);
-  const id = size === 0 ? i32(readVarInt()) : peekPacketId(cursor, inputEnd, size);
+  const id = size === 0 ? i32(readVarInt()) : peekPacketId(cursor, inputEnd(), size);
   if (fault || id === UNKNOWN || isSelected(id)) return false;
   const role = roleOf(id);
   if (role === ROLE_DELIMITER) notePacket(role, bytes);
@@ -67,7 +67,7 @@ function readContent(start: usize, length: usize, sized: bool): i32 {
   const end = start + length;
   const headEnd = start + min<usize>(length, HEAD_BYTES);
   store<usize>(CELL_FRAME_END, end);
-  if (headEnd > inputEnd) return isSurelySkipped(start, end, sized) ? STATUS_OK : STATUS_STARVED;
+  if (headEnd > inputEnd()) return isSurelySkipped(start, end, sized) ? STATUS_OK : STATUS_STARVED;
   if (sized && load<i32>(CELL_STATE) <= STATE_LOGIN && load<i32>(CELL_SERVERBOUND)) {
     sized = !precedesCompression(start, headEnd);
   }
@@ -77,7 +77,7 @@ function readContent(start: usize, length: usize, sized: bool): i32 {
   store<usize>(CELL_CONTENT_START, cursor);
   store<u32>(CELL_DECLARED_BYTES, size);
   return size === 0
-    ? readPacket(cursor, min(end, inputEnd), end, end <= inputEnd)
+    ? readPacket(cursor, min(end, inputEnd()), end, end <= inputEnd())
     : readDeflated(cursor, headEnd, size);
 }
 
@@ -85,7 +85,7 @@ function readContent(start: usize, length: usize, sized: bool): i32 {
 function readFrame(at: usize): i32 {
   let length: usize = 0;
   for (let shift = 0; shift < 7 * MAX_LENGTH_BYTES; shift += 7) {
-    if (at >= inputEnd) return STATUS_STARVED;
+    if (at >= inputEnd()) return STATUS_STARVED;
     const byte = usize(load<u8>(at++));
     length |= (byte & 0x7f) << shift;
     if (byte >= 0x80) continue;
@@ -97,7 +97,7 @@ function readFrame(at: usize): i32 {
 // @inline
 function readRecord(at: usize): i32 {
   const start = at + RECORD_HEADER_BYTES;
-  if (start > inputEnd) return STATUS_STARVED;
+  if (start > inputEnd()) return STATUS_STARVED;
   const length = bswap<i32>(load<i32>(at, 4));
   store<i32>(CELL_PACKET_BYTES, length);
   if (length < 0) return FAULT_LONG_PACKET;
@@ -108,7 +108,7 @@ function readRecord(at: usize): i32 {
 
 // @inline
 export function readNext(at: usize): i32 {
-  if (at === inputEnd) return STATUS_STARVED;
+  if (at === inputEnd()) return STATUS_STARVED;
   const framing = load<i32>(CELL_FRAMING);
   if (framing === FRAMING_FRAMES) return readFrame(at);
   return framing === FRAMING_RECORDS ? readRecord(at) : readContent(at, load<usize>(CELL_BARE_BYTES), false);

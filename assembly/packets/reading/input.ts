@@ -1,15 +1,23 @@
 // The bytes that a scan has at hand, and what all readers of a packet's fields ask about them.
 import { cursor, fail, fault } from '../../lpvec3/cursor';
-import { CELL_FRAME_START, CELL_FRAMING, FAULT_TRAILING_BYTES, FRAMING_RECORDS } from '../layout.js';
-
-export let inputEnd: usize = 0;
-/** The stream offset of address 0. */
-export let origin: f64 = 0;
+import {
+  CELL_FRAME_START,
+  CELL_FRAMING,
+  CELL_INPUT_END,
+  CELL_ORIGIN,
+  FAULT_TRAILING_BYTES,
+  FRAMING_RECORDS,
+} from '../layout.js';
 
 // @inline
-export function setInput(at: usize, end: usize, streamOffset: f64): void {
-  inputEnd = end;
-  origin = streamOffset - f64(i32(at));
+export function inputEnd(): usize {
+  return load<usize>(CELL_INPUT_END);
+}
+
+/** The stream offset of address 0. */
+// @inline
+export function origin(): f64 {
+  return load<f64>(CELL_ORIGIN);
 }
 
 /** Whether all fields were there, and nothing after them. */

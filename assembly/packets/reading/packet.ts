@@ -72,8 +72,8 @@ function readRow(kind: i32, end: usize): void {
   if (fault) return;
   store<u8>(row, kind, ROW_KIND);
   store<u32>(row * 4, entityId, ROW_ENTITY_ID);
-  store<f64>(row * 8, origin + load<i32>(CELL_FRAME_START), ROW_FRAME_START);
-  store<f64>(row * 8, origin + load<u32>(CELL_FRAME_END), ROW_FRAME_END);
+  store<f64>(row * 8, origin() + load<i32>(CELL_FRAME_START), ROW_FRAME_START);
+  store<f64>(row * 8, origin() + load<u32>(CELL_FRAME_END), ROW_FRAME_END);
   store<u32>(row * 4, recordTime(), ROW_TIME);
   keepRow();
   if (kind === KIND_VELOCITY) return;

@@ -33,7 +33,7 @@ export function noteSelection(id: i32): i32 {
   const size = declared !== 0 ? declared : frameEnd - load<usize>(CELL_CONTENT_START);
   store<usize>(CELL_PACKET_BYTES, size);
   if (size > usize(MAX_PACKET_BYTES)) return FAULT_LONG_PACKET;
-  if (load<i32>(CELL_JOB) === JOB_REWRITE && frameEnd > inputEnd) return STATUS_WANTS_WHOLE;
+  if (load<i32>(CELL_JOB) === JOB_REWRITE && frameEnd > inputEnd()) return STATUS_WANTS_WHOLE;
   store<i32>(CELL_SELECTED_ID, id);
   store<i32>(CELL_SELECTED_STATE, load<i32>(CELL_STATE));
   return STATUS_OK;

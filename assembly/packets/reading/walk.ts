@@ -105,7 +105,7 @@ function finishIdsAndOffsets(rows: usize): void {
   const evenGroups = v128.load32_splat(SPLATS, 8);
   const oddGroups = v128.load32_splat(SPLATS, 12);
   const weights = v128.load32_splat(SPLATS, 16);
-  const origins = f64x2.splat(origin);
+  const origins = f64x2.splat(origin());
   for (let row = finishedRows; row < rows; row += 4) {
     const raw = v128.load(row << 2, ROW_ENTITY_ID);
     const stops = v128.andnot(topBits, raw);

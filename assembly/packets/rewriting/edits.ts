@@ -3,6 +3,7 @@ import { cursor, readVarInt, take } from '../../lpvec3/cursor';
 import {
   CELL_FRAME_END,
   CELL_FRAME_START,
+  CELL_KEPT_INFLATED,
   CELL_SELF_ID,
   ROW_ENTITY_ID,
   ROW_KIND,
@@ -11,7 +12,7 @@ import {
   WORK_INFLATED,
   WORK_INPUT,
 } from '../layout.js';
-import { readSpawn, readVelocity, velocityEnd, velocityStart } from '../reading/fields';
+import { readSpawnAfterVelocity, readSpawnUpToVelocity, readVelocity } from '../reading/fields';
 import { endsAt } from '../reading/input';
 import { END_ADDRESSES, finishRows, keepRow, START_ADDRESSES, VECTOR_ADDRESSES } from '../reading/walk';
 import { decodeDoubles, VECTOR_BYTES } from '../reading/wire';
@@ -22,14 +23,6 @@ import { CHANGE_BYTES, readKnockback } from '../tracking/teleports';
 export const PACKET_STARTS = memory.data(4 * ROW_SLOTS, 16);
 export const PACKET_ENDS = memory.data(4 * ROW_SLOTS, 16);
 export const VECTOR_ENDS = memory.data(4 * ROW_SLOTS, 16);
-
-/** The bytes from WORK_INFLATED on that rows refer to. */
-export let keptInflated: usize = 0;
-
-// @inline
-export function beginEdits(): void {
-  keptInflated = 0;
-}
 
 /** Reads the fields of a whole packet at the cursor. */
 export function readEdit(role: i32, start: usize, end: usize): void {
@@ -50,10 +43,11 @@ export function readEdit(role: i32, start: usize, end: usize): void {
       fieldEnd = field + VECTOR_BYTES;
       decodeDoubles(field, vector);
     } else {
-      if (role === ROLE_SPAWN) readSpawn(vector, 0);
-      else readVelocity(vector);
-      field = velocityStart;
-      fieldEnd = velocityEnd;
+      if (role === ROLE_SPAWN) readSpawnUpToVelocity(0);
+      field = cursor;
+      readVelocity(vector);
+      fieldEnd = cursor;
+      if (role === ROLE_SPAWN) readSpawnAfterVelocity(0);
     }
     if (!endsAt(end)) return;
   }
@@ -66,5 +60,5 @@ export function readEdit(role: i32, start: usize, end: usize): void {
   store<usize>(row * 4, field, VECTOR_ADDRESSES);
   store<usize>(row * 4, fieldEnd, VECTOR_ENDS);
   keepRow();
-  if (start < usize(WORK_INPUT)) keptInflated = end - WORK_INFLATED;
+  if (start < usize(WORK_INPUT)) store<usize>(CELL_KEPT_INFLATED, end - WORK_INFLATED);
 }

@@ -2,10 +2,11 @@
 import { writeVarInt } from '../../lpvec3/cursor';
 import { sanitize } from '../../lpvec3/scalar';
 import { adler32 } from '../adler';
-import { MAX_FRAME_BYTES } from '../layout.js';
+import { CELL_THRESHOLD, MAX_FRAME_BYTES } from '../layout.js';
+import { isOldLayout } from '../reading/fields';
 import { VECTOR_BYTES } from '../reading/wire';
 import { ROLE_SPAWN, ROLE_VELOCITY } from '../roles.js';
-import { threshold, writeVelocity } from '../writing/frame';
+import { writeVelocity } from '../writing/frame';
 
 const FIELD = memory.data(VECTOR_BYTES, 16);
 /** 78 01: deflate with a 32 kB window. */
@@ -21,7 +22,7 @@ function varIntBytes(value: u32): u32 {
 
 /** Encodes to FIELD in the form of the `oldBytes` that it replaces. Returns the number of bytes. */
 function encodeField(role: i32, vector: usize, oldBytes: usize): usize {
-  if (role === ROLE_VELOCITY || role === ROLE_SPAWN) return writeVelocity(FIELD, vector, 8) - FIELD;
+  if (role === ROLE_VELOCITY || role === ROLE_SPAWN) return writeVelocity(FIELD, vector, 8, isOldLayout()) - FIELD;
   for (let axis: usize = 0; axis < 3; axis++) {
     const value = sanitize(load<f64>(vector + 8 * axis));
     if (oldBytes === usize(VECTOR_BYTES)) store<u64>(FIELD + 8 * axis, bswap<u64>(reinterpret<u64>(value)));
@@ -59,6 +60,7 @@ export function reframe(
   fieldEnd: usize,
   end: usize,
 ): usize {
+  const threshold = load<i32>(CELL_THRESHOLD);
   const fieldBytes = encodeField(role, vector, fieldEnd - field);
   const size = u32(field - start + fieldBytes + (end - fieldEnd));
   const isDeflated = size >= u32(threshold);

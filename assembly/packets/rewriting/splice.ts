@@ -1,12 +1,20 @@
 // Offers the rows of a scan for editing, and then builds the output: the input, but for the frames of changed rows.
 import { BLOCK_VECTORS, quantizeBlock, WORDS } from '../../lpvec3/quantize';
-import { CELL_FRAME_START, CELL_ROWS, CELL_THRESHOLD, ROW_ENTITY_ID, ROW_KIND, ROW_VECTOR } from '../layout.js';
+import {
+  CELL_FORWARDED,
+  CELL_FRAME_START,
+  CELL_ROWS,
+  CELL_THRESHOLD,
+  ROW_ENTITY_ID,
+  ROW_KIND,
+  ROW_VECTOR,
+} from '../layout.js';
 import { isOldLayout } from '../reading/fields';
 import { END_ADDRESSES, START_ADDRESSES, VECTOR_ADDRESSES } from '../reading/walk';
 import { copyVector } from '../reading/wire';
 import { ROLE_EXPLOSION, ROLE_SPAWN, ROLE_VELOCITY } from '../roles.js';
 import { CAUSE_EXPLOSION, CAUSE_SPAWN, CAUSE_TELEPORT, CAUSE_VELOCITY } from '../tracking/layout.js';
-import { oldLayout, setUpWriter, threshold, writeVelocity } from '../writing/frame';
+import { writeVelocity } from '../writing/frame';
 import { PACKET_ENDS, PACKET_STARTS, VECTOR_ENDS } from './edits';
 import { EDIT_CAUSE_OFFSET, EDIT_DROP_OFFSET, EDIT_ENTITY_ID_OFFSET, EDIT_VECTOR, SPLICED } from './layout.js';
 import { reframe } from './reframe';
@@ -14,14 +22,6 @@ import { reframe } from './reframe';
 /** A one-byte packet id, a four-byte entity id and the longest vector. */
 const MAX_WALKED_PACKET_BYTES: u32 = 16;
 const LONG_COPY_BYTES: usize = 256;
-
-/** The input before this address has been spliced. */
-let forwarded: usize = 0;
-
-// @inline
-export function startForwarding(at: usize): void {
-  forwarded = at;
-}
 
 // @inline
 function causeOf(role: i32): i32 {
@@ -50,10 +50,9 @@ function isChanged(row: usize): bool {
   return v128.any_true(v128.or(changedXY, v128.and(v128.xor(yz, newYZ), f64x2.ne(yz, newYZ))));
 }
 
-/** Copies the input up to `stop`, and may store 31 bytes more. Returns the new end of the output. */
+/** Copies the input from `from` up to `stop`, and may store 31 bytes more. Returns the new end of the output. */
 // @inline
-function forward(out: usize, stop: usize): usize {
-  const from = forwarded;
+function forward(out: usize, from: usize, stop: usize): usize {
   const bytes = stop - from;
   if (bytes >= LONG_COPY_BYTES) memory.copy(out, from, bytes);
   else {
@@ -67,14 +66,14 @@ function forward(out: usize, stop: usize): usize {
 
 /** For a row of the walk: the frame stays as it is up to its vector, but for its length of one byte. */
 // @inline
-function patchVelocity(out: usize, row: usize): usize {
+function patchVelocity(out: usize, forwarded: usize, row: usize, isOld: bool): usize {
   const field = load<usize>(row * 4, VECTOR_ADDRESSES);
-  out = forward(out, field);
+  out = forward(out, forwarded, field);
   const frame = out - (field - load<usize>(row * 4, START_ADDRESSES));
   const word = WORDS + 8 * (row & (BLOCK_VECTORS - 1));
-  const length: usize = oldLayout ? 0 : load<u8>(word, 7);
+  const length: usize = isOld ? 0 : load<u8>(word, 7);
   store<u64>(out, load<u64>(word));
-  out = length === 0 ? writeVelocity(out, usize(EDIT_VECTOR) + row * 24, 8) : out + length;
+  out = length === 0 ? writeVelocity(out, usize(EDIT_VECTOR) + row * 24, 8, isOld) : out + length;
   store<u8>(frame, out - frame - 1);
   return out;
 }
@@ -108,20 +107,21 @@ function rebuild(out: usize, row: usize): usize {
  */
 export function splice(firstRow: usize, endRow: usize, stop: usize): isize {
   const rows = load<usize>(CELL_ROWS);
-  setUpWriter(0, load<i32>(CELL_THRESHOLD), isOldLayout());
-  const canPatch = u32(threshold) > MAX_WALKED_PACKET_BYTES;
+  const isOld = isOldLayout();
+  const canPatch = load<u32>(CELL_THRESHOLD) > MAX_WALKED_PACKET_BYTES;
+  let forwarded = load<usize>(CELL_FORWARDED);
   let out = usize(SPLICED);
   for (let row = firstRow; row < endRow; row++) {
-    if (!oldLayout && (row & (BLOCK_VECTORS - 1)) === 0) {
+    if (!isOld && (row & (BLOCK_VECTORS - 1)) === 0) {
       quantizeBlock(usize(EDIT_VECTOR) + row * 24, min<usize>(rows - row, BLOCK_VECTORS), 8, 3);
     }
     const isDropped = load<u8>(rows * EDIT_DROP_OFFSET + row, EDIT_VECTOR) !== 0;
     if (!isDropped && !isChanged(row)) continue;
     const frame = load<usize>(row * 4, START_ADDRESSES);
-    if (isDropped) out = forward(out, frame);
-    else if (canPatch && load<u8>(row, ROW_KIND) === 0) out = patchVelocity(out, row);
+    if (isDropped) out = forward(out, forwarded, frame);
+    else if (canPatch && load<u8>(row, ROW_KIND) === 0) out = patchVelocity(out, forwarded, row, isOld);
     else {
-      const start = forward(out, frame);
+      const start = forward(out, forwarded, frame);
       out = rebuild(start, row);
       if (out === 0) {
         store<usize>(CELL_FRAME_START, frame);
@@ -130,7 +130,6 @@ export function splice(firstRow: usize, endRow: usize, stop: usize): isize {
     }
     forwarded = load<usize>(row * 4, END_ADDRESSES);
   }
-  out = forward(out, stop);
-  forwarded = stop;
-  return out;
+  store<usize>(CELL_FORWARDED, stop);
+  return forward(out, forwarded, stop);
 }

@@ -15,7 +15,7 @@ function addHit(entityId: i32, attackerId: i32, damageType: i32, knockback: usiz
   store<i32>(row * 4, attackerId, HIT_ATTACKER_ID);
   store<i32>(row * 4, damageType, HIT_DAMAGE_TYPE);
   copyVector(knockback, usize(HIT_KNOCKBACK) + row * 24);
-  store<f64>(row * 8, origin + load<i32>(CELL_FRAME_START), HIT_FRAME_START);
+  store<f64>(row * 8, origin() + load<i32>(CELL_FRAME_START), HIT_FRAME_START);
   store<u32>(row * 4, recordTime(), HIT_TIME);
   store<usize>(CELL_HITS, row + 1);
 }

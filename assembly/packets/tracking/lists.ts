@@ -44,7 +44,8 @@ const LIST_REMOVED_PROFILES = 6;
 const MINECART_STEP_BYTES = 2 * VECTOR_BYTES + 6;
 const STEPPED_PATH = 1;
 
-export let itemsLeft: u32 = 0;
+// The list that is being read, which outlasts a call that ends with full columns.
+let itemsLeft: u32 = 0;
 let list = LIST_REMOVED_IDS;
 let subject: usize = 0;
 let infoFields: u32 = 0;
@@ -54,6 +55,11 @@ function beginList(kind: i32, count: u32, start: usize, end: usize): void {
   list = kind;
   itemsLeft = count;
   seek(start, end);
+}
+
+// @inline
+export function isInList(): bool {
+  return itemsLeft > 0;
 }
 
 // @inline

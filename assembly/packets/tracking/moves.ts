@@ -44,7 +44,7 @@ export function addMove(entity: usize, cause: i32, ticks: u32 = 0): void {
   storeState(row, entity);
   store<u8>(row, cause, MOVE_CAUSE);
   store<u32>(row * 4, ticks, MOVE_TICKS);
-  store<f64>(row * 8, origin + load<i32>(CELL_FRAME_START), MOVE_FRAME_START);
+  store<f64>(row * 8, origin() + load<i32>(CELL_FRAME_START), MOVE_FRAME_START);
   store<u32>(row * 4, recordTime(), MOVE_TIME);
   store<usize>(CELL_MOVES, row + 1);
 }

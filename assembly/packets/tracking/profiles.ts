@@ -25,7 +25,7 @@ export function addChange(change: i32): usize {
   store<u8>(record, change, layout.PROFILE_CHANGE);
   store<u16>(record, load<u32>(CELL_DETAILS), layout.PROFILE_SPAWNS);
   store<u32>(record, recordTime(), layout.PROFILE_TIME);
-  store<f64>(record, origin + load<i32>(CELL_FRAME_START), layout.PROFILE_FRAME_START);
+  store<f64>(record, origin() + load<i32>(CELL_FRAME_START), layout.PROFILE_FRAME_START);
   store<usize>(CELL_PROFILES, count + 1);
   return record;
 }

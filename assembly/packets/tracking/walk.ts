@@ -60,8 +60,8 @@ function takeVelocity(entity: usize, fields: usize, frame: usize, next: usize): 
   copyVector(vector, entity + ENTITY_VELOCITY);
   store<u8>(row, KIND_VELOCITY, ROW_KIND);
   store<i32>(row * 4, load<i32>(entity, ENTITY_ID), ROW_ENTITY_ID);
-  store<f64>(row * 8, origin + i32(frame), ROW_FRAME_START);
-  store<f64>(row * 8, origin + i32(next), ROW_FRAME_END);
+  store<f64>(row * 8, origin() + i32(frame), ROW_FRAME_START);
+  store<f64>(row * 8, origin() + i32(next), ROW_FRAME_END);
   keepRow();
 }
 
@@ -108,7 +108,7 @@ export function walkMoves<Prefix>(at: usize, end: usize): usize {
         store<u8>(row, load<u8>(shape, SHAPE_CAUSE), MOVE_CAUSE);
       }
       storeState(row, entity);
-      store<f64>(row * 8, origin + i32(at), MOVE_FRAME_START);
+      store<f64>(row * 8, origin() + i32(at), MOVE_FRAME_START);
       store<u32>(row * 4, 0, MOVE_TICKS);
       row++;
     }

@@ -1,4 +1,5 @@
 // Frames a packet as it is written. Every packet here is short enough for a length of one byte.
+// A `threshold` is negative without compression, and `isOldLayout` means the packet's form from before LpVec3.
 import { writeVarInt } from '../../lpvec3/cursor';
 import { loadFloat, writeVector } from '../../lpvec3/scalar';
 import { adler32 } from '../adler';
@@ -9,24 +10,13 @@ const BUNDLE_DELIMITER_ID = 0;
 const STORED_HEADER = 0x010178;
 const STORED_HEADER_BYTES = 7;
 
-export let packetId: u32 = 0;
-/** Negative without compression. */
-export let threshold: i32 = -1;
-export let oldLayout = false;
-
-export function setUpWriter(id: u32, compressionThreshold: i32, isOldLayout: bool): void {
-  packetId = id;
-  threshold = compressionThreshold;
-  oldLayout = isOldLayout;
-}
-
 /** Returns the address of the first field. */
-export function beginFrame(frame: usize, id: u32): usize {
+export function beginFrame(frame: usize, id: u32, threshold: i32): usize {
   return writeVarInt(frame + (threshold < 0 ? 1 : 2), id);
 }
 
 /** Returns the address after the frame. These packets do not shrink, so zlib's stored block is their best form. */
-export function endFrame(frame: usize, end: usize): usize {
+export function endFrame(frame: usize, end: usize, threshold: i32): usize {
   if (threshold >= 0) {
     const packet = frame + 2;
     const size = u32(end - packet);
@@ -45,8 +35,8 @@ export function endFrame(frame: usize, end: usize): usize {
   return end;
 }
 
-export function writeDelimiter(out: usize): usize {
-  return endFrame(out, beginFrame(out, BUNDLE_DELIMITER_ID));
+export function writeDelimiter(out: usize, threshold: i32): usize {
+  return endFrame(out, beginFrame(out, BUNDLE_DELIMITER_ID, threshold), threshold);
 }
 
 /** Rounds halves up, and saturates. NaN gives 0. */
@@ -57,8 +47,8 @@ function toI16(value: f64): i16 {
   return i16(i32(above) - i32(above - 0.5 > steps));
 }
 
-export function writeVelocity(at: usize, vector: usize, floatBytes: usize): usize {
-  if (!oldLayout) return writeVector(at, vector, floatBytes, false);
+export function writeVelocity(at: usize, vector: usize, floatBytes: usize, isOldLayout: bool): usize {
+  if (!isOldLayout) return writeVector(at, vector, floatBytes, false);
   for (let axis = 0; axis < 3; axis++)
     store<i16>(at + 2 * axis, bswap<i16>(toI16(loadFloat(vector, axis, floatBytes))));
   return at + 6;

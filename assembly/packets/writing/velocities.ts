@@ -2,7 +2,7 @@
 // three overlapping stores.
 import { writeVarInt } from '../../lpvec3/cursor';
 import { BLOCK_VECTORS, quantizeBlock, WORDS } from '../../lpvec3/quantize';
-import { beginFrame, endFrame, oldLayout, packetId, setUpWriter, threshold, writeVelocity } from './frame';
+import { beginFrame, endFrame, writeVelocity } from './frame';
 
 /** For each row of a block: the entity id as a VarInt, then its length, or 0 where it takes five bytes. */
 const VARINTS = memory.data(8 * BLOCK_VECTORS, 16);
@@ -37,17 +37,33 @@ function spreadIds(ids: usize, count: usize): void {
   }
 }
 
-function writeOne(out: usize, ids: usize, vectors: usize, floatBytes: usize, row: usize): usize {
-  const vectorField = writeVarInt(beginFrame(out, packetId), load<u32>(ids + row * 4));
-  return endFrame(out, writeVelocity(vectorField, vectors + row * 3 * floatBytes, floatBytes));
+function writeOne(
+  out: usize,
+  packetId: u32,
+  threshold: i32,
+  isOldLayout: bool,
+  floatBytes: usize,
+  id: usize,
+  vector: usize,
+): usize {
+  const vectorField = writeVarInt(beginFrame(out, packetId, threshold), load<u32>(id));
+  return endFrame(out, writeVelocity(vectorField, vector, floatBytes, isOldLayout), threshold);
 }
 
-function writeBlock(out: usize, ids: usize, vectors: usize, floatBytes: usize, count: usize): usize {
+function writeBlock(
+  out: usize,
+  packetId: u32,
+  threshold: i32,
+  count: usize,
+  floatBytes: usize,
+  ids: usize,
+  vectors: usize,
+): usize {
   quantizeBlock(vectors, count, floatBytes, 3);
   spreadIds(ids, count);
   // The header of a frame without fields. Adding to its first byte adds to the length.
   store<u32>(out, 0);
-  const headerBytes = endFrame(out, beginFrame(out, packetId)) - out;
+  const headerBytes = endFrame(out, beginFrame(out, packetId, threshold), threshold) - out;
   const header = load<u32>(out);
   const end = count << 3;
   for (let at: usize = 0; at < end; at += 8) {
@@ -62,34 +78,34 @@ function writeBlock(out: usize, ids: usize, vectors: usize, floatBytes: usize, c
       store<u64>(fields + idLength, load<u64>(at, WORDS));
       out = fields + (idLength + vectorLength);
     }
-    if (at < end) out = writeOne(out, ids, vectors, floatBytes, at >> 3);
+    if (at === end) break;
+    const row = at >> 3;
+    out = writeOne(out, packetId, threshold, false, floatBytes, ids + row * 4, vectors + row * 3 * floatBytes);
   }
   return out;
 }
 
 /** Returns the address after the last frame, and may store 7 bytes past it. */
-export function writeVelocities(out: usize, count: usize, floatBytes: usize, ids: usize, vectors: usize): usize {
-  if (oldLayout || u32(threshold) <= u32(MAX_FAST_PACKET_BYTES)) {
-    for (let row: usize = 0; row < count; row++) out = writeOne(out, ids, vectors, floatBytes, row);
+export function writeVelocities(
+  out: usize,
+  packetId: u32,
+  threshold: i32,
+  isOldLayout: bool,
+  count: usize,
+  floatBytes: usize,
+  ids: usize,
+  vectors: usize,
+): usize {
+  // A single packet is done before the SIMD passes would have started.
+  if (count === 1 || isOldLayout || u32(threshold) <= u32(MAX_FAST_PACKET_BYTES)) {
+    for (let row: usize = 0; row < count; row++) {
+      out = writeOne(out, packetId, threshold, isOldLayout, floatBytes, ids + row * 4, vectors + row * 3 * floatBytes);
+    }
     return out;
   }
   for (let row: usize = 0; row < count; row += BLOCK_VECTORS) {
     const blockCount = min<usize>(count - row, BLOCK_VECTORS);
-    out = writeBlock(out, ids + row * 4, vectors + row * 3 * floatBytes, floatBytes, blockCount);
+    out = writeBlock(out, packetId, threshold, blockCount, floatBytes, ids + row * 4, vectors + row * 3 * floatBytes);
   }
   return out;
-}
-
-/** Sets up and writes f64 vectors in one call. A single packet is done before the SIMD passes would have started. */
-export function writeFewVelocities(
-  out: usize,
-  count: usize,
-  ids: usize,
-  vectors: usize,
-  id: u32,
-  compressionThreshold: i32,
-  isOldLayout: bool,
-): usize {
-  setUpWriter(id, compressionThreshold, isOldLayout);
-  return count === 1 ? writeOne(out, ids, vectors, 8, 0) : writeVelocities(out, count, 8, ids, vectors);
 }

@@ -1,4 +1,4 @@
-// A server's usual call writes a handful of velocities. That takes no closure, no list of columns and one call of the kernel.
+// A server's usual call writes a handful of velocities. That takes no closure and no list of columns.
 import { expectArray, expectDisjoint } from '../../core/arguments.js';
 import { stagingHeap } from '../../core/heap.js';
 import { WINDOW_BYTES, WINDOW_START } from '../../core/staging.js';
@@ -41,14 +41,15 @@ export function writeFewVelocities(
     for (let i = 0; i < count; i++) i32[IDS / 4 + i] = entityIds[i];
     for (let i = 0; i < 3 * count; i++) f64[VECTORS / 8 + i] = xyz[i];
   }
-  const end = kernel(heap).writeFewVelocities(
+  const end = kernel(heap).writeVelocities(
     WINDOW_START,
-    count,
-    IDS,
-    VECTORS,
     table.setEntityVelocity,
     compressionThreshold,
     table.velocityFormat === 'i16',
+    count,
+    Float64Array.BYTES_PER_ELEMENT,
+    IDS,
+    VECTORS,
   );
   return deliver(end - WINDOW_START, out);
 }

@@ -68,14 +68,15 @@ export function writeFrames(
 
   const vectors = columns[1].array;
   const heap = heapOf(vectors) ?? stagingHeap();
-  const { setUpWriter, writeDelimiter, [WRITERS[packet]]: write } = kernel(heap);
+  const { writeDelimiter, [WRITERS[packet]]: write } = kernel(heap);
   const isOldLayout = packet === 'interact' ? table.interactFormat === 'action' : table.velocityFormat === 'i16';
-  setUpWriter(id, compressionThreshold, isOldLayout);
   return encodeInPieces(heap, total, PIECE_ROWS, out, (first, count) => {
-    const start = bundle && first % MAX_BUNDLE_PACKETS === 0 ? writeDelimiter(WINDOW_START) : WINDOW_START;
-    const end = write(start, count, vectors.BYTES_PER_ELEMENT, ...stageColumns(heap, columns, first, count));
+    const startsBundle = bundle && first % MAX_BUNDLE_PACKETS === 0;
+    const start = startsBundle ? writeDelimiter(WINDOW_START, compressionThreshold) : WINDOW_START;
+    const addresses = stageColumns(heap, columns, first, count);
+    const end = write(start, id, compressionThreshold, isOldLayout, count, vectors.BYTES_PER_ELEMENT, ...addresses);
     if (end < 0) throw refuseRow?.(first + ~end, isOldLayout);
     const endsBundle = bundle && ((first + count) % MAX_BUNDLE_PACKETS === 0 || first + count === total);
-    return (endsBundle ? writeDelimiter(end) : end) - WINDOW_START;
+    return (endsBundle ? writeDelimiter(end, compressionThreshold) : end) - WINDOW_START;
   });
 }
