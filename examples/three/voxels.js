@@ -5,6 +5,7 @@ import { VoxelScene } from 'kinevox/voxel';
 import * as THREE from 'three/webgpu';
 
 const SUN = [-0.5, 0.8, 0.6];
+const LOOK = { sun: { direction: SUN } };
 
 export const voxels = new VoxelScene();
 const grid = voxels.addGrid({ vsid: 32, poolDims: [2, 2, 2], storage: 'sparse' });
@@ -23,7 +24,6 @@ document.body.style.margin = '0';
 document.body.append(renderer.domElement);
 
 export const layer = new VoxelLayer(device, voxels);
-await layer.ready;
 export const ring = new THREE.Mesh(
   new THREE.TorusGeometry(11, 1.6, 24, 96),
   new THREE.MeshLambertMaterial({ color: 0xff0040 }),
@@ -37,7 +37,7 @@ scene.background = new THREE.Color(0x203048);
 
 /** @param {THREE.PerspectiveCamera | THREE.OrthographicCamera} camera */
 export function drawFrame(camera) {
-  layer.update(renderer, camera, { sun: { direction: SUN } });
+  layer.update(renderer, camera, LOOK);
   renderer.render(scene, camera);
 }
 
@@ -49,6 +49,7 @@ function fitWindow() {
 }
 fitWindow();
 addEventListener('resize', fitWindow);
+await layer.prepare(renderer, camera, LOOK);
 renderer.setAnimationLoop((time) => {
   camera.position.set(60 * Math.sin(time / 4000), 28, 60 * Math.cos(time / 4000));
   camera.lookAt(0, 6, 0);

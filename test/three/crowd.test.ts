@@ -146,12 +146,20 @@ test('bad models and capacities are refused', () => {
   expect(() => new InstancedCrowd(root, clips, 1)).toThrow('Vertex 0 of the mesh "tail" follows bone 3');
 });
 
+test('cloning a crowd, one of its meshes or its scene names the cause', () => {
+  const { crowd } = crowdOf(2);
+  const refusal = { code: 'not-cloneable', message: expect.stringContaining('Make another from the same model') };
+  for (const object of [crowd, crowd.meshes[0], new three.Scene().add(crowd)]) {
+    expect(() => object.clone()).toThrow(expect.objectContaining(refusal));
+  }
+});
+
 test("dispose frees what is the crowd's, and nothing of the model", () => {
   const { root, crowd } = crowdOf(2);
   const scene = new three.Scene().add(crowd);
   crowd.update(playing(2));
   const own = crowd.meshes.flatMap((mesh) =>
-    [mesh, mesh.geometry, mesh.skeleton.boneTexture, mesh.morphTexture ?? []].flat(),
+    [crowd, mesh, mesh.geometry, mesh.skeleton.boneTexture, mesh.morphTexture ?? []].flat(),
   );
   const disposed = new Set();
   for (const each of [...own, ...meshesOf(root).flatMap(({ geometry, material }) => [geometry, material].flat())]) {

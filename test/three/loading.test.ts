@@ -49,7 +49,7 @@ test('frames that lack the voxels get one warning', async () => {
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
   const layer = new VoxelLayer({ createTexture() {} }, { addGrid() {} });
   for (let frame = 0; frame < 2; frame++) layer.update(WEBGPU, new PerspectiveCamera());
-  expect(warn.mock.calls).toEqual([[expect.stringContaining('await layer.ready')]]);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('await layer.prepare(renderer, camera)')]]);
   // There is no real device.
   await expect(layer.ready).rejects.toThrow();
 });

@@ -17,6 +17,7 @@ import {
   Vector3,
 } from 'three';
 import type { Crowd, Rig } from '../../animation/index.js';
+import { KinevoxError } from '../../core/errors.js';
 import { hasFlag } from '../kinds.js';
 import type { CrowdBounds } from './bounds.js';
 import { crowdGeometry } from './geometry.js';
@@ -37,6 +38,11 @@ export interface Shared {
 
 export function morphCountOf({ geometry: { morphAttributes } }: Mesh): number {
   return (morphAttributes.position ?? morphAttributes.normal ?? morphAttributes.color ?? []).length;
+}
+
+export function notCloneable(): KinevoxError {
+  const advice = 'Make another from the same model, or take it out of the scene that you clone';
+  return new KinevoxError('not-cloneable', `An InstancedCrowd and its meshes cannot be cloned. ${advice}`);
 }
 
 /** Draws one mesh of the model for all characters. Its instance matrices stay the identity. */
@@ -141,6 +147,10 @@ export class CrowdMesh extends InstancedMesh<InstancedBufferGeometry> {
     // Before r188, WebGPURenderer draws the geometry's count, and compiles a shader for instances only if the mesh's is over 1.
     if (hasFlag(renderer, 'isWebGPURenderer') && Number.parseInt(REVISION, 10) < 188)
       this.count = this.instanceMatrix.count;
+  }
+
+  override clone(): never {
+    throw notCloneable();
   }
 
   /** The crowd keeps both up to date. */

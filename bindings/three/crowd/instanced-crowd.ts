@@ -7,7 +7,7 @@ import { readClips } from '../rig/clips.js';
 import { Hierarchy } from '../rig/hierarchy.js';
 import { checkModel } from '../rig/rig-from-three.js';
 import { CrowdBounds, expectNoMirror } from './bounds.js';
-import { CrowdMesh, morphCountOf, type Shared } from './crowd-mesh.js';
+import { CrowdMesh, morphCountOf, notCloneable, type Shared } from './crowd-mesh.js';
 import { hasSkinning } from './glsl-skinning.js';
 import { loadNodes, teachMaterial, usesNodes } from './materials.js';
 import { MAX_MATRICES, MatrixTexture } from './matrix-texture.js';
@@ -164,6 +164,14 @@ export class InstancedCrowd extends Group {
     return drawn.placerFor(character)(vertex, target);
   }
 
+  /**
+   * A crowd has no copy, since it shows only what `update` gives it. Make another from the same model.
+   * @throws KinevoxError `not-cloneable`, always, and so does the `clone` of any object above the crowd.
+   */
+  override clone(): never {
+    throw notCloneable();
+  }
+
   /** Frees the crowd's textures and geometry, and takes it out of its parent. The model and its materials stay usable. */
   override dispose(): void {
     this.#isDisposed = true;
@@ -174,5 +182,6 @@ export class InstancedCrowd extends Group {
       mesh.geometry.dispose();
       mesh.dispose();
     }
+    this.dispatchEvent({ type: 'dispose' });
   }
 }

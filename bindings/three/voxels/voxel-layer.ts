@@ -14,7 +14,8 @@ import type { MatrixPictureOptions, VoxelScene } from '../../voxel/index.js';
 import { hasFlag } from '../kinds.js';
 import type { VoxelPicture } from './voxel-picture.js';
 
-const LEFT_OUT = 'kinevox: this frame lacks the voxels, since their code has not loaded; await layer.ready first';
+const LEFT_OUT =
+  'kinevox: this frame lacks the voxels, since their code has not loaded; await layer.prepare(renderer, camera) first';
 
 /** The options of a picture, without the camera, which three.js gives. */
 export type VoxelLook = Omit<MatrixPictureOptions, 'view' | 'projection'>;
@@ -23,7 +24,33 @@ export type VoxelLook = Omit<MatrixPictureOptions, 'view' | 'projection'>;
 interface Renderer {
   readonly coordinateSystem: Camera['coordinateSystem'];
   readonly logarithmicDepthBuffer?: boolean;
+  readonly reversedDepthBuffer?: boolean;
   getDrawingBufferSize(target: Vector2): Vector2;
+}
+
+type ViewCamera = PerspectiveCamera | OrthographicCamera;
+
+function expectWebGpu(renderer: Renderer): void {
+  if (!hasFlag(renderer, 'isWebGPURenderer') || hasFlag(Reflect.get(renderer, 'backend'), 'isWebGLBackend')) {
+    throw new TypeError('renderer must be a WebGPURenderer that runs on WebGPU: voxels cannot be drawn with WebGL');
+  }
+  if (renderer.logarithmicDepthBuffer) {
+    throw new RangeError('renderer must not have a logarithmicDepthBuffer: voxels have the depth of the projection');
+  }
+}
+
+/** Brings the camera's matrices up to date. The renderer does the same, but only after the voxels are drawn. */
+function pictureOptions(renderer: Renderer, camera: ViewCamera, look: VoxelLook): MatrixPictureOptions {
+  const mustReverse = renderer.reversedDepthBuffer === true && !camera.reversedDepth;
+  if (mustReverse || camera.coordinateSystem !== renderer.coordinateSystem) {
+    // `reversedDepth` has no setter.
+    if (mustReverse) Reflect.set(camera, '_reversedDepth', true);
+    camera.coordinateSystem = renderer.coordinateSystem;
+    camera.updateProjectionMatrix();
+  }
+  camera.updateWorldMatrix(true, false);
+  const matrices = { view: camera.matrixWorldInverse.elements, projection: camera.projectionMatrix.elements };
+  return { up: camera.up.toArray(), ...look, ...matrices };
 }
 
 /**
@@ -33,7 +60,7 @@ interface Renderer {
  * @example
  * const layer = new VoxelLayer(device, voxels);
  * scene.add(layer);
- * await layer.ready;
+ * await layer.prepare(renderer, camera);
  * // Each frame:
  * layer.update(renderer, camera);
  * renderer.render(scene, camera);
@@ -62,29 +89,35 @@ export class VoxelLayer extends Mesh {
     });
   }
 
+  /**
+   * Waits for `ready`, and compiles the voxels' shader without blocking, so that the first `update` does not stall the
+   * page. Give it the arguments of that `update`. A first material or point light needs another shader, and so another call.
+   * @throws As `update` and `GpuScene.prepare` do.
+   */
+  async prepare(renderer: Renderer, camera: ViewCamera, look: VoxelLook = {}): Promise<void> {
+    await this.ready;
+    this.#check(renderer, camera);
+    await this.#picture?.prepare(pictureOptions(renderer, camera, look), this.#sizeOf(renderer));
+  }
+
   /** Draws the voxels as `camera` sees them. Call it each frame, after the camera has moved and before `renderer.render`. */
-  update(renderer: Renderer, camera: PerspectiveCamera | OrthographicCamera, look: VoxelLook = {}): void {
-    if (this.#isDisposed) throw new KinevoxError('destroyed', 'This VoxelLayer is used after dispose()');
-    if (!hasFlag(renderer, 'isWebGPURenderer') || hasFlag(Reflect.get(renderer, 'backend'), 'isWebGLBackend')) {
-      throw new TypeError('renderer must be a WebGPURenderer that runs on WebGPU: voxels cannot be drawn with WebGL');
-    }
-    if (renderer.logarithmicDepthBuffer) {
-      throw new RangeError('renderer must not have a logarithmicDepthBuffer: voxels have the depth of the projection');
-    }
+  update(renderer: Renderer, camera: ViewCamera, look: VoxelLook = {}): void {
+    this.#check(renderer, camera);
     if (this.#picture === undefined) {
       if (!this.#hasWarned) console.warn(LEFT_OUT);
       this.#hasWarned = true;
       return;
     }
-    // The renderer does both too, but only after this call.
-    if (camera.coordinateSystem !== renderer.coordinateSystem) {
-      camera.coordinateSystem = renderer.coordinateSystem;
-      camera.updateProjectionMatrix();
-    }
-    camera.updateWorldMatrix(true, false);
-    const matrices = { view: camera.matrixWorldInverse.elements, projection: camera.projectionMatrix.elements };
-    const options = { up: camera.up.toArray(), ...look, ...matrices };
-    this.material = this.#picture.draw(options, renderer.getDrawingBufferSize(this.#size));
+    this.material = this.#picture.draw(pictureOptions(renderer, camera, look), this.#sizeOf(renderer));
+  }
+
+  /**
+   * A layer has no copy, since it shows only what `update` draws. Make another from the same voxels.
+   * @throws KinevoxError `not-cloneable`, always, and so does the `clone` of any object above the layer.
+   */
+  override clone(): never {
+    const advice = 'Make another from the same voxels, or take it out of the scene that you clone';
+    throw new KinevoxError('not-cloneable', `A VoxelLayer cannot be cloned. ${advice}`);
   }
 
   /** The quad is no surface. Rays meet the voxels through `VoxelScene.raycast`. */
@@ -97,5 +130,18 @@ export class VoxelLayer extends Mesh {
     this.#picture?.dispose();
     this.geometry.dispose();
     this.dispatchEvent({ type: 'dispose' });
+  }
+
+  #check(renderer: Renderer, camera: ViewCamera): void {
+    if (this.#isDisposed) throw new KinevoxError('destroyed', 'This VoxelLayer is used after dispose()');
+    expectWebGpu(renderer);
+    if (typeof camera?.updateProjectionMatrix !== 'function') {
+      throw new TypeError(mustBe('camera', 'a PerspectiveCamera or an OrthographicCamera', camera));
+    }
+  }
+
+  /** A hidden canvas has no pixels, and a texture needs one. */
+  #sizeOf(renderer: Renderer): Vector2 {
+    return renderer.getDrawingBufferSize(this.#size).clampScalar(1, Infinity);
   }
 }

@@ -4,6 +4,9 @@ import { ExternalTexture, type Material, NodeMaterial, type Vector2 } from 'thre
 import { GpuScene } from '../../gpu/index.js';
 import type { MatrixPictureOptions, VoxelScene } from '../../voxel/index.js';
 
+const FORMATS = { format: 'rgba16float', depthFormat: 'depth32float' } as const;
+const BLENDING = { colorSpace: 'linear', background: false } as const;
+
 interface Target {
   color: GPUTexture;
   depth: GPUTexture;
@@ -13,8 +16,8 @@ interface Target {
 
 function createTarget(device: GPUDevice, { width, height }: Vector2): Target {
   const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
-  const color = device.createTexture({ size: [width, height], format: 'rgba16float', usage });
-  const depth = device.createTexture({ size: [width, height], format: 'depth32float', usage });
+  const color = device.createTexture({ size: [width, height], format: FORMATS.format, usage });
+  const depth = device.createTexture({ size: [width, height], format: FORMATS.depthFormat, usage });
   const material = new NodeMaterial();
   material.vertexNode = vec4(positionGeometry.xy, 0, 1);
   material.colorNode = textureLoad(new ExternalTexture(color), screenCoordinate);
@@ -38,16 +41,19 @@ export class VoxelPicture {
     this.gpuScene = new GpuScene(device, voxels);
   }
 
+  /** Compiles the shader of `draw`, without blocking. */
+  prepare(options: MatrixPictureOptions, { width, height }: Vector2): Promise<void> {
+    return this.gpuScene.prepare(options, { width, height, ...FORMATS, ...BLENDING });
+  }
+
   /** Returns the material that shows the picture. */
   draw(options: MatrixPictureOptions, size: Vector2): Material {
-    // A hidden canvas has no pixels, and a texture needs one.
-    size.clampScalar(1, Infinity);
     if (this.#target?.color.width !== size.width || this.#target.color.height !== size.height) {
       this.#freeTarget();
       this.#target = createTarget(this.#device, size);
     }
     const { color, depth, material } = this.#target;
-    this.gpuScene.render(options, { color, depth, colorSpace: 'linear', background: false });
+    this.gpuScene.render(options, { color, depth, ...BLENDING });
     return material;
   }
 
