@@ -1,20 +1,9 @@
-import { build } from 'esbuild';
 import { expect, test } from 'vitest';
+import { bundleBuilt } from '../support/bundle.js';
 import { ROOT } from '../support/cli.js';
 
 test('an application that imports all of the built kinevox/three starts without the WebGPU build and the voxels', async () => {
-  const { metafile, outputFiles } = await build({
-    absWorkingDir: ROOT,
-    entryPoints: ['dist/three.js'],
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    packages: 'external',
-    metafile: true,
-    outdir: 'out',
-    write: false,
-    logLevel: 'error',
-  });
+  const { metafile, outputFiles } = await bundleBuilt(['dist/three.js'], { splitting: true });
   const atStart = new Set(['out/three.js']);
   for (const file of atStart) {
     for (const { path, kind } of metafile.outputs[file]?.imports ?? [])

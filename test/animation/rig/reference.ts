@@ -1,54 +1,21 @@
 // Rigs in f64, straight from the glTF 2.0 specification: no tables, whole 4 x 4 matrices, and a climb for each joint.
+import { product } from '../../support/quaternions.js';
+import { sampleKeyframes, slerp, unit } from '../tracks/reference.js';
 
 const WIDTHS = { translation: 3, rotation: 4, scale: 3 };
 const REST = { translation: 'translations', rotation: 'rotations', scale: 'scales' };
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 const item = (array, width, index) => Array.from(array.subarray(index * width, (index + 1) * width));
-const normalise = (q) => q.map((value) => value / Math.hypot(...q));
 const lerp = (a, b, t) => a.map((value, i) => (1 - t) * value + t * b[i]);
-const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
 
-function slerp(a, b, t) {
-  const sign = dot(a, b) < 0 ? -1 : 1;
-  const angle = Math.acos(Math.min(1, Math.abs(dot(a, b))));
-  if (angle < 1e-7) return a;
-  return a.map((value, i) => (Math.sin(angle * (1 - t)) * value + sign * Math.sin(angle * t) * b[i]) / Math.sin(angle));
-}
-
-function sampleChannel({ times, values, interpolation, path }, time) {
-  const isCubic = interpolation === 'CUBICSPLINE';
-  const width = values.length / times.length / (isCubic ? 3 : 1);
-  const finish = path === 'rotation' ? normalise : (value) => value;
-  const keyAt = (key) => item(values, width, isCubic ? 3 * key + 1 : key);
-  const key = times.findLastIndex((keyTime) => keyTime <= time);
-  if (key < 0 || key === times.length - 1 || interpolation === 'STEP') return finish(keyAt(Math.max(key, 0)));
-  const duration = times[key + 1] - times[key];
-  const t = (time - times[key]) / duration;
-  const [from, to] = [keyAt(key), keyAt(key + 1)];
-  if (!isCubic) return (path === 'rotation' ? slerp : lerp)(finish(from), finish(to), t);
-  const [leaving, arriving] = [item(values, width, 3 * key + 2), item(values, width, 3 * key + 3)];
-  return finish(
-    from.map(
-      (_, i) =>
-        (2 * t ** 3 - 3 * t ** 2 + 1) * from[i] +
-        duration * (t ** 3 - 2 * t ** 2 + t) * leaving[i] +
-        (-2 * t ** 3 + 3 * t ** 2) * to[i] +
-        duration * (t ** 3 - t ** 2) * arriving[i],
-    ),
-  );
+function sampleChannel(channel, time) {
+  const { times, values, interpolation, path } = channel;
+  const width = values.length / times.length / (interpolation === 'CUBICSPLINE' ? 3 : 1);
+  return sampleKeyframes(channel, width, path === 'rotation', time);
 }
 
 const conjugate = ([x, y, z, w]) => [-x, -y, -z, w];
-
-function product([ax, ay, az, aw], [bx, by, bz, bw]) {
-  return [
-    aw * bx + ax * bw + ay * bz - az * by,
-    aw * by - ax * bz + ay * bw + az * bx,
-    aw * bz + ax * by - ay * bx + az * bw,
-    aw * bw - ax * bx - ay * by - az * bz,
-  ];
-}
 
 const turned = (q, v) => product(product(q, [...v, 0]), conjugate(q)).slice(0, 3);
 
@@ -105,7 +72,7 @@ function blendedValue(options, crowd, character, node, path, rest) {
 
 function restOf(options, node, path) {
   const rest = item(options[REST[path]], WIDTHS[path], node);
-  return path === 'rotation' ? normalise(rest) : rest;
+  return path === 'rotation' ? unit(rest) : rest;
 }
 
 export function multiply(a, b) {
@@ -130,7 +97,7 @@ export function referencePose(options, crowd) {
         blendedValue(options, crowd, character, node, path, restOf(options, node, path)),
       );
       const turns = (crowd.turns ?? []).filter((turn) => turn.node === node);
-      const last = turns.reduce((q, { rotations }) => product(q, normalise(item(rotations, 4, character))), rotation);
+      const last = turns.reduce((q, { rotations }) => product(q, unit(item(rotations, 4, character))), rotation);
       return multiply(Array.from(options.matrices?.[node] ?? IDENTITY), compose(translation, last, scale));
     });
     return Array.from(joints).flatMap((jointNode, joint) => {

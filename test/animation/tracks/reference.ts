@@ -3,9 +3,9 @@ const { abs, acos, hypot, max, min, sin } = Math;
 
 export const TRACK_WIDTHS = { linear: 1, vec3: 3, vec4: 4, quaternion: 4 };
 
-const unit = (q) => q.map((value) => value / hypot(...q));
+export const unit = (q) => q.map((value) => value / hypot(...q));
 
-function slerp(a, b, t) {
+export function slerp(a, b, t) {
   const cosine = a.reduce((sum, value, i) => sum + value * b[i], 0);
   const sign = cosine < 0 ? -1 : 1;
   const angle = acos(min(abs(cosine), 1));
