@@ -36,6 +36,10 @@ const importLibrary: Plugin = {
       const name = names.get(resolve(resolveDir, path).replace(/js$/, 'ts'));
       return name === undefined ? undefined : { path: `kinevox/${name}`, external: true };
     });
+    // The commands share this file with the library's maps, and a second KinevoxError would fail `instanceof`.
+    bundler.onResolve({ filter: /^\.\/errors\.js$/ }, ({ importer }) =>
+      importer === resolve('bindings/core/zip.ts') ? { path: 'kinevox/beatmap', external: true } : undefined,
+    );
   },
 };
 
