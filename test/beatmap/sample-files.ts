@@ -1,6 +1,6 @@
 import { animate, v3Map } from './maps.js';
 
-/** The difficulty that the examples of docs/beatmaps.md load. */
+/** The difficulty that the programs of test/api/release/programs.md load. */
 export function sampleFiles() {
   const grow = animate(8, {
     duration: 4,
