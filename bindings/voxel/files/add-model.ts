@@ -10,14 +10,34 @@ import { choosePool, type ModelOptions, type ModelPlan } from './plan.js';
 /** What a model needs of a scene. */
 interface GridOwner {
   addGrid(options: PoolOptions): Grid;
+  getGrid(id: number): Grid | undefined;
   removeGrid(grid: Grid): void;
 }
 
-/** One voxel is enough to fill a dense slot. Empty ones are never touched, and so take no memory. */
-function expectAllowed({ content, maxBytes }: VoxelModel, pool: Omit<ModelPlan, 'chunkCount'>): void {
-  if (pool.poolBytes <= maxBytes || poolSize(pool).slotBytes * content.countChunks(pool.vsid) <= maxBytes) return;
-  const message = `The model's chunks take over ${maxBytes} bytes of memory: use sparse storage, or raise maxBytes`;
-  throw new KinevoxError('limit-exceeded', message);
+type ModelPool = Omit<ModelPlan, 'chunkCount'>;
+
+/** A pool's tables, and its filled slots. One voxel fills a dense slot, while an empty one is never touched. */
+function bytesInUse(pool: ModelPool, chunkCount: number): number {
+  const { bytes, slots, slotBytes } = poolSize(pool);
+  return bytes - (slots - chunkCount) * slotBytes;
+}
+
+/** What the other parts of the same split take in the scene. */
+function bytesOfOtherParts(scene: GridOwner, { content, addedParts }: VoxelModel): number {
+  let sum = 0;
+  for (const [part, { id, bytes }] of addedParts.get(scene) ?? []) {
+    if (part !== content && scene.getGrid(id) !== undefined) sum += bytes;
+  }
+  return sum;
+}
+
+function expectAllowed(scene: GridOwner, model: VoxelModel, pool: ModelPool): void {
+  const { content, maxBytes } = model;
+  const left = maxBytes - bytesOfOtherParts(scene, model);
+  if (pool.poolBytes <= left || bytesInUse(pool, content.countChunks(pool.vsid)) <= left) return;
+  const what = left < maxBytes ? 'parts' : 'chunks';
+  const remedy = pool.storage === 'sparse' ? 'raise maxBytes' : 'use sparse storage, or raise maxBytes';
+  throw new KinevoxError('limit-exceeded', `The model's ${what} take over ${maxBytes} bytes of memory: ${remedy}`);
 }
 
 /** @internal */
@@ -30,9 +50,11 @@ export function addModel(scene: GridOwner, model: VoxelModel, options: ModelOpti
   let grid: Grid | undefined;
   try {
     grid = scene.addGrid(pool);
-    expectAllowed(frame, pool);
+    expectAllowed(scene, frame, pool);
     for (const { index, chunk } of content.chunks(pool.vsid)) grid.refreshChunk(index, chunk);
     for (const [color, material] of model.materials) grid.setMaterial(color, material);
+    const added = frame.addedParts.get(scene) ?? new Map();
+    frame.addedParts.set(scene, added.set(content, { id: grid.id, bytes: bytesInUse(pool, grid.chunkCount) }));
     return grid;
   } catch (error) {
     if (grid) scene.removeGrid(grid);

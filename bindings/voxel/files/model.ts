@@ -13,6 +13,9 @@ export interface SplitOptions {
   maxParts?: number;
 }
 
+/** By scene: the grid that each part of a split became, and what that counts against `maxBytes`. */
+type AddedParts = WeakMap<object, Map<Content, { id: number; bytes: number }>>;
+
 const DEFAULT_GAP = 128;
 const DEFAULT_MAX_PARTS = 256;
 const PARTS_LIMIT = 1024;
@@ -36,8 +39,10 @@ export class VoxelModel {
   readonly materials: ReadonlyMap<number, Material>;
   /** @internal */
   readonly content: Content;
-  /** The most that the slots which it fills in a grid may take. @internal */
+  /** The most that its pool may take, with those of the other parts of its split. @internal */
   readonly maxBytes: number;
+  /** Shared by the parts of a split. @internal */
+  readonly addedParts: AddedParts;
   readonly #contentAt: (frame: number) => Content;
   #voxelCount: number | undefined;
 
@@ -46,10 +51,12 @@ export class VoxelModel {
     facts: Pick<VoxelModel, 'format' | 'warnings' | 'materials' | 'maxBytes'>,
     frameCount: number,
     contentAt: (frame: number) => Content,
+    addedParts: AddedParts = new WeakMap(),
   ) {
     if (typeof contentAt !== 'function') throw new TypeError('A VoxelModel comes from readVox or readVxl');
     const { format, warnings, materials, maxBytes } = facts;
     this.maxBytes = maxBytes;
+    this.addedParts = addedParts;
     this.materials = materials;
     this.format = format;
     this.up = [0, 0, format === 'vox' ? 1 : -1];
@@ -70,22 +77,23 @@ export class VoxelModel {
   /** One frame of the animation, as a model of its own. */
   frame(frame: number): VoxelModel {
     expectInteger('frame', frame, 0, this.frameCount - 1);
-    return this.#still(frame === 0 ? this.content : this.#contentAt(frame));
+    return frame === 0 ? this.#still(this.content, this.addedParts) : this.#still(this.#contentAt(frame));
   }
 
   /**
    * Separates objects that lie far apart, so that no pool spans the gaps. The parts keep their coordinates, and their
-   * boxes do not overlap. A map is one part, and an empty model has none.
+   * boxes do not overlap. A map is one part, and an empty model has none. The parts in one scene count together
+   * against the `maxBytes` that the model was read with.
    *
    * @example
-   * const grids = model.split().map((part) => scene.addModel(part));
+   * const grids = model.split().map((part) => scene.addModel(part, { storage: 'sparse' }));
    */
   split(options: SplitOptions = {}): VoxelModel[] {
     expectObject('options', options);
     const { gap = DEFAULT_GAP, maxParts = DEFAULT_MAX_PARTS } = options;
     expectInteger('gap', gap, 1, Number.MAX_SAFE_INTEGER);
     expectInteger('maxParts', maxParts, 1, PARTS_LIMIT);
-    return this.content.split(gap, maxParts).map((part) => this.#still(part));
+    return this.content.split(gap, maxParts).map((part) => this.#still(part, this.addedParts));
   }
 
   /** The grid that `scene.addModel` makes for the same options, without building it, and even if no scene holds it. */
@@ -107,7 +115,7 @@ export class VoxelModel {
     }
   }
 
-  #still(content: Content): VoxelModel {
-    return new VoxelModel(this, 1, () => content);
+  #still(content: Content, addedParts?: AddedParts): VoxelModel {
+    return new VoxelModel(this, 1, () => content, addedParts);
   }
 }

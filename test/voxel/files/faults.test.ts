@@ -77,8 +77,27 @@ describe('.vox', () => {
 
     const corners = scattered(['100 0 0', '0 100 0']);
     const add = (maxBytes, storage) => scene.addModel(readVox(corners, { maxBytes }), { vsid: 16, storage }).chunkCount;
-    expect(() => add(80_000)).toThrow('use sparse storage, or raise maxBytes');
-    expect([add(81_000), add(80_000, 'sparse')]).toEqual([4, 4]);
+    expect(() => add(81_000)).toThrow('use sparse storage, or raise maxBytes');
+    expect([add(83_000), add(2000, 'sparse')]).toEqual([4, 4]);
+    expect(() => add(1000, 'sparse')).toThrow("The model's chunks take over 1000 bytes of memory: raise maxBytes");
+  });
+
+  test.each(['dense', 'sparse'])('the %s parts of a split count together, while they are in one scene', (storage) => {
+    const options = { vsid: 16, storage };
+    const onePart = readVox(writeVox([DOT])).plan(options).poolBytes;
+    const row = writeVox([DOT, ...flatScene([0, 1, 2].map((at) => [0, { _t: `${1000 * at} 0 0` }]))]);
+    const [first, second, third] = readVox(row, { maxBytes: 2 * onePart }).split();
+    const scene = new VoxelScene();
+    const grid = scene.addModel(first, options);
+    // Copies of a part are the program's choice, and not the file's.
+    for (let copy = 0; copy < 3; copy++) scene.addModel(second, options);
+    for (const part of [third, third.frame(0), ...third.split()]) {
+      expect(() => scene.addModel(part, options)).toThrow("The model's parts take over");
+    }
+    expect(scene.grids).toHaveLength(4);
+    expect(new VoxelScene().addModel(third, options).chunkCount).toBe(1);
+    scene.removeGrid(grid);
+    expect(scene.addModel(third, options).chunkCount).toBe(1);
   });
 
   test('the deepest graph allowed is read', () => {
