@@ -7,7 +7,6 @@ export { listChunks, planShape, planVoxels, surveyVoxels } from './editing/plan'
 export { useBox, useSphere } from './editing/shape';
 export { countColored, countSlotRuns, sortRuns } from './editing/sort';
 export { beginSpans, readSpans } from './files/spans';
-export { useMaterials } from './march/lit/materials';
 export { aimShadows, filterShadows } from './march/lit/shadows';
 export { aimOnwards, beginSamples, shadeSurfaces } from './march/lit/surfaces';
 export { addSunlight, aimSamples, lightSamples, storePixels } from './march/picture';

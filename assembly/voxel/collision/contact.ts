@@ -10,6 +10,7 @@ import { enterTime, findPace, isAskew, leaveTime } from './frame';
 export const CELL = memory.data(16, 16);
 export const ONES = memory.data<i32>([1, 1, 1, 1], 16);
 
+// Only this file writes these. The search reads them in every test of a cell.
 /** No later contact counts. */
 export let bestTime: f64 = 0;
 export let isFound = false;

@@ -17,6 +17,7 @@ export const HIGH = memory.data(32, 16);
 export const STEP = memory.data(32, 16);
 export const PACE = memory.data(32, 16);
 
+// Only this file writes these. Others read them in every test of a cell.
 /** Whether the grid's axes are askew to the world's, and whether they are the world's and of its length. */
 export let isAskew = false;
 export let isPlain = false;

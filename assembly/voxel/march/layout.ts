@@ -25,6 +25,10 @@ export const PURPOSE_VIEW = 1;
 export const PURPOSE_SHADOW = 2;
 /** The later rays of a picture with materials or point lights: they note what shading needs, and may pass a body. */
 export const PURPOSE_ONWARD = 3;
+/** Bits that may be added to PURPOSE_ONWARD: the kinds of body that a ray passes if it starts in one. */
+export const PASS_GLASS = 4;
+export const PASS_GLOW = 8;
+export const PASS_KINDS = PASS_GLASS | PASS_GLOW;
 
 // The settings of a picture, in the order of `View` in picture.wgsl. Indices of f32:
 export const VIEW_FLOATS = 64;
@@ -70,9 +74,13 @@ export const VIEW_CLIP_W = 56;
 /** 1 if pixels without a voxel stay as they are. */
 export const VIEW_NO_BACKGROUND = 60;
 export const VIEW_LIGHT_COUNT = 61;
+/** A u32 that only the WASM reads: the address of the table of materials. */
+export const VIEW_MATERIALS = 62;
 
 // The point lights follow the settings. Indices of f32:
 export const MAX_LIGHTS = 256;
+/** Its number among the lights. The point lights count from 1. */
+export const SUN = 0;
 export const LIGHT_FLOATS = 8;
 /** From VIEW_ORIGIN. */
 export const LIGHT_POSITION = 0;

@@ -5,7 +5,15 @@ import { demote, enqueue, loadZ, spreadZ } from '../query/lanes';
 import { denseColorWord, isSparse, metaOf } from '../query/lookup';
 import { cullQueue } from './cull';
 import { cellEntered, clip, enter, gridIdOf, localize, noteEntered } from './entry';
-import { PURPOSE_ONWARD, PURPOSE_SHADOW, PURPOSE_VIEW, STAGED_BOX, STAGED_VIEW, VIEW_LOD_DISTANCE } from './layout';
+import {
+  PASS_KINDS,
+  PURPOSE_ONWARD,
+  PURPOSE_SHADOW,
+  PURPOSE_VIEW,
+  STAGED_BOX,
+  STAGED_VIEW,
+  VIEW_LOD_DISTANCE,
+} from './layout';
 import { CHUNK_ROW, ROW_SIZE_MASK } from './levels';
 import { passBodies } from './lit/bodies';
 import { REACH_SLACK } from './rays';
@@ -137,12 +145,13 @@ export function marchBox(depth: u32, count: u32, purpose: i32): void {
   if (queued === CHUNK_QUEUE) return;
   enter(queued);
   const meta = metaOf(box);
-  if (purpose === PURPOSE_ONWARD) passBodies(meta, metaIndexOf(box), gridIdOf(box), queued);
+  const passedKinds = purpose & PASS_KINDS;
+  if (passedKinds !== 0) passBodies(meta, metaIndexOf(box), gridIdOf(box), queued, passedKinds);
   const forView = purpose === PURPOSE_VIEW;
   const lodDistance = forView ? <i32>load<f32>(STAGED_VIEW, VIEW_LOD_DISTANCE * 4) : 0;
   walk(box, meta, queued, forView, lodDistance > 0 ? lodDistance : i32.MAX_VALUE);
   const hits = collectHits(queue, end);
   if (purpose === PURPOSE_SHADOW) noteShadows(hits);
   else noteHits(box, meta, hits);
-  if (forView || purpose === PURPOSE_ONWARD) noteSurfaces(box, meta, hits);
+  if (forView || purpose - passedKinds === PURPOSE_ONWARD) noteSurfaces(box, meta, hits);
 }

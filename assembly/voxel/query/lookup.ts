@@ -24,6 +24,7 @@ import {
 import { coarseSparseColor, isSparseSolid, sparseColor } from '../sparse/lookup';
 import { lenderRank } from '../storage/borrowing';
 
+// Nearly every step of a ray or a body reads one of these, at any depth of calls, so they are not passed along.
 export let occupancy: usize = 0;
 let colorOffsets: usize = 0;
 let colors: usize = 0;

@@ -12,7 +12,6 @@ export interface MarchKernels {
   aimSamples(firstPixel: number, count: number, sample: number): void;
   lightSamples(count: number): void;
   addSunlight(count: number): void;
-  useMaterials(table: number): void;
   beginSamples(count: number): void;
   shadeSurfaces(count: number, surface: number): number;
   aimShadows(count: number, light: number): number;

@@ -1,4 +1,10 @@
-import { BLOCK_RAYS, STAGED_OUTPUT, STAGED_VIEW, VIEW_SUPERSAMPLE } from '../../../assembly/voxel/march/layout.js';
+import {
+  BLOCK_RAYS,
+  STAGED_OUTPUT,
+  STAGED_VIEW,
+  VIEW_MATERIALS,
+  VIEW_SUPERSAMPLE,
+} from '../../../assembly/voxel/march/layout.js';
 import { expectArray, expectDisjoint, expectObject, mustBe } from '../../core/arguments.js';
 import { collectOutput, stageInput, stageOutput } from '../../core/staging.js';
 import { boxesOf } from '../boxes/scene-boxes.js';
@@ -48,8 +54,9 @@ export function render(state: SceneState, options: AnyPictureOptions & PictureSi
   const marcher = new Marcher(state, layers);
   const { heap, kernels } = marcher;
   stageInput(heap, view, 0, view.length, STAGED_VIEW);
-  if (materialsSlot !== undefined)
-    kernels.useMaterials(stageInput(heap, materials, 0, materials.length, materialsSlot));
+  if (materialsSlot !== undefined) {
+    heap.u32[STAGED_VIEW / 4 + VIEW_MATERIALS] = stageInput(heap, materials, 0, materials.length, materialsSlot);
+  }
   const total = picture.width * picture.height;
   for (let first = 0; first < total; first += BLOCK_RAYS) {
     const count = Math.min(BLOCK_RAYS, total - first);

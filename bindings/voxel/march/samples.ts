@@ -1,8 +1,11 @@
 // The two ways to draw one sample of each pixel of a block, once the kernel has aimed its rays.
 import {
+  PASS_GLASS,
+  PASS_GLOW,
   PURPOSE_ONWARD,
   PURPOSE_SHADOW,
   PURPOSE_VIEW,
+  SUN,
   VIEW_DEBUG,
   VIEW_LIGHT_COUNT,
   VIEW_SHADOWS,
@@ -23,8 +26,10 @@ export function drawPlainSamples(marcher: Marcher, view: Float32Array, count: nu
 }
 
 function addLight(marcher: Marcher, count: number, light: number): void {
+  // The rays of a point light start at the light, and pass the lamp around it.
+  const purpose = light === SUN ? PURPOSE_ONWARD : PURPOSE_ONWARD | PASS_GLOW;
   for (let surface = 0, going = marcher.kernels.aimShadows(count, light); going > 0; surface++) {
-    marcher.march(count, PURPOSE_ONWARD);
+    marcher.march(count, surface === 0 ? purpose : purpose | PASS_GLASS);
     going = marcher.kernels.filterShadows(count, light, surface);
   }
 }
@@ -33,10 +38,9 @@ export function drawLitSamples(marcher: Marcher, view: Float32Array, count: numb
   const { kernels } = marcher;
   kernels.beginSamples(count);
   for (let surface = 0, going = count; going > 0; surface++) {
-    marcher.march(count, surface === 0 ? PURPOSE_VIEW : PURPOSE_ONWARD);
+    marcher.march(count, surface === 0 ? PURPOSE_VIEW : PURPOSE_ONWARD | PASS_GLASS);
     if (kernels.shadeSurfaces(count, surface) > 0) {
-      // The sun comes before the point lights.
-      for (let light = 0; light <= view[VIEW_LIGHT_COUNT]; light++) addLight(marcher, count, light);
+      for (let light = SUN; light <= view[VIEW_LIGHT_COUNT]; light++) addLight(marcher, count, light);
     }
     going = kernels.aimOnwards(count);
   }

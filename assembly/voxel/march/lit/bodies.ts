@@ -1,5 +1,6 @@
 // A body is a run of voxels of one colour along a ray. A ray that is to pass one starts just inside it, and steps to
 // its end before the walk begins. Each grid does so for itself, so what other grids have within the body is still hit.
+import { PASS_GLASS, PASS_GLOW } from '../layout';
 import {
   CELL,
   CHUNK_QUEUE,
@@ -15,17 +16,7 @@ import {
 } from '../record';
 import { colorAt, emissionOf, hasMaterials, materialOf, NO_COLOR, opacityOf } from './materials';
 
-export const PASS_GLASS = 1;
-export const PASS_GLOW = 2;
-
 const AXIS_OF_LANE = memory.data<i32>([0, 1, 2, 2], 16);
-
-let passedKinds = 0;
-
-/** Sets the kinds of body that the next rays pass if they start in one. */
-export function passBodiesOf(kinds: i32): void {
-  passedKinds = kinds;
-}
 
 /** LAST_PASSED for the ray that goes on from a hit. One that starts in the glass of several grids meets each in turn. */
 // @inline
@@ -57,8 +48,8 @@ function stepOnce(record: usize): void {
 }
 
 /** For the walks of CHUNK_QUEUE, which are at their first cell in the box. */
-export function passBodies(meta: usize, metaIndex: u32, id: u32, end: usize): void {
-  if (passedKinds === 0 || !hasMaterials(metaIndex)) return;
+export function passBodies(meta: usize, metaIndex: u32, id: u32, end: usize, passedKinds: i32): void {
+  if (!hasMaterials(metaIndex)) return;
   for (let entry = CHUNK_QUEUE; entry < end; entry += 4) {
     const record = load<usize>(entry);
     const startsOutside = v128.any_true(v128.load(record, ENTERED));

@@ -1,30 +1,37 @@
 // Finds the material of a voxel, in the table that layout.ts describes.
 import { RGB_MASK } from '../../layout';
 import { colorWord, isSolid, wordAt } from '../../query/lookup';
-import { MATERIAL_EMISSION, MATERIAL_OPACITY, MATERIAL_STARTS, MATERIAL_WORDS } from '../layout';
+import {
+  MATERIAL_EMISSION,
+  MATERIAL_OPACITY,
+  MATERIAL_STARTS,
+  MATERIAL_WORDS,
+  STAGED_VIEW,
+  VIEW_MATERIALS,
+} from '../layout';
 
 const PLAIN = memory.data<f32>([0, 0, 1]);
 /** The colour of air, which no voxel has. */
 export const NO_COLOR: u32 = 0xffffffff;
 
-let table: usize = 0;
-
-export function useMaterials(tableAt: usize): void {
-  table = tableAt;
+// @inline
+function tableAt(): usize {
+  return load<u32>(STAGED_VIEW + 4 * VIEW_MATERIALS);
 }
 
 // @inline
 function startOf(metaIndex: u32): u32 {
-  return wordAt(table, MATERIAL_STARTS + metaIndex);
+  return wordAt(tableAt(), MATERIAL_STARTS + metaIndex);
 }
 
 export function hasMaterials(metaIndex: u32): bool {
-  return metaIndex < wordAt(table, 0) && startOf(metaIndex) < startOf(metaIndex + 1);
+  return metaIndex < wordAt(tableAt(), 0) && startOf(metaIndex) < startOf(metaIndex + 1);
 }
 
 /** The address of the material of a colour, or of a colour word. */
 export function materialOf(metaIndex: u32, word: u32): usize {
   if (!hasMaterials(metaIndex)) return PLAIN;
+  const table = tableAt();
   const color = word & RGB_MASK;
   let first = startOf(metaIndex);
   for (let count = (startOf(metaIndex + 1) - first) / MATERIAL_WORDS; count > 1; count -= count >> 1) {

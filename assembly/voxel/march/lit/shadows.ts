@@ -7,6 +7,7 @@ import {
   LIGHT_POSITION,
   LIGHT_RANGE,
   LIGHT_SHADOWS,
+  SUN,
   VIEW_FLOATS,
   VIEW_SHADOWS,
   VIEW_SUN_DIRECTION,
@@ -15,7 +16,7 @@ import {
 import { addLight, LIFT_PER_DISTANCE } from '../picture';
 import { HIT_COLOR, HIT_DISTANCE, HIT_GRID, HIT_META_INDEX, HIT_WORLD_NORMAL, LAST_PASSED, recordAt } from '../record';
 import { albedoOf, dot, mix, scaled, setting, vectorSetting } from '../shading';
-import { lastPassedAfter, PASS_GLASS, PASS_GLOW, passBodiesOf } from './bodies';
+import { lastPassedAfter } from './bodies';
 import { materialOf, opacityOf } from './materials';
 import {
   endsAt,
@@ -36,7 +37,6 @@ import {
   sampleAt,
 } from './sample';
 
-const SUN = 0;
 /** A point light's ray skips this share of its way, so that a light right on a wall or a ceiling still shines. */
 const HEAD_START: f32 = 1e-4;
 
@@ -78,7 +78,6 @@ export function aimShadows(count: u32, light: u32): u32 {
   const at = VIEW_FLOATS + (<i32>light - 1) * LIGHT_FLOATS;
   const color = vectorSetting(light === SUN ? VIEW_SUN_LIGHT : at + LIGHT_COLOR);
   const hasShadows = setting(light === SUN ? VIEW_SHADOWS : at + LIGHT_SHADOWS) !== 0;
-  passBodiesOf(light === SUN ? 0 : PASS_GLOW);
   let going: u32 = 0;
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);
@@ -119,7 +118,6 @@ function entersGlass(record: usize, sample: usize, light: u32, surface: u32): bo
 
 /** Adds the light of the rays that have arrived. Returns the number of those that go on behind glass. */
 export function filterShadows(count: u32, light: u32, surface: u32): u32 {
-  passBodiesOf(light === SUN ? PASS_GLASS : PASS_GLASS | PASS_GLOW);
   let going: u32 = 0;
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);

@@ -26,7 +26,7 @@ import {
   skyLight,
   vectorSetting,
 } from '../shading';
-import { lastPassedAfter, PASS_GLASS, passBodiesOf } from './bodies';
+import { lastPassedAfter } from './bodies';
 import { emissionOf, hasMaterials, materialOf, opacityOf } from './materials';
 import {
   CLEAR,
@@ -133,7 +133,6 @@ export function shadeSurfaces(count: u32, surface: u32): u32 {
 
 /** Loads the rays that go on behind glass, and returns their number. */
 export function aimOnwards(count: u32): u32 {
-  passBodiesOf(PASS_GLASS);
   let going: u32 = 0;
   for (let index: u32 = 0; index < count; index++) {
     const record = recordAt(index);

@@ -1,6 +1,7 @@
 // The step at one node, and where LOD ends a descent.
 import { CELLS_CORNER, CELLS_LEFT, CELLS_MIP, START, STEPS } from '../record';
 
+// The same for a whole search, and read at every node.
 let lodCells: i32 = 0;
 let mipCount: u32 = 0;
 
