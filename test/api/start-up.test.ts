@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { SIZE_BUDGETS } from '../../scripts/build/sizes.js';
+import { bundleBuilt } from '../support/bundle.js';
 import { ROOT } from '../support/cli.js';
 
 const { exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
@@ -14,18 +14,9 @@ test('every entry point has a size budget', () => {
 });
 
 test('importing an entry point loads no library, and the zip library comes only on demand', async () => {
-  const { metafile } = await build({
-    absWorkingDir: ROOT,
-    // kinevox/three imports its peer, and has a test of its own.
-    entryPoints: entryPoints.map((conditions) => conditions.default).filter((path) => path !== './dist/three.js'),
-    bundle: true,
-    format: 'esm',
-    packages: 'external',
-    metafile: true,
-    outdir: 'out',
-    write: false,
-    logLevel: 'error',
-  });
+  // kinevox/three imports its peer, and has a test of its own.
+  const paths = entryPoints.map((conditions) => conditions.default).filter((path) => path !== './dist/three.js');
+  const { metafile } = await bundleBuilt(paths);
   const imports = Object.values(metafile.inputs).flatMap((input) => input.imports);
   const libraries = imports.filter(({ path, external }) => external && !/^(\.|node:)/.test(path));
   expect([...new Set(libraries.map(({ kind, path }) => `${kind} ${path}`))]).toEqual([

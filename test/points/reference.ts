@@ -1,4 +1,6 @@
 // Heck's rules for keys of numbers and flags, written out plainly. It shares no code with the library.
+import { product } from '../support/quaternions.js';
+
 const { PI, abs, acos, cos, floor, fround, max, min, sin, sqrt } = Math;
 
 const bounce = (p) =>
@@ -31,15 +33,6 @@ for (const [family, f] of Object.entries(FAMILIES)) {
 export const WIDTHS = { linear: 1, vec3: 3, vec4: 4, rotation: 3 };
 
 const lerp = (a, b, s) => a.map((value, i) => value + (b[i] - value) * s);
-
-function product([ax, ay, az, aw], [bx, by, bz, bw]) {
-  return [
-    aw * bx + ax * bw + ay * bz - az * by,
-    aw * by - ax * bz + ay * bw + az * bx,
-    aw * bz + ax * by - ay * bx + az * bw,
-    aw * bw - ax * bx - ay * by - az * bz,
-  ];
-}
 
 export function quaternionOf(euler) {
   const [x, y, z] = euler.map((degrees) => fround(fround(degrees) * fround(0.017453292)) / 2);
