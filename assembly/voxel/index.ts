@@ -4,7 +4,6 @@ export { moveBodies } from './collision/mover/move';
 export { holdBodies } from './collision/mover/waiting';
 export { collideTree } from './collision/tree-walk';
 export { listChunks, planShape, planVoxels, surveyVoxels } from './editing/plan';
-export { useBox, useSphere } from './editing/shape';
 export { countColored, countSlotRuns, sortRuns } from './editing/sort';
 export { beginSpans, readSpans } from './files/spans';
 export { aimShadows, filterShadows } from './march/lit/shadows';

@@ -2,9 +2,9 @@
 // PLANNED, and their number at PLANNED_COUNT.
 import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, NEUTRAL_BRIGHTNESS } from '../layout';
 import { opening, slotOf, vsid, vsidShift } from '../storage/open-grid';
-import { PLAN_KEEP_COLORS, PLAN_SET, PLANNED, PLANNED_END, RUN_SET, RUN_WORDS, SURVEY } from './layout';
-import { ANY_SLOT, addRun, beginRuns, clearRun, endRuns, keepColorsAround, runsEnd } from './runs';
-import { maxX, maxY, meetColumn, minX, minY, shapeFirstZ, shapeLastZ, useBox } from './shape';
+import { PLAN_KEEP_COLORS, PLAN_SET, PLANNED, RUN_SET, RUN_WORDS, SHAPE_BYTES, SURVEY } from './layout';
+import { ANY_SLOT, addRun, beginRuns, clearRun, endRuns, hasRoom, keepColorsAround } from './runs';
+import { firstOf, lastOf, maxOf, meetColumn, minOf, storeVoxelShape } from './shape';
 
 const NEUTRAL = NEUTRAL_BRIGHTNESS << 24;
 /** A column has up to 128 solid pieces and one in each chunk beside it, and clearing a piece makes up to 13 runs. */
@@ -13,6 +13,7 @@ const MAX_COLUMN_BYTES = 130 * 13 * 4 * RUN_WORDS;
 /** By the low bits of a slot: the last chunk that `listChunks` met there, and the opening in which it did. */
 const MET_ENTRIES = 1024;
 const MET = memory.data(16 * MET_ENTRIES, 16);
+const ONE_VOXEL = memory.data(SHAPE_BYTES, 16);
 
 /** Widens SURVEY by `count` voxels, and by their colours unless `colors` is 0. */
 export function surveyVoxels(xyz: usize, colors: usize, count: u32): void {
@@ -57,38 +58,38 @@ export function planVoxels(task: i32, xyz: usize, colors: usize, count: u32): vo
     } else if (task === PLAN_SET) {
       addRun(slotOf(x, y, z), x, y, z, z, RUN_SET, NEUTRAL | load<u32>(colors + 4 * index));
     } else {
-      useBox(x, y, z, x, y, z);
-      clearRun(x, y, z, z);
+      storeVoxelShape(ONE_VOXEL, x, y, z);
+      clearRun(ONE_VOXEL, x, y, z, z);
     }
   }
   endRuns();
 }
 
 /**
- * Plans what the shape does to the chunk whose first voxel is (left, front, top): fills it with `color`, or clears it
+ * Plans what a shape does to the chunk whose first voxel is (left, front, top): fills it with `color`, or clears it
  * if that is -1. Clearing also looks at the voxels around the chunk, which lay its own bare.
  * Starts with 0 for `resume`, and returns what to go on with once the window is emptied, or 0 at the end.
  */
-export function planShape(left: i32, front: i32, top: i32, color: i32, resume: i32): i32 {
+export function planShape(shape: usize, left: i32, front: i32, top: i32, color: i32, resume: i32): i32 {
   const rim = i32(color < 0);
-  const firstX = max(minX, left - rim);
-  const firstY = max(minY, front - rim);
-  const across = max(min(maxX, left + vsid - 1 + rim) - firstX + 1, 0);
-  const columns = across * max(min(maxY, front + vsid - 1 + rim) - firstY + 1, 0);
+  const firstX = max(minOf(shape, 0), left - rim);
+  const firstY = max(minOf(shape, 1), front - rim);
+  const across = max(min(maxOf(shape, 0), left + vsid - 1 + rim) - firstX + 1, 0);
+  const columns = across * max(min(maxOf(shape, 1), front + vsid - 1 + rim) - firstY + 1, 0);
   const bottom = top + CHUNK_HEIGHT - 1;
   const slot = slotOf(left, front, top);
   beginRuns(slot);
   let column = resume;
-  for (; column < columns && runsEnd + MAX_COLUMN_BYTES <= <usize>PLANNED_END; column++) {
+  for (; column < columns && hasRoom(MAX_COLUMN_BYTES); column++) {
     const x = firstX + (column % across);
     const y = firstY + column / across;
-    meetColumn(x, y);
-    const firstZ = shapeFirstZ;
-    const lastZ = shapeLastZ;
+    const run = meetColumn(shape, x, y);
+    const firstZ = firstOf(run);
+    const lastZ = lastOf(run);
     if (color < 0) {
-      clearRun(x, y, max(firstZ, top - 1), min(lastZ, top - 1));
-      clearRun(x, y, max(firstZ, top), min(lastZ, bottom));
-      clearRun(x, y, max(firstZ, bottom + 1), min(lastZ, bottom + 1));
+      clearRun(shape, x, y, max(firstZ, top - 1), min(lastZ, top - 1));
+      clearRun(shape, x, y, max(firstZ, top), min(lastZ, bottom));
+      clearRun(shape, x, y, max(firstZ, bottom + 1), min(lastZ, bottom + 1));
     } else if (max(firstZ, top) <= min(lastZ, bottom)) {
       keepColorsAround(x, y, max(firstZ, top), min(lastZ, bottom));
       addRun(slot, x, y, max(firstZ, top), min(lastZ, bottom), RUN_SET, NEUTRAL | color);

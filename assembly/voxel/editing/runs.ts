@@ -2,8 +2,8 @@
 // voxels store the colour that they borrow, where it would alter or where they are laid bare.
 import { CHUNK_HEIGHT } from '../layout';
 import { columnAt, columnNumber, findSlot, solidOffset } from '../storage/open-grid';
-import { PLANNED, PLANNED_COUNT, RUN_CLEAR, RUN_EXPOSE, RUN_WORDS } from './layout';
-import { meetColumn, shapeFirstZ, shapeLastZ } from './shape';
+import { PLANNED, PLANNED_COUNT, PLANNED_END, RUN_CLEAR, RUN_EXPOSE, RUN_WORDS } from './layout';
+import { firstOf, lastOf, meetColumn } from './shape';
 
 const Z_MASK = CHUNK_HEIGHT - 1;
 export const ANY_SLOT = -1;
@@ -13,13 +13,18 @@ const SOLID = 0;
 const AIR = 1;
 const UNCOLORED = 2;
 
-export let runsEnd: usize = 0;
+let runsEnd: usize = 0;
 let wantedSlot = ANY_SLOT;
 
 /** Runs for other slots than `slot` are dropped. */
 export function beginRuns(slot: i32): void {
   runsEnd = PLANNED;
   wantedSlot = slot;
+}
+
+// @inline
+export function hasRoom(bytes: usize): bool {
+  return runsEnd + bytes <= <usize>PLANNED_END;
 }
 
 export function endRuns(): void {
@@ -54,10 +59,10 @@ function expose(x: i32, y: i32, firstZ: i32, lastZ: i32): void {
   if (start <= lastZ) addRun(slot, x, y, start, lastZ, RUN_EXPOSE, 0);
 }
 
-function exposeOutsideShape(x: i32, y: i32, firstZ: i32, lastZ: i32): void {
-  meetColumn(x, y);
-  expose(x, y, firstZ, min(lastZ, shapeFirstZ - 1));
-  if (shapeFirstZ <= lastZ) expose(x, y, max(firstZ, shapeLastZ + 1), lastZ);
+function exposeOutsideShape(shape: usize, x: i32, y: i32, firstZ: i32, lastZ: i32): void {
+  const run = meetColumn(shape, x, y);
+  expose(x, y, firstZ, min(lastZ, firstOf(run) - 1));
+  if (firstOf(run) <= lastZ) expose(x, y, max(firstZ, lastOf(run) + 1), lastZ);
 }
 
 /**
@@ -77,18 +82,18 @@ export function keepColorsAround(x: i32, y: i32, firstZ: i32, lastZ: i32): void 
 }
 
 /** Clears a run of the shape that lies in one chunk, and colours the voxels that this lays bare. */
-export function clearRun(x: i32, y: i32, firstZ: i32, lastZ: i32): void {
+export function clearRun(shape: usize, x: i32, y: i32, firstZ: i32, lastZ: i32): void {
   const slot = firstZ > lastZ ? -1 : findSlot(x, y, firstZ);
   if (slot < 0) return;
   for (let start = search(slot, x, y, firstZ, lastZ, SOLID); start <= lastZ; ) {
     const end = search(slot, x, y, start, lastZ, AIR);
     keepColorsAround(x, y, start, end - 1);
-    exposeOutsideShape(x, y, start - 1, end);
+    exposeOutsideShape(shape, x, y, start - 1, end);
     addRun(slot, x, y, start, end - 1, RUN_CLEAR, 0);
-    exposeOutsideShape(x, y - 1, start, end - 1);
-    exposeOutsideShape(x - 1, y, start, end - 1);
-    exposeOutsideShape(x + 1, y, start, end - 1);
-    exposeOutsideShape(x, y + 1, start, end - 1);
+    exposeOutsideShape(shape, x, y - 1, start, end - 1);
+    exposeOutsideShape(shape, x - 1, y, start, end - 1);
+    exposeOutsideShape(shape, x + 1, y, start, end - 1);
+    exposeOutsideShape(shape, x, y + 1, start, end - 1);
     start = search(slot, x, y, end, lastZ, SOLID);
   }
 }

@@ -1,5 +1,14 @@
 // Fills and clears shapes, a chunk at a time, so that a store need not hold all runs of a large one at once.
+import {
+  NO_RADIUS,
+  SHAPE_CENTER,
+  SHAPE_MAX,
+  SHAPE_MIN,
+  SHAPE_RADIUS,
+  STAGED_SHAPE,
+} from '../../../assembly/voxel/editing/layout.js';
 import { CHUNK_HEIGHT } from '../../../assembly/voxel/layout.js';
+import type { Heap } from '../../core/heap.js';
 import { expectColor } from '../geometry/arguments.js';
 import { type Bounds, contains, forEachCell, isEmpty } from '../geometry/bounds.js';
 import type { ChunkRuns } from '../storage/chunk-store.js';
@@ -14,20 +23,28 @@ import { chunkOf, slotCollision } from './slot-collision.js';
 const CLEAR = -1;
 
 function beginPlan(pool: Pool, edit: ShapeEdit): EditPlan {
-  const { min, max, sphere } = edit.shape;
   const plan = new EditPlan(pool, edit.color === undefined);
   plan.deferral?.addShape(edit);
-  plan.kernels.useBox(...min, ...max);
-  if (sphere !== undefined) plan.kernels.useSphere(...sphere.center, sphere.radius);
   return plan;
 }
 
+function stageShape({ i32, f64 }: Heap, { min, max, sphere }: Shape): number {
+  for (let axis = 0; axis < 3; axis++) {
+    i32[(STAGED_SHAPE + SHAPE_MIN) / 4 + axis] = min[axis];
+    i32[(STAGED_SHAPE + SHAPE_MAX) / 4 + axis] = max[axis];
+    if (sphere !== undefined) f64[(STAGED_SHAPE + SHAPE_CENTER) / 8 + axis] = sphere.center[axis];
+  }
+  f64[(STAGED_SHAPE + SHAPE_RADIUS) / 8] = sphere?.radius ?? NO_RADIUS;
+  return STAGED_SHAPE;
+}
+
 /** Collects the runs of one chunk, and returns whether there are any. */
-function planChunk(plan: EditPlan, [x, y, z]: Triple, color: number): boolean {
+function planChunk(plan: EditPlan, shape: Shape, [x, y, z]: Triple, color: number): boolean {
   const { vsid } = plan.pool.meta;
+  const shapeAt = stageShape(plan.pool.memory.heap, shape);
   let [resume, runs] = [0, 0];
   do {
-    resume = plan.kernels.planShape(x * vsid, y * vsid, z * CHUNK_HEIGHT, color, resume);
+    resume = plan.kernels.planShape(shapeAt, x * vsid, y * vsid, z * CHUNK_HEIGHT, color, resume);
     runs += plan.collect();
   } while (resume !== 0);
   return runs > 0;
@@ -73,7 +90,7 @@ export function fillShape(pool: Pool, shape: Shape, color: number, only?: Triple
     const slot = pool.slotOf(...index);
     const way = pool.indexIn(slot) === undefined ? wayOf(pool, shape, chunks, index) : undefined;
     const known = planned.get(way);
-    if (known === undefined && !planChunk(plan, index, color)) return;
+    if (known === undefined && !planChunk(plan, shape, index, color)) return;
     const other = plan.claim(index);
     if (other !== undefined) throw slotCollision(pool, index, other, shape);
     if (known !== undefined) plan.add({ ...known, slot });
@@ -89,7 +106,7 @@ export function clearShape(pool: Pool, shape: Shape): void {
   // Voxels beside the shape are laid bare.
   const chunks = chunksAround(pool, shape, 1);
   const clearIn = (index: Triple) => {
-    if (contains(chunks, index) && pool.find(...index) >= 0 && planChunk(plan, index, CLEAR)) plan.flush();
+    if (contains(chunks, index) && pool.find(...index) >= 0 && planChunk(plan, shape, index, CLEAR)) plan.flush();
   };
   // A shape larger than the pool costs no more than the chunks that are there.
   if (chunks.longAxis >= 0) pool.chunkIndices().forEach(clearIn);

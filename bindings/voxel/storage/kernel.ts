@@ -39,12 +39,10 @@ export interface StorageKernels {
   readVoxels(xyz: number, count: number, out: number): void;
   findSurface(left: number, front: number, top: number, first: number, count: number, out: number): void;
 
-  useBox(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number): void;
-  useSphere(x: number, y: number, z: number, radius: number): void;
   surveyVoxels(xyz: number, colors: number, count: number): void;
   listChunks(xyz: number, count: number): number;
   planVoxels(task: number, xyz: number, colors: number, count: number): void;
-  planShape(left: number, front: number, top: number, color: number, resume: number): number;
+  planShape(shape: number, left: number, front: number, top: number, color: number, resume: number): number;
   sortRuns(runs: number, count: number): number;
   countSlotRuns(runs: number, count: number): number;
   countColored(runs: number, count: number): number;
