@@ -10,14 +10,16 @@ import { addRenderCommand } from './commands/render/command.js';
 import { addSampleCommand } from './commands/sample/command.js';
 import { addViewCommand } from './commands/view/command.js';
 import { EXIT_USAGE } from './failure.js';
+import { print } from './io/output.js';
 import { printable } from './io/text.js';
 
 /** Command files only declare their arguments, and import their work when run, so that each starts quickly. */
 export function createProgram(): Command {
   const program = new Command('kinevox')
-    .description('Minecraft velocity packets, Beat Saber (Heck) animation and voxel scenes')
+    .description('Minecraft packets and replays, Beat Saber (Heck) animation and voxel scenes')
     .version(manifest.version)
     .configureOutput({
+      writeOut: print,
       outputError: (text, write) => write(text.replace(/^error: /, 'kinevox: ').replace(/.+/g, printable)),
     })
     .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : EXIT_USAGE));

@@ -109,6 +109,7 @@ describe('a write that fails names its file and changes nothing', () => {
     'optimize my-map/ExpertStandard.dat -o -',
     'plot [[0,0],[1,1,\\"easeOutBounce\\"]]',
     'sample [0] --count 999',
+    'render --help',
   ])('a short write to standard output is a failure: %s', (command) => {
     const { status, stderr } = shell(`${limited} ${command} > cut`, largeSecond().path(''));
     expect([status, stderr]).toEqual([1, 'kinevox: standard output: file too large\n']);
@@ -204,6 +205,16 @@ describe('files that were not named', () => {
     rmSync(folder.path('small/song.egg'));
     symlinkSync(folder.path('my-map.zip'), folder.path('small/song.egg'));
     expectRefusal(folder, 'kinevox optimize my-map -o small --force', 2, 'remove that link');
+  });
+
+  test('nothing is written through a link to a folder, unless -o names it', () => {
+    const folder = mapFolder({ ...FILES, 'my-map/art/deep/a.png': 'new', 'mine/deep/a.png': 'mine', 'out/b': '' });
+    for (const name of ['art', 'file']) symlinkSync('../mine', folder.path(`out/${name}`));
+    const advice = 'is in the way; name another folder with -o, or remove that link';
+    expectRefusal(folder, 'kinevox optimize my-map -o out --force', 2, `out/art ${advice}`);
+    expectRefusal(folder, 'kinevox view model.vox -o out', 2, `out/file ${advice}`);
+    folder.outputOf('optimize my-map -o out/art');
+    expect(readFileSync(folder.path('mine/art/deep/a.png'), 'utf8')).toBe('new');
   });
 });
 

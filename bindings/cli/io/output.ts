@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { type BigIntStats, constants, fstatSync, writeFileSync } from 'node:fs';
 import { access, lstat, open, readFile, readlink, realpath } from 'node:fs/promises';
 import { Socket } from 'node:net';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { UsageError } from '../failure.js';
 import { blame, type Content, Drafts, type Piece, piecesOf, pour, type Target } from './drafts.js';
 import { findFile, isInput, joinable } from './input.js';
@@ -22,9 +22,11 @@ export interface OutputFile {
    * - `named`, the default: any file but an input. The user gave this very path.
    * - `input`: that too. The user asked to work in place.
    * - `nothing`: the path lies in a folder that the user gave. A file with the same content is left alone.
-   * - `forced`: it lies there too, and the user gave --force. A link is still not written through.
+   * - `forced`: it lies there too, and the user gave --force.
    */
   replaces?: 'named' | 'input' | 'nothing' | 'forced';
+  /** The steps from that folder down to the file. None may be a link, which would lead to what the user did not name. */
+  steps?: string[];
 }
 
 export interface OutputAdvice {
@@ -32,8 +34,11 @@ export interface OutputAdvice {
   onInput?: string;
 }
 
-/** What a file may replace in a folder that the user gave. */
-export const inFolder = (force: boolean | undefined) => (force ? 'forced' : 'nothing');
+/** The place of a file in a folder that the user gave. `name` may have further folders, each ended by `/`. */
+export function inFolder(folder: string, name: string, force: boolean | undefined): Omit<OutputFile, 'content'> {
+  const steps = name.split('/').map((_, depth, parts) => join(folder, ...parts.slice(0, depth + 1)));
+  return { path: join(folder, name), replaces: force ? 'forced' : 'nothing', steps };
+}
 
 /** Writes the file `path`, whole or not at all, or standard output where `path` is absent or `-`. */
 export async function writeOutput(
@@ -79,24 +84,31 @@ function refuseInput({ path, replaces }: OutputFile, existing: BigIntStats | und
 
 /** Undefined where the file has that content already. */
 async function findTarget(file: OutputFile, advice: OutputAdvice): Promise<Target | undefined> {
-  const { path, replaces = 'named' } = file;
-  const entry = await lstat(path).catch(() => undefined);
-  if (entry === undefined) return { name: path, path: await joinable(path) };
+  const { path, replaces, steps = [] } = file;
+  const link = await firstLink(steps);
+  if (link === undefined && (await findEntry(path)) === undefined) return { name: path, path: await joinable(path) };
   const existing = await findFile(path);
   refuseInput(file, existing, advice);
   if (existing !== undefined && !existing.isFile()) {
     throw new Error(`${path}: is ${existing.isDirectory() ? 'a folder' : 'not a plain file'}`);
   }
-  if (replaces === 'nothing' || (replaces === 'forced' && entry.isSymbolicLink())) {
+  if (replaces === 'nothing' || link !== undefined) {
     if (existing !== undefined && (await holdsAlready(file))) return undefined;
-    const wayOut = entry.isSymbolicLink() ? 'remove that link' : 'give --force to replace what is there';
-    throw new UsageError(`${path} is in the way; name another folder with -o, or ${wayOut}`);
+    const wayOut = link === undefined ? 'give --force to replace what is there' : 'remove that link';
+    throw new UsageError(`${link ?? path} is in the way; name another folder with -o, or ${wayOut}`);
   }
   if (existing === undefined) return { name: path, path: await endOfLinks(path) };
   // Renaming would replace a read-only file, and `access` lets root write anything.
   if ((existing.mode & ANY_WRITE_BIT) === 0n) throw new Error(`${path}: permission denied`);
   await access(path, constants.W_OK);
   return { name: path, path: await realpath(path), existing };
+}
+
+const findEntry = (path: string) => lstat(path).catch(() => undefined);
+
+async function firstLink(paths: string[]): Promise<string | undefined> {
+  for (const path of paths) if ((await findEntry(path))?.isSymbolicLink()) return path;
+  return undefined;
 }
 
 async function holdsAlready({ path, content }: OutputFile): Promise<boolean> {

@@ -52,8 +52,8 @@ export async function writeCopy(source: MapSource, output: string, optimize: Opt
 
 async function writeIntoFolder(source: MapSource, folder: string, optimize: Optimize, force?: boolean): Promise<void> {
   if (source.path === '-') throw new UsageError(`standard input has no name to take into ${folder}; name a file`);
-  const path = join(folder, basename(source.path));
-  await writeFiles([{ path, content: sameForm(source, optimize), replaces: inFolder(force) }], ADVICE);
+  const place = inFolder(folder, basename(source.path), force);
+  await writeFiles([{ ...place, content: sameForm(source, optimize) }], ADVICE);
 }
 
 async function copyFolder(source: MapSource, output: string, optimize: Optimize, force?: boolean): Promise<void> {
@@ -64,7 +64,7 @@ async function copyFolder(source: MapSource, output: string, optimize: Optimize,
   } else {
     const files = names.map((name): OutputFile => {
       const content = async () => (await optimize()).get(name) ?? chunksOf(join(source.path, name));
-      return { path: join(output, name), content, replaces: inFolder(force) };
+      return { ...inFolder(output, name, force), content };
     });
     await writeFiles(files, ADVICE);
   }
