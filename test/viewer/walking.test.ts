@@ -1,9 +1,12 @@
 import { join } from 'node:path';
+import { VoxelScene } from 'kinevox/voxel';
 import { expect } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { flatScene, model, palette, writeVox } from '../voxel/files/vox-writer.js';
+import { column, writeVoxlap } from '../voxel/files/vxl-writer.js';
 import { voxelsIn } from '../voxel/generate.js';
 import { difference, isRed, share, testsInOneWindow } from './page.js';
+import { save } from './world-tab.js';
 
 const EYE_HEIGHT = 3.2;
 const RED = palette([0xff0000]);
@@ -78,4 +81,12 @@ walkingTest('a block at the feet of a walker in a tunnel is refused', async (vie
   await page.keyboard.press('b');
   await expectText('message-text').toBe('You cannot build further from here. Move back.');
   expect(difference(floor, await picture())).toBe(0);
+});
+
+walkingTest('a block is low enough to jump onto', async (viewer) => {
+  const flat = writeVoxlap(256, () => column([{ start: 250, top: [0x808080] }]));
+  await show(viewer, 'flat.vxl', flat);
+  await viewer.page.keyboard.press('b');
+  const { min, max } = VoxelScene.load(await save(viewer.page, 'kvs')).findBounds();
+  expect([...min, ...max.slice(0, 2)]).toEqual([0, 0, 247, 256, 256]);
 });

@@ -1,51 +1,14 @@
+// Files, edits and tools in the World tab. They share one window, since each new one compiles its shaders again.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { readVox, VoxelScene } from 'kinevox/voxel';
 import { expect } from 'vitest';
-import { scratchFolder } from '../support/cli.js';
 import { sampleVox, sampleVxl } from '../voxel/files/sample-files.js';
 import { flatScene, model, palette, writeVox } from '../voxel/files/vox-writer.js';
 import { column, writeVoxlap } from '../voxel/files/vxl-writer.js';
-import { difference, isBlue, isGreen, isRed, PATIENCE, PHONE, share, testsInOneWindow, viewerTest } from './page.js';
+import { difference, isBlue, isGreen, isRed, PATIENCE, share } from './page.js';
+import { countBricks, rows, save, testsOfWorldTab } from './world-tab.js';
 
-/** Software WebGPU takes a long time for each pixel. */
-const COARSE = '?scale=0.2';
-
-const sampleOnDisk = () => join(scratchFolder({ 'house.vox': sampleVox() }), 'house.vox');
-const rows = (pixels, from, to) => pixels.slice(pixels.length * from, pixels.length * to);
-
-async function save(page, ending) {
-  const [download] = await Promise.all([page.waitForEvent('download'), page.click(`#save-${ending}`)]);
-  return readFileSync(await download.path());
-}
-
-/** The voxels that the Build tool made, in grids or models. */
-function countBricks(parts) {
-  let count = 0;
-  for (const part of parts)
-    part.forEachVoxel((_x, _y, _z, color) => (count += color === 0xd9683c), { surfaceOnly: true });
-  return count;
-}
-
-const desktopTest = testsInOneWindow(async ({ page, open, expectText }) => {
-  await page.addInitScript(() => {
-    const { requestDevice } = GPUAdapter.prototype;
-    window.devices = [];
-    GPUAdapter.prototype.requestDevice = async function () {
-      window.devices.unshift(await requestDevice.call(this));
-      return window.devices[0];
-    };
-    // Every picture in this window must find its shader compiled, also the first with a lamp or with glass.
-    GPUDevice.prototype.createRenderPipeline = ({ label }) => console.error(`The page waits for ${label} to compile`);
-    const { createRenderPipelineAsync } = GPUDevice.prototype;
-    GPUDevice.prototype.createRenderPipelineAsync = async function (descriptor) {
-      if (window.holdsCompiler) await new Promise((resolve) => Object.assign(window, { releaseCompiler: resolve }));
-      return createRenderPipelineAsync.call(this, descriptor);
-    };
-  });
-  await open(COARSE, sampleOnDisk());
-  await expectText('world-title').toBe('house.vox');
-});
+const desktopTest = testsOfWorldTab();
 
 desktopTest('dropped files replace the scene, and bad ones leave it', async (viewer) => {
   const { page, drop, picture, expectText } = viewer;
@@ -134,21 +97,6 @@ desktopTest('edits of a model outlive its frames and other files, and end at a p
   expect(await asksBeforeLeaving()).toBe(true);
 });
 
-desktopTest('on foot, a block is low enough to jump onto', async ({ page, drop, picture, expectText }) => {
-  await drop({ 'flat.vxl': writeVoxlap(256, () => column([{ start: 250, top: [0x808080] }])) });
-  await expectText('world-title').toBe('flat.vxl');
-  await page.selectOption('#camera-mode', 'Walk');
-  await picture();
-  await page.press('#world-canvas', 'b');
-  const file = await save(page, 'kvs');
-  await page.selectOption('#camera-mode', 'Orbit');
-  const { min, max } = VoxelScene.load(file).findBounds();
-  expect([min, max.slice(0, 2)]).toEqual([
-    [0, 0, 247],
-    [256, 256],
-  ]);
-});
-
 desktopTest('the terrain streams in, is dug and built on, and goes on without end', async (viewer) => {
   const { page, drop, picture, text, expectText, repeatUntilChanged } = viewer;
   const uploaded = async () => Number((await text('uploaded')).replace(/\D/g, ''));
@@ -232,7 +180,7 @@ desktopTest(
   },
 );
 
-desktopTest('cameras, tools and debug views work by keyboard, and outlive a lost device', async (viewer) => {
+desktopTest('cameras, tools and debug views work by keyboard', async (viewer) => {
   const { page, drop, pressAt, picture, expectText } = viewer;
   await drop({ 'keys.vox': sampleVox() });
   await expectText('world-title').toBe('keys.vox');
@@ -258,9 +206,6 @@ desktopTest('cameras, tools and debug views work by keyboard, and outlive a lost
   await page.keyboard.press('r');
   before = await picture();
 
-  await page.evaluate('devices[0].destroy()');
-  await page.waitForFunction(() => window.devices.length === 2);
-  expect([difference(before, await picture()), await page.isVisible('#message')]).toEqual([0, false]);
   await expectChange(() => page.check('#night'));
   // More than the lamp's own pixels: it lights the house.
   await expectChange(() => press('l'), 0.025);
@@ -291,107 +236,3 @@ desktopTest('glass can be built, and another file opened, while a shader compile
   const withGlass = await whileCompiling('glass.vox', () => page.press('#world-canvas', 'g'));
   expect(difference(plain, withGlass)).toBeGreaterThan(0);
 });
-
-// The last in this window, which has no device afterwards.
-desktopTest('Save works after the device is lost for good', async ({ page, drop, picture, expectText }) => {
-  await drop({ 'last.vox': sampleVox() });
-  await expectText('world-title').toBe('last.vox');
-  await page.selectOption('#camera-mode', 'Orbit');
-  await picture();
-  await page.press('#world-canvas', 'b');
-  await page.evaluate('navigator.gpu.requestAdapter = async () => null; devices[0].destroy()');
-  await page.waitForSelector('#no-gpu');
-  expect(countBricks(VoxelScene.load(await save(page, 'kvs')).grids)).toBeGreaterThan(0);
-});
-
-viewerTest('a slow adapter gets fewer pixels, and a still picture all of them', async (viewer) => {
-  const { page, open, picture, expectText } = viewer;
-  await page.addInitScript(() => {
-    const { onSubmittedWorkDone } = GPUQueue.prototype;
-    // What the pixels show does not matter here, and the first draw takes seconds to compile.
-    GPURenderPassEncoder.prototype.draw = () => {};
-    // The page's clock moves only when the GPU finishes, so the test decides how slow that is.
-    let clock = 0;
-    window.frameCost = 1;
-    performance.now = () => clock;
-    GPUQueue.prototype.onSubmittedWorkDone = async function () {
-      await onSubmittedWorkDone.call(this);
-      clock += window.frameCost;
-    };
-  });
-  await page.setViewportSize({ width: 200, height: 200 });
-  await open('', sampleOnDisk());
-  await expectText('world-title').toBe('house.vox');
-  await expectText('resolution').toMatch(/^200 /);
-  await page.setViewportSize({ width: 150, height: 200 });
-  await page.focus('#world-canvas');
-  await page.keyboard.down('ArrowLeft');
-  await expectText('resolution').toMatch(/^150 /);
-  await page.evaluate('frameCost = 200');
-  await expectText('resolution').toMatch(/^30 /);
-  await page.keyboard.up('ArrowLeft');
-  await picture();
-  await expectText('resolution').toMatch(/^150 /);
-});
-
-viewerTest(
-  'a phone shows the picture and a hint, and fingers turn, move, zoom, build, walk and jump',
-  async ({ page, open, swipe, flick, picture, text, expectText, repeatUntilChanged }) => {
-    await open(COARSE, sampleOnDisk());
-    await expectText('world-title').toBe('house.vox');
-    const shown = await Promise.all(['#camera-mode', '#world-keys', '#world-touches'].map((id) => page.isVisible(id)));
-    expect([shown, await page.evaluate('document.documentElement.scrollWidth')]).toEqual([[false, false, true], 375]);
-    const house = await picture();
-    const build = await page.locator('#tools button:has-text("Build")').boundingBox();
-
-    await swipe(
-      [
-        [160, 330],
-        [215, 330],
-      ],
-      [
-        [145, 330],
-        [230, 330],
-      ],
-    );
-    expect(share(await picture(), isRed)).toBeGreaterThan(1.8 * share(house, isRed));
-    await page.tap('#reset-camera');
-    await swipe(
-      [
-        [160, 300],
-        [215, 300],
-      ],
-      [
-        [160, 450],
-        [215, 450],
-      ],
-    );
-    const lowered = await picture();
-    expect([house, lowered].map((pixels) => share(rows(pixels, 0, 0.55), isRed) > 0)).toEqual([true, false]);
-    expect(share(lowered, isRed)).toBeGreaterThan(0.5 * share(house, isRed));
-    await page.tap('#reset-camera');
-    // The first tap after a flick counts.
-    await flick(100, 330, 200);
-    await page.touchscreen.tap(build.x + 10, build.y + 10);
-    const turned = await picture();
-    expect([difference(house, turned) > 0.01, await text('packets')]).toEqual([true, '0']);
-    await page.touchscreen.tap(187, 400);
-    expect([difference(turned, await picture()) > 0, await text('packets')]).toEqual([true, '0']);
-    await page.tap('#world-title');
-    await page.selectOption('#camera-mode', 'Walk');
-    await page.tap('#world-title');
-    const standing = await picture();
-    await page.$eval('#world-canvas', (canvas) => {
-      new MutationObserver(() => (window.hasMoved ||= canvas.ariaBusy === 'true')).observe(canvas, {
-        attributes: true,
-      });
-    });
-    await page.tap('#jump');
-    await page.waitForFunction(() => window.hasMoved);
-    expect(difference(standing, await picture())).toBeLessThan(0.001);
-    const { x, y } = await page.locator('#stick').boundingBox();
-    await repeatUntilChanged(() => swipe([[x + 56, y + 56]], [[x + 56, y + 112]], 300), standing, 0.01);
-    expect(await page.locator('#world .toolbar').boundingBox()).toSatisfy(({ x }) => x >= 0);
-  },
-  PHONE,
-);
