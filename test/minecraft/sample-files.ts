@@ -23,8 +23,8 @@ export function meadowChunk(x, z) {
 }
 
 /**
- * Ten seconds on a meadow. Alex stands at (8.5, 64, 8.5). From 2 s to 6 s the other player walks 8 blocks along x from
- * (4.5, 64, 12.5), and at 7 s lava covers the middle chunk.
+ * Ten seconds on a meadow. Alex stands at (8.5, 64, 8.5). At 2 s Alex hits the other player at (4.5, 64, 12.5), who then
+ * walks 8 blocks along x until 6 s. At 7 s lava covers the middle chunk.
  */
 export function matchRecording(otherName = 'Steve') {
   const chunks = [-1, 0, 1].flatMap((x) => [-1, 0, 1].map((z) => [200, meadowChunk(x, z)]));
@@ -40,6 +40,7 @@ export function matchRecording(otherName = 'Steve') {
     ...movement(300, 'info', { profiles: [[2, otherName]] }),
     ...movement(300, 'spawn', { ...still, id: 2, uuid: 2, flags: TYPES.player, position: [4.5, 64, 12.5] }),
     ...movement(300, 'spawn', { ...still, id: 3, uuid: 3, flags: TYPES.pig, position: [12.5, 64, 3.5] }),
+    ...movement(2000, 'damage', { id: 2, ids: [1], flags: 0, ground: 0 }),
     ...movement(2000, 'velocity', { id: 2, vector: [0.3, 0, 0] }),
     ...steps.flat(),
     [7000, write.sectionPacket(PROTOCOL, [0, 3, 0], lava)],

@@ -79,6 +79,7 @@ const isCut = (error: unknown): error is KinevoxError =>
  * @example
  * const replay = await openReplay(await openAsBlob('match.mcpr'));
  * await replay.seek(90_000);
+ * console.table(replay.players());
  */
 export async function openReplay(
   source: Uint8Array | Blob | AsyncIterable<Uint8Array>,

@@ -64,7 +64,7 @@ export function addRenderCommand(program: Command): void {
     .option('--follow <player>', 'the name or entity id to look at in a replay (default: who recorded it)')
     .option('--protocol <version>', 'of a replay that does not name its own, such as 774 or 1.21.11')
     .addOption(orbit('--azimuth <degrees>', 'turn the camera around the model; 0 is the front (default: 35)'))
-    .addOption(orbit('--elevation <degrees>', 'raise the camera above the horizon (default: 28)'))
+    .addOption(orbit('--elevation <degrees>', 'raise the camera above the horizon (default: 28, or 38 in a replay)'))
     .option('--position <x,y,z>', "place the camera, in the file's coordinates", parseVector)
     .option('--target <x,y,z>', 'the point to look at (default: the middle of the model)', parseVector)
     .option('--fov <degrees>', 'the vertical field of view (default: 40)', parsePositive)
