@@ -25,26 +25,8 @@ export function layOutWindows(count: i32): void {
 // @inline
 function firstOfFour(at: usize): v128 {
   const ab = v128.shuffle<u8>(v128.load(at), v128.load(at, 16), 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-  const cd = v128.shuffle<u8>(
-    v128.load(at, 32),
-    v128.load(at, 48),
-    0,
-    16,
-    1,
-    17,
-    2,
-    18,
-    3,
-    19,
-    4,
-    20,
-    5,
-    21,
-    6,
-    22,
-    7,
-    23,
-  );
+  // biome-ignore format: as the line above
+  const cd = v128.shuffle<u8>(v128.load(at, 32), v128.load(at, 48), 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
   return v128.shuffle<u16>(ab, cd, 0, 8, 1, 9, 2, 10, 3, 11);
 }
 

@@ -2,24 +2,10 @@
 import { constants, deflateSync, inflateSync } from 'node:zlib';
 import { MAX_PACKET_BYTES } from '../../assembly/minecraft-protocol/layout.js';
 import { KinevoxError } from '../core/errors.js';
+import { readVarInt, varInt } from '../core/varint.js';
 
-const MAX_VARINT_BYTES = 5;
 /** The most that a deflate stream can expand. */
 const MAX_DEFLATE_RATIO = 1032;
-
-/** Undefined if it is cut off or too long. */
-export function readVarInt(bytes: Uint8Array, start: number): { value: number; end: number } | undefined {
-  let value = 0;
-  for (let at = start; at < Math.min(bytes.length, start + MAX_VARINT_BYTES); at++) {
-    value |= (bytes[at] & 0x7f) << (7 * (at - start));
-    if (bytes[at] < 0x80) return { value: value >>> 0, end: at + 1 };
-  }
-  return undefined;
-}
-
-function varInt(value: number): number[] {
-  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...varInt(value >>> 7)];
-}
 
 /** A frame whose content is `size`, unless that is undefined, and `body`. */
 export function frameOf(size: number | undefined, body: Uint8Array): Buffer {

@@ -1,6 +1,7 @@
 // Asks minecraft-protocol's compiled schemas for what they do not list.
+
+import { readVarInt } from '../core/varint.js';
 import type { Client, Schema } from './client.js';
-import { readVarInt } from './frames.js';
 
 /** Longer than any packet with the id 0 needs to be, when all its bytes are 0. */
 const PROBE_BYTES = 64;

@@ -1,7 +1,8 @@
 import { deflateSync } from 'node:zlib';
 import { sizeError } from '../../core/errors.js';
+import { readVarInt } from '../../core/varint.js';
 import { type Edits, PacketError, PacketRewriter } from '../../packets/index.js';
-import { framePacket, inflate, readVarInt } from '../frames.js';
+import { framePacket, inflate } from '../frames.js';
 import { Position } from './position.js';
 import { expectNoPromise, type Route, type State } from './route.js';
 import type { Connection, Takeover } from './takeover.js';

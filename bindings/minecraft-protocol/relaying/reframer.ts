@@ -1,7 +1,8 @@
 import * as layout from '../../../assembly/minecraft-protocol/layout.js';
 import { stagingHeap } from '../../core/heap.js';
+import { readVarInt } from '../../core/varint.js';
 import { Carry } from '../carry.js';
-import { frameError, frameOf, framePacket, frameTooLong, inflate, openContent, readVarInt } from '../frames.js';
+import { frameError, frameOf, framePacket, frameTooLong, inflate, openContent } from '../frames.js';
 import { kernel, stagePiece } from '../kernel.js';
 
 /** The game reads a frame's length from three bytes. */

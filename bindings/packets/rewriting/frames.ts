@@ -2,14 +2,11 @@
 import { MAX_FRAME_BYTES, MAX_PACKET_BYTES } from '../../../assembly/packets/layout.js';
 import { expectArray } from '../../core/arguments.js';
 import { sizeError } from '../../core/errors.js';
+import { readVarInt, varInt } from '../../core/varint.js';
 import { fflate } from '../reading/inflate.js';
 
 /** Gives a packet as a zlib stream, as `deflateSync` of `node:zlib` does. */
 export type Deflate = (packet: Uint8Array) => Uint8Array;
-
-function varInt(value: number): number[] {
-  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...varInt(value >>> 7)];
-}
 
 function expectAtMost(limit: number, bytes: number, what: string): void {
   if (bytes > limit) throw sizeError('too-large', `${what} must have at most ${limit} bytes, got ${bytes}`);
@@ -34,12 +31,7 @@ export function frameOf(name: string, packet: Uint8Array, threshold: number, def
 
 /** A copy of what a frame holds that the kernel has checked: a zlib stream of `size` bytes, or the packet if that is 0. */
 export function contentOf(frame: Uint8Array, threshold: number): { content: Uint8Array<ArrayBuffer>; size: number } {
-  let at = 0;
-  while (frame[at++] >= 0x80);
-  let size = 0;
-  for (let shift = 0, hasMore = threshold >= 0; hasMore; shift += 7) {
-    size |= (frame[at] & 0x7f) << shift;
-    hasMore = frame[at++] >= 0x80;
-  }
-  return { content: frame.slice(at), size };
+  const start = readVarInt(frame, 0)?.end ?? 0;
+  const size = threshold < 0 ? undefined : readVarInt(frame, start);
+  return { content: frame.slice(size?.end ?? start), size: size?.value ?? 0 };
 }
