@@ -36,6 +36,9 @@ const EQUIPMENT = { entityId: 5, equipments: [0, 1, 5].map((slot) => ({ slot, it
 const namesOf = (packets) => packets.map(([name, params]) => (name === 'system_chat' ? params.content.value : name));
 const encode = (end, name, params) => end.serializer.createPacketBuffer({ name, params });
 
+/** For what no event announces. `waitFor` by itself gives up after a second, which a busy machine can take. */
+const until = (check) => vi.waitFor(check, 60_000);
+
 /** Writes bytes to a client's socket as they are, but for the encryption. */
 const writeWire = ({ socket, cipher }, bytes) => socket.write(cipher?.update(bytes) ?? bytes);
 
@@ -98,10 +101,10 @@ describe.each(LIBRARIES)('minecraft-protocol $release', ({ minecraft, isNewest }
         Buffer.concat(list.map(([name, params = {}]) => frame(encode(atServer, name, params), 256)));
 
       writeWire(atServer, frames(['system_chat', chat('old')], ['bundle_delimiter'], ['entity_equipment', EQUIPMENT]));
-      await vi.waitFor(() => expect(upstream._mcBundle).toHaveLength(2));
+      await until(() => expect(upstream._mcBundle).toHaveLength(2));
       const rest = frames(['bundle_delimiter'], ['custom_payload', payload(5000)], ['system_chat', chat('cut')]);
       writeWire(atServer, rest.subarray(0, 1));
-      await vi.waitFor(() => expect(upstream.splitter.buffer).toHaveLength(1));
+      await until(() => expect(upstream.splitter.buffer).toHaveLength(1));
       // More than the streams hold without back-pressure, so that some of it is still inside them.
       for (let i = 0; i < 3; i++) player.write('custom_payload', payload(100_000));
       joined.start().sendToPlayer('system_chat', chat('sent'));
@@ -216,7 +219,7 @@ describe.each(LIBRARIES)('minecraft-protocol $release', ({ minecraft, isNewest }
     // These events are what restarts the timers.
     for (const end of [player, upstream]) end.on('keep_alive', () => shown.push(end));
     for (const keepAliveId of [-5n, 2n ** 40n + 2n ** 31n]) atServer.write('keep_alive', { keepAliveId });
-    await vi.waitFor(() => expect(asked.length).toBeGreaterThan(5), 10_000);
+    await until(() => expect(asked.length).toBeGreaterThan(5));
     await roundTrip(joined);
     expect(answers).toEqual(['-5', String(2 ** 40 + 2 ** 31)]);
     expect(shown.filter((end) => end === upstream)).toHaveLength(2);
@@ -321,7 +324,7 @@ describe('with the newest minecraft-protocol', () => {
       bot.chat('/proxy');
       bot.chat('/seed');
       const [[message], { command }] = await Promise.all([once(bot, 'messagestr'), next(atServer, 'chat_command')]);
-      await vi.waitFor(() => expect(bot.world.getColumn(x, -2)).toBeDefined());
+      await until(() => expect(bot.world.getColumn(x, -2)).toBeDefined());
       expect([message, command, velocities]).toEqual(['Hello', 'SEED', [1, 2]]);
       if (x === 0) await reconfigure(atServer);
     }
@@ -498,7 +501,7 @@ describe('with the newest minecraft-protocol', () => {
     expect(player.socket.writableLength + upstream.socket.readableLength).toBeLessThan(2 ** 19);
     const total = client.socket.bytesRead - client.socket.readableLength + 48 * bytes.length;
     client.socket.resume();
-    await vi.waitFor(() => expect(client.socket.bytesRead).toBe(total), 60_000);
+    await until(() => expect(client.socket.bytesRead).toBe(total));
   });
 
   test('small frames that inflate to much are held back too, and all arrive', async () => {
@@ -515,7 +518,7 @@ describe('with the newest minecraft-protocol', () => {
     expect(player.socket.writableLength).toBeLessThan(8 * 2 ** 20);
     const total = client.socket.bytesRead - client.socket.readableLength + 48 * frame(packet).length;
     client.socket.resume();
-    await vi.waitFor(() => expect(client.socket.bytesRead).toBe(total), 60_000);
+    await until(() => expect(client.socket.bytesRead).toBe(total));
   });
 
   test('a player can be kicked during a reconfiguration', async () => {
