@@ -12,7 +12,7 @@ const accelerated = /* @__PURE__ */ new WeakSet<ProtocolClient>();
  *
  * @throws TypeError if minecraft-protocol is not of a supported version, or the login has got too far.
  * @example
- * const bot = mineflayer.createBot({ host: 'localhost', username: 'Bot' });
+ * const bot = mineflayer.createBot({ host: '127.0.0.1', username: 'Bot', auth: 'offline' });
  * accelerate(bot._client);
  */
 export function accelerate(client: ProtocolClient): void {

@@ -50,8 +50,9 @@ function routesOf(player: Client, server: Client, options: RelayOptions): [Route
  * @throws TypeError or RangeError, before anything is changed, at a wrong argument, an unknown packet name, a protocol
  * that kinevox does not know, or a minecraft-protocol that is not of a supported version.
  * @example
+ * proxy.on('connection', accelerate);
  * proxy.on('playerJoin', (player) => {
- *   const server = minecraft.createClient({ host, username: player.username, version: player.version });
+ *   const server = minecraft.createClient({ host, port, version, username: player.username, auth: 'offline' });
  *   relay(player, server, { toServer: { chat_message: ({ message }) => console.log(message) } });
  * });
  */
