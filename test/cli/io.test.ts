@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { isSameFile } from '../../bindings/cli/io/input.js';
 import { writeOutput } from '../../bindings/cli/io/output.js';
 import { csvLine, formatBytes, printable, table } from '../../bindings/cli/io/text.js';
-import { kinevox, scratchFolder } from '../support/cli.js';
+import { kinevox, ROOT, scratchFolder } from '../support/cli.js';
 
 test('a write that fails half way leaves the old file, and no draft', async () => {
   const folder = scratchFolder({ 'rows.csv': 'old' });
@@ -40,4 +40,10 @@ test('text stays text in terminals and spreadsheets', () => {
 test('--help succeeds, and a wrong flag is one line with status 2', () => {
   expect(kinevox(['--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('Usage: kinevox') });
   expect(kinevox(['--zzz\u001b'])).toMatchObject({ status: 2, stderr: "kinevox: unknown option '--zzz\\u001b'\n" });
+});
+
+test("the commands have no KinevoxError beside the library's", () => {
+  const scripts = readdirSync(join(ROOT, 'dist/cli')).filter((name) => name.endsWith('.js'));
+  const holding = (text) => scripts.filter((name) => readFileSync(join(ROOT, 'dist/cli', name), 'utf8').includes(text));
+  expect([holding('new KinevoxError(').length > 0, holding('name = "KinevoxError"')]).toEqual([true, []]);
 });
