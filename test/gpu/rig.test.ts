@@ -109,14 +109,21 @@ gpuTest('poses that wait in encoders each keep their own crowd', async (device) 
   }
 });
 
-/** Lets the device finish, and the `GpuRig` learn of it. */
-const settle = async (device) => {
-  await device.queue.onSubmittedWorkDone();
-  await new Promise((resolve) => setTimeout(resolve, 1));
-};
+/** `settle` waits until a `GpuRig` on `watched` has read back which of its buffers are free again. */
+function watchReadBacks(device) {
+  const reads = [];
+  const createBuffer = (descriptor) => {
+    const buffer = device.createBuffer(descriptor);
+    const mapAsync = buffer.mapAsync.bind(buffer);
+    const watchedMap = (mode) => reads[reads.push(mapAsync(mode)) - 1];
+    return Object.defineProperty(buffer, 'mapAsync', { value: watchedMap });
+  };
+  return { watched: altered(device, { createBuffer }), settle: () => Promise.all(reads) };
+}
 
 gpuTest('an encoder keeps its crowd however many others come and go before it is submitted', async (device) => {
-  const gpuRig = new GpuRig(device, slider());
+  const { watched, settle } = watchReadBacks(device);
+  const gpuRig = new GpuRig(watched, slider());
   const copies = device.createBuffer({ size: 64 * 320, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC });
   const times = Array.from({ length: 320 }, (_, i) => i / 8);
   const late = [];
@@ -125,13 +132,14 @@ gpuTest('an encoder keeps its crowd however many others come and go before it is
     encoder.copyBufferToBuffer(gpuRig.pose(at(time), encoder), 0, copies, 64 * i, 64);
     if (i % 8 === 7) device.queue.submit([encoder.finish()]);
     else late.push(encoder.finish());
-    if (i % 32 === 0) await settle(device);
+    if (i % 32 === 0) await settle();
   }
   device.queue.submit(late.reverse());
   expect(xsIn(await readBuffer(device, copies))).toEqual(times);
 });
 
 gpuTest('a frame uploads only clips and times, and uses its buffers again', async (device) => {
+  const { watched, settle } = watchReadBacks(device);
   let [uploaded, made] = [0, 0];
   const writeBuffer = (buffer, offset, data) => {
     if (buffer.label === 'kinevox crowd') uploaded += data.byteLength;
@@ -139,7 +147,7 @@ gpuTest('a frame uploads only clips and times, and uses its buffers again', asyn
   };
   const createBuffer = (descriptor) => {
     if (descriptor.usage & GPUBufferUsage.STORAGE) made++;
-    return device.createBuffer(descriptor);
+    return watched.createBuffer(descriptor);
   };
   const queue = { writeBuffer, submit: (commands) => device.queue.submit(commands) };
   const gpuRig = new GpuRig(altered(device, { queue, createBuffer }), slider());
@@ -148,7 +156,7 @@ gpuTest('a frame uploads only clips and times, and uses its buffers again', asyn
     const encoder = device.createCommandEncoder();
     gpuRig.pose({ ...at(...Array(100).keys()), loop: true }, encoder);
     device.queue.submit([encoder.finish()]);
-    await settle(device);
+    await settle();
   }
   expect(uploaded).toBe(60 + 100 * 8);
   expect(made).toBeLessThan(20);
