@@ -37,7 +37,10 @@ function viewFor(options: AnyPictureOptions, target: PassTarget): Float32Array<A
  *
  * @example
  * const gpuScene = new GpuScene(device, scene);
- * gpuScene.render({ camera }, canvas.getContext('webgpu'));
+ * const context = canvas.getContext('webgpu');
+ * context.configure({ device, format: navigator.gpu.getPreferredCanvasFormat() });
+ * await gpuScene.prepare({ camera }, context);
+ * gpuScene.render({ camera }, context);
  */
 export class GpuScene {
   readonly #device: GPUDevice;

@@ -36,7 +36,7 @@ import type { PoolOptions, SceneBuffers, Triple } from './types.js';
  *
  * @example
  * const scene = new VoxelScene();
- * const grid = scene.addGrid({ vsid: 32, poolDims: [4, 4, 1] });
+ * const grid = scene.addGrid({ vsid: 32, poolDims: [4, 4, 1], storage: 'sparse' });
  * grid.fillSphere([64, 64, 100], 20, 0xff8000);
  */
 export class VoxelScene {
@@ -115,6 +115,7 @@ export class VoxelScene {
    * Adds a grid that holds a model at its file's coordinates, in a pool that fits it.
    *
    * @throws RangeError with code `scene-too-large`, and adds nothing, if the scene cannot hold the model.
+   * @throws KinevoxError `limit-exceeded`, and adds nothing, if the pool takes more than the model's `maxBytes`.
    */
   addModel(model: VoxelModel, options: ModelOptions = {}): Grid {
     const grid = addModel(this, model, options);

@@ -74,7 +74,7 @@ function surfacePacker(heap: Heap, solid: Uint32Array, vsid: number, isOutsideSo
  * @throws RangeError if `dense` does not have vsid * vsid * 256 words.
  * @example
  * const dense = new Uint32Array(16 * 16 * 256);
- * dense[(1 + 2 * 16) * 256 + 37] = 0x80ff8000;
+ * dense[(1 + 2 * 16) * 256 + 37] = 0xff8000;
  * grid.refreshChunk([0, 0, 0], packChunk(dense, 16));
  */
 export function packChunk(dense: Uint32Array, vsid: number, options: PackOptions = {}): OwnedChunk {

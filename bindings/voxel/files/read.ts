@@ -20,7 +20,7 @@ const COLUMNS_AS_PROOF = 8;
  *
  * @throws {KinevoxError} For a cut, inconsistent or foreign file, with the `offset` of the fault.
  * @example
- * const grid = scene.addModel(readVox(bytes));
+ * const grid = scene.addModel(readVox(bytes), { storage: 'sparse' });
  */
 export function readVox(bytes: Uint8Array, options: LoadOptions = {}): VoxelModel {
   expectArray('bytes', bytes, 'Uint8Array');

@@ -36,7 +36,7 @@ function slotFailure({ index, other }: CrowdedOut, { meta }: Pool): StreamFailur
  *
  * @example
  * const streamer = new ChunkStreamer(grid, { source: (index) => makeTerrain(index), radius: [3, 3, 0] });
- * streamer.update(camera.position); // every frame, before gpuScene.sync()
+ * const { failed } = streamer.update(camera.position); // every frame, before moving bodies and drawing
  */
 export class ChunkStreamer {
   readonly #grid: Grid;
