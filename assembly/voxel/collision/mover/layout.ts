@@ -26,4 +26,7 @@ export const PATCH_RECORDS = (STREAMED_GRID + 8 * BOX_NUMBERS + 63) & ~63;
 export const PATCH_RECORD_BYTES = 320;
 /** Bodies that go through the passes together: few enough for the first-level cache. */
 export const BATCH_BODIES = 64;
-export const MOVER_END = PATCH_RECORDS + BATCH_BODIES * PATCH_RECORD_BYTES;
+/** Four lists with a word for each stack of a sparse grid. Where a chunk is one column, a body has up to 64 stacks. */
+export const STACK_LISTS = PATCH_RECORDS + BATCH_BODIES * PATCH_RECORD_BYTES;
+export const STACK_LIST_BYTES = 4 * 64 * BATCH_BODIES + 64;
+export const MOVER_END = STACK_LISTS + 4 * STACK_LIST_BYTES;

@@ -4,7 +4,7 @@ import { bitmapsOf, holdsChunk, poolIndex, solidOffset, wordAt } from '../../../
 import { COLUMN_BYTES } from '../../../sparse/leaves';
 import { BATCH_BODIES } from '../layout';
 import { UNIT_BITS, UNIT_FIRST, UNIT_LAST } from './record';
-import { CHUNK_SIDES, square } from './square';
+import { crossesChunks } from './square';
 
 const LOW_BYTES = memory.data<u16>([255, 255, 255, 255, 255, 255, 255, 255], 16);
 
@@ -15,12 +15,6 @@ const PLACE_ACROSS = 8;
 const PLACE_LAST_ROW = 12;
 const PLACE_BYTES = 16;
 const PLACES = memory.data(PLACE_BYTES * (2 * BATCH_BODIES + 1), 16);
-
-// @inline
-function crossesChunks(unit: usize): bool {
-  const differing = v128.xor(v128.load(unit, UNIT_FIRST), v128.load(unit, UNIT_LAST));
-  return !i32x4.all_true(i32x4.lt_u(differing, square(CHUNK_SIDES)));
-}
 
 /** Column by column, for a unit that lies in several chunks. */
 function gatherDenseAcross(meta: usize, unit: usize): void {

@@ -1,16 +1,19 @@
-// Fills units from a sparse grid, a stack of leaves at a time.
-import { CHUNK_HEIGHT, CHUNK_HEIGHT_SHIFT, META_VSID } from '../../../layout';
-import { enqueue } from '../../../query/lanes';
-import { holdsChunk, occupancy, poolIndex, sectorsOf, wordAt } from '../../../query/lookup';
-import { BRICK_LEAVES, BRICK_MIXED, LEAF_SHIFT } from '../../../sparse/layout';
-import { brickAt, childBit, dataOf, hasBit, rankOf } from '../../../sparse/nodes';
-import { BATCH_BODIES } from '../layout';
-import { UNIT_BITS, UNIT_FIRST, UNIT_LAST } from './record';
+// Fills units from a sparse grid. Each step down the tree is a short pass over all stacks, so that their misses overlap.
+import { lowBytePairs } from '../../../../core/bytes';
+import { occupancy } from '../../../query/lookup';
+import { BRICK_LEAVES, BRICK_MIXED, SECTOR_WORDS } from '../../../sparse/layout';
+import { brickOf, dataOf, rankOf } from '../../../sparse/nodes';
+import { STACK_LIST_BYTES } from '../layout';
+import { UNIT_BITS } from './record';
+import { KEY_BRICK, KEY_SECTOR, KEY_X, KEY_Y, KEY_Z, KEYS, listStacks, NODES, UNITS } from './stacks';
+
+/** The address of each stack's upper leaf. That of the lower one ends up in NODES. */
+const UPPER_LEAVES = NODES + STACK_LIST_BYTES;
 
 /** The voxels of a leaf that is all air, and of one that is all solid. */
 const UNIFORM_LEAVES = memory.data<i64>([0, -1], 16);
-const LOW_NIBBLES: u64 = u64.MAX_VALUE / 0x11;
-/** Read from `3 - d` on, these are the columns and the rows of a leaf that starts at d in a unit. 128 is none. */
+const LOW_NIBBLES = memory.data<u32>([0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f], 16);
+/** Read from a key's x or y on, these are the leaf's columns and rows that the unit has. 128 is none. */
 const COLUMNS_FROM = memory.data<u8>([128, 128, 128, 0, 1, 2, 3, 128, 128, 128], 4);
 // biome-ignore format: one row a line
 const ROWS_FROM = memory.data<u32>([
@@ -18,87 +21,62 @@ const ROWS_FROM = memory.data<u32>([
   0, 0x04040404, 0x08080808, 0x0c0c0c0c,
   0x80808080, 0x80808080, 0x80808080,
 ], 4);
-/** A unit's address, plus 1 for the leaves of its last x, and 2 for those of its last y. */
-const STACKS = memory.data(4 * (8 * BATCH_BODIES + 1), 4);
+/** By a key's z, the unit's layers for each nibble of the upper leaf. Those of the lower leaf are four vectors on. */
+const LAYERS_FROM = memory.data(15 * 16, 16);
+for (let at = 0; at < 15 * 16; at++) store<u8>(at, ((at & 15) << 11) >> (at >> 4), LAYERS_FROM);
 
-/** `solidVoxels` without a branch. A brick of air has the address 0, where memory is zero. */
+function findBricks(end: usize): void {
+  const words = occupancy;
+  for (let at: usize = 0; at < end; at += 4) {
+    const key = load<u32>(at, KEYS);
+    const sector = load<usize>(at, NODES) + 4 * SECTOR_WORDS * ((key & ((1 << KEY_X) - 1)) >> KEY_SECTOR);
+    store<usize>(at, brickOf(words, sector, key >> KEY_BRICK), NODES);
+  }
+}
+
+/** `solidVoxels` for two leaves, without a branch. A brick of air has the address 0, where memory is zero. */
+function findLeaves(end: usize): void {
+  const words = occupancy;
+  for (let at: usize = 0; at < end; at += 4) {
+    const leaf = load<u32>(at, KEYS);
+    const brick = load<usize>(at, NODES);
+    const mixedLeaves = load<u64>(brick, 4 * BRICK_MIXED);
+    // The bit after a brick's top leaf belongs to another stack.
+    const inStack = select<u32>(1, 3, (leaf & 3) === 3);
+    const mixed = u32(mixedLeaves >> leaf) & inStack;
+    const solid = u32(load<u64>(brick, 4 * BRICK_LEAVES) >> leaf) & inStack;
+    const masks = dataOf(words, brick) + 8 * rankOf(mixedLeaves, leaf);
+    store<usize>(at, select<usize>(masks, UNIFORM_LEAVES + 8 * (solid & 1), mixed & 1), NODES);
+    store<usize>(at, select<usize>(masks + 8 * (mixed & 1), UNIFORM_LEAVES + 4 * (solid & 2), mixed & 2), UPPER_LEAVES);
+  }
+}
+
+/** A leaf has a nibble for each column. This gives each column a byte, with the voxels in the unit's layers. */
 // @inline
-function leafAt(table: usize, vsid: u32, x: i32, y: i32, z: i32): u64 {
-  const brick = brickAt(occupancy, table, vsid, x, y, z);
-  const leaf = childBit(x, y, z, LEAF_SHIFT);
-  const mixed = load<u64>(brick, 4 * BRICK_MIXED);
-  const uniform = UNIFORM_LEAVES + 8 * u32(hasBit(load<u64>(brick, 4 * BRICK_LEAVES), leaf));
-  return load<u64>(select<usize>(dataOf(occupancy, brick) + 8 * rankOf(mixed, leaf), uniform, hasBit(mixed, leaf)));
+function columnsOf(leaf: usize, layers: v128, lowNibbles: v128): v128 {
+  const nibbles = v128.load64_zero(leaf);
+  return i8x16.swizzle(layers, v128.and(lowBytePairs(nibbles, i16x8.shr_u(nibbles, 4)), lowNibbles));
 }
 
-/** A leaf has a nibble for each column. This gives each column a byte, with the lower leaf in its low half. */
-// @inline
-function columnsOf(lower: u64, upper: u64): v128 {
-  const even = i64x2.splat((lower & LOW_NIBBLES) | ((upper & LOW_NIBBLES) << 4));
-  const odd = i64x2.splat(((lower >> 4) & LOW_NIBBLES) | (upper & ~LOW_NIBBLES));
-  return i8x16.shuffle(even, odd, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+function addLeaves(end: usize): void {
+  const lowNibbles = v128.load(LOW_NIBBLES);
+  for (let at: usize = 0; at < end; at += 4) {
+    const key = load<u32>(at, KEYS);
+    const layers = 16 * (key >> KEY_Z);
+    const lower = columnsOf(load<usize>(at, NODES), v128.load(layers, LAYERS_FROM + 64), lowNibbles);
+    const upper = columnsOf(load<usize>(at, UPPER_LEAVES), v128.load(layers, LAYERS_FROM), lowNibbles);
+    const sources = i8x16.add_sat_u(
+      v128.load32_splat((key >> KEY_X) & 7, COLUMNS_FROM),
+      v128.load(4 * ((key >> KEY_Y) & 7), ROWS_FROM),
+    );
+    const unit = load<usize>(at, UNITS);
+    v128.store(unit, v128.or(v128.load(unit, UNIT_BITS), i8x16.swizzle(v128.or(lower, upper), sources)), UNIT_BITS);
+  }
 }
 
-/** The stack of leaves around (x, y) from `z` to the top of the chunk at the most, as the unit's columns. */
-// @inline
-function stackAt(meta: usize, unit: usize, x: i32, y: i32, z: i32): v128 {
-  const vsid = wordAt(meta, META_VSID);
-  const shift = ctz(vsid);
-  const slot = poolIndex(meta, 0, x >> shift, y >> shift, z >> CHUNK_HEIGHT_SHIFT);
-  if (holdsChunk(meta, slot, x >> shift, y >> shift, z >> CHUNK_HEIGHT_SHIFT) === 0) return i32x4.splat(0);
-  const table = sectorsOf(meta, slot);
-  const inX = x & (vsid - 1);
-  const inY = y & (vsid - 1);
-  const height = z & (CHUNK_HEIGHT - 4);
-  const lower = leafAt(table, vsid, inX, inY, height);
-  const upper = height + 4 < CHUNK_HEIGHT ? leafAt(table, vsid, inX, inY, height + 4) : 0;
-  let columns = i8x16.shr_u(columnsOf(lower, upper), z & 3);
-  if (load<i32>(unit, UNIT_LAST + 8) - (z & ~3) >= 8 && height + 8 < CHUNK_HEIGHT) {
-    columns = v128.or(columns, i8x16.shl(columnsOf(leafAt(table, vsid, inX, inY, height + 8), 0), 8 - (z & 3)));
-  }
-  const startX = x - (inX & 3) - load<i32>(unit, UNIT_FIRST);
-  const startY = y - (inY & 3) - load<i32>(unit, UNIT_FIRST + 4);
-  const sources = i8x16.add_sat_u(v128.load32_splat(COLUMNS_FROM + 3 - startX), v128.load(ROWS_FROM + 12 - 4 * startY));
-  return i8x16.swizzle(columns, sources);
-}
-
-/** For a unit that lies in two chunks along z, or in chunks that are narrower than a leaf. */
-function gatherSparseAcross(meta: usize, unit: usize): void {
-  const inStack = min<i32>(wordAt(meta, META_VSID), 4) - 1;
-  const bottom = load<i32>(unit, UNIT_FIRST + 8);
-  let bits = i32x4.splat(0);
-  for (let z = bottom; z <= load<i32>(unit, UNIT_LAST + 8); z = (z | (CHUNK_HEIGHT - 1)) + 1) {
-    for (let y = load<i32>(unit, UNIT_FIRST + 4); y <= load<i32>(unit, UNIT_LAST + 4); y = (y | inStack) + 1) {
-      for (let x = load<i32>(unit, UNIT_FIRST); x <= load<i32>(unit, UNIT_LAST); x = (x | inStack) + 1) {
-        bits = v128.or(bits, i8x16.shl(stackAt(meta, unit, x, y, z), z - bottom));
-      }
-    }
-  }
-  v128.store(unit, bits, UNIT_BITS);
-}
-
-/** A unit lies in one, two or four stacks, which no branch predictor can tell. So the stacks are queued first. */
-export function gatherSparse(meta: usize, queue: usize, end: usize): void {
-  const isNarrow = wordAt(meta, META_VSID) < 4;
-  let stacks = STACKS;
-  for (; queue < end; queue += 4) {
-    const unit = load<usize>(queue);
-    if (isNarrow || (load<u32>(unit, UNIT_FIRST + 8) ^ load<u32>(unit, UNIT_LAST + 8)) >= <u32>CHUNK_HEIGHT) {
-      gatherSparseAcross(meta, unit);
-      continue;
-    }
-    const hasRight = ((load<u32>(unit, UNIT_FIRST) ^ load<u32>(unit, UNIT_LAST)) >> LEAF_SHIFT) & 1;
-    const hasBack = ((load<u32>(unit, UNIT_FIRST + 4) ^ load<u32>(unit, UNIT_LAST + 4)) >> LEAF_SHIFT) & 1;
-    stacks = enqueue(enqueue(stacks, unit, 1), unit + 1, hasRight);
-    stacks = enqueue(enqueue(stacks, unit + 2, hasBack), unit + 3, hasRight & hasBack);
-    v128.store(unit, i32x4.splat(0), UNIT_BITS);
-  }
-  for (let entry = STACKS; entry < stacks; entry += 4) {
-    const sides = load<usize>(entry) & 3;
-    const unit = load<usize>(entry) - sides;
-    const x = load<i32>(unit + (sides & 1) * UNIT_LAST, UNIT_FIRST);
-    const y = load<i32>(unit + (sides >> 1) * UNIT_LAST, UNIT_FIRST + 4);
-    const bits = stackAt(meta, unit, x, y, load<i32>(unit, UNIT_FIRST + 8));
-    v128.store(unit, v128.or(v128.load(unit, UNIT_BITS), bits), UNIT_BITS);
-  }
+export function gatherSparse(meta: usize, queue: usize, queueEnd: usize): void {
+  const end = listStacks(meta, queue, queueEnd);
+  findBricks(end);
+  findLeaves(end);
+  addLeaves(end);
 }

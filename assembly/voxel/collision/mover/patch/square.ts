@@ -5,7 +5,7 @@ import { ANCHOR, axisPart, isAskew, partOf, voxelSize } from '../../frame';
 import { STEP_SLACK } from '../job';
 import { JOB_STEP_HEIGHT, JOB_UP } from '../layout';
 import { masksOf } from './masks';
-import { MIRROR, PATCH } from './record';
+import { MIRROR, PATCH, UNIT_FIRST, UNIT_LAST } from './record';
 
 export const SQUARE = memory.data(208, 16);
 /** -1 where the grid's axis runs against the world's. */
@@ -81,6 +81,12 @@ export function describeSquare(meta: usize): bool {
   }
   setLane(TO_GRID, 3, load<i32>(SQUARE, TO_GRID + 8));
   return true;
+}
+
+// @inline
+export function crossesChunks(unit: usize): bool {
+  const differing = v128.xor(v128.load(unit, UNIT_FIRST), v128.load(unit, UNIT_LAST));
+  return !i32x4.all_true(i32x4.lt_u(differing, square(CHUNK_SIDES)));
 }
 
 /** Whether a body's patch has a solid voxel in the cells from `first` to `last`. */
