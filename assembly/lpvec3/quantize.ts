@@ -75,12 +75,13 @@ function scalePairs<Float>(input: usize, count: usize, vectorBytes: usize): void
 
 //   low    bits 0..31 of the word:   y (14 bits) | x | markers
 //   high   length | scale / 4 | z | y (top bit)
-function packWords(count: usize): void {
+function packWords(count: usize): bool {
   const lowScaleMask = v128.load32_splat(INTEGERS);
   const moreBit = v128.load32_splat(INTEGERS, 4);
   const wordLength = v128.load32_splat(INTEGERS, 8);
   const oneByte = v128.load32_splat(INTEGERS, 12);
   const order = v128.load(WIRE_ORDER);
+  let anyUnsure = i32x4.splat(0);
   for (let at: usize = 0; at < 8 * count; at += 32) {
     const xyA = v128.load(at, XY_CODES);
     const xyB = v128.load(at, XY_CODES + 16);
@@ -101,12 +102,17 @@ function packWords(count: usize): void {
     const high = v128.andnot(v128.or(v128.or(yz, length), i32x4.shl(i32x4.shr_u(scale, 2), 16)), unsure);
     v128.store(at, i8x16.swizzle(i32x4.shuffle(low, high, 0, 4, 1, 5), order), WORDS);
     v128.store(at, i8x16.swizzle(i32x4.shuffle(low, high, 2, 6, 3, 7), order), WORDS + 16);
+    anyUnsure = v128.or(anyUnsure, unsure);
   }
+  return !v128.any_true(anyUnsure);
 }
 
-/** Fills WORDS for `count` vectors, BLOCK_VECTORS at most. Two short passes keep their constants in registers. */
-export function quantizeBlock(input: usize, count: usize, floatBytes: usize, stride: usize): void {
+/**
+ * Fills WORDS for `count` vectors, BLOCK_VECTORS at most. Returns true only if none asks for the scalar path.
+ * Two short passes keep their constants in registers.
+ */
+export function quantizeBlock(input: usize, count: usize, floatBytes: usize, stride: usize): bool {
   if (floatBytes === 8) scalePairs<f64>(input, count, 8 * stride);
   else scalePairs<f32>(input, count, 4 * stride);
-  packWords(count);
+  return packWords(count);
 }
