@@ -159,7 +159,6 @@ export const cases: Case[] = [
     description: 'Writes one such packet a call.',
     unit: 'packet',
     size: 1,
-    targets: { js: 1 / 3 },
     prepare: prepareWrite,
   },
   ...trafficCases,

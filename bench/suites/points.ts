@@ -177,7 +177,7 @@ export const cases: Case[] = [
     unit: 'sample',
     size: SIZE,
     sweep: true,
-    targets: { js: 4 },
+    targets: { js: 4.5 },
     prepare(size) {
       const curves = realMix();
       return workload(curves, { size, tolerance: 1e-3, rivals: [oneAtATime(curves)] });

@@ -10,6 +10,7 @@ import { denseVoxels, slotBits } from '../inputs/voxel-chunks.js';
 import { CHUNKS, join, onlySlot, PYRAMID_POOL, terrain, VSID } from './voxel-pools.js';
 
 const PYRAMIDS = 64;
+const BUILD_TARGETS = { js: 3.5 };
 
 const signedChunk = ({ solid, textured, colors }: OwnedChunk) => ({
   solid: signed(solid),
@@ -214,7 +215,7 @@ export const cases: Case[] = [
     description: 'refreshChunk of a 128 x 128 x 256 terrain chunk: checks, copy, and all mips with their colours.',
     unit: 'chunk',
     size: 1,
-    targets: { js: 4 },
+    targets: BUILD_TARGETS,
     prepare: () => chunkBuild(terrain()),
   },
   {
@@ -230,7 +231,7 @@ export const cases: Case[] = [
       'refreshChunk of a 128 x 128 x 256 terrain chunk of random colours into a sparse grid: checks, tree and palettes.',
     unit: 'chunk',
     size: 1,
-    targets: { js: 3 },
+    targets: BUILD_TARGETS,
     prepare: () => sparseBuild(terrain()),
   },
   {
@@ -238,7 +239,7 @@ export const cases: Case[] = [
     description: 'The same for the sixteen chunks of an Ace of Spades map.',
     unit: 'chunk',
     size: 1,
-    targets: { js: 3 },
+    targets: BUILD_TARGETS,
     prepare: onModel('aceofspades.vxl', sparseBuild),
   },
   {
@@ -246,7 +247,7 @@ export const cases: Case[] = [
     description: 'The same for the chunks of monu10.vox, a solid model of few colours.',
     unit: 'chunk',
     size: 1,
-    targets: { js: 3 },
+    targets: BUILD_TARGETS,
     prepare: onModel('monu10.vox', sparseBuild),
   },
   {

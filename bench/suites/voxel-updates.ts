@@ -73,12 +73,12 @@ export const cases: Case[] = [
       'Evicting a chunk and refreshing the next in a full pool of 65,536 slots at vsid 4. Both pools take the same steps, but only the small one fits in cache.',
     unit: 'chunk',
     size: 1024,
-    targets: { peer: 0.75 },
+    targets: { variant: 0.75 },
     prepare(size) {
       const chunks = terrain(256, 4);
       const contenders: Contender[] = [
         { role: 'kinevox', ...turnover(PYRAMID_POOL, chunks, size) },
-        { role: 'peer', name: 'a pool of 64 slots', ...turnover([4, 4, 4], chunks, size) },
+        { role: 'variant', name: 'kinevox with a pool of 64 slots', ...turnover([4, 4, 4], chunks, size) },
       ];
       return { items: size, batches: 1, contenders };
     },
