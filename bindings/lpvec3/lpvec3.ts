@@ -52,7 +52,7 @@ export class LpVec3 {
   }
 
   /**
-   * As `encode`, but into `bytes` at `offset`. Returns the number of bytes, and allocates nothing.
+   * As `encode`, but into `bytes` at `offset`. Returns the number of bytes.
    * @throws RangeError `out-too-small` if they do not fit. Nothing is written then.
    */
   encodeInto(bytes: Uint8Array, offset = 0, options?: { rules?: Rules }): number {
@@ -68,7 +68,7 @@ export class LpVec3 {
   }
 
   /**
-   * As `LpVec3.decode`, but into this vector. Returns the number of bytes, and allocates nothing.
+   * As `LpVec3.decode`, but into this vector. Returns the number of bytes.
    * @throws KinevoxError `truncated` or `varint-too-long`, with `offset`. The vector is unchanged then.
    */
   decodeFrom(bytes: Uint8Array, offset = 0): number {
