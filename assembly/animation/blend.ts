@@ -4,11 +4,13 @@ import { addProduct } from '../core/lanes';
 import { add, mul, ONES, QUAD_BYTES, sub } from '../core/vectors';
 import { VECTOR_BYTES } from './layout';
 import { multiplyQuads } from './quaternions';
-import { slerpShare, squaredAngle } from './series';
+import { SHARE_TERMS_BYTES, slerpShare, storeShareTerms } from './series';
 
 const BLOCK_ROTATIONS = 32;
 const BLOCK_BYTES: usize = BLOCK_ROTATIONS * QUAD_BYTES;
-const ANGLES = memory.data(BLOCK_ROTATIONS * 16, 16);
+const GAPS = memory.data(BLOCK_ROTATIONS * 16, 16);
+const OWN_TERMS = memory.data(SHARE_TERMS_BYTES, 16);
+const OTHER_TERMS = memory.data(SHARE_TERMS_BYTES, 16);
 const PRODUCT = memory.data(QUAD_BYTES, 16);
 const SIGN = memory.data<u32>([0x80000000]);
 
@@ -47,8 +49,10 @@ function applyDifferences(pose: usize, otherPose: usize, bytes: usize, isAdditiv
   }
 }
 
-/** Fills ANGLES: each squared angle, with the sign of its cosine. */
-function findAngles(pose: usize, otherPose: usize, bytes: usize): void {
+/** Fills GAPS: 1 less the size of each cosine, with the cosine's sign. */
+function findGaps(pose: usize, otherPose: usize, bytes: usize): void {
+  const ones = v128.load(ONES);
+  const signs = v128.load32_splat(SIGN);
   for (let at: usize = 0; at < bytes; at += QUAD_BYTES) {
     const to = pose + at;
     const from = otherPose + at;
@@ -56,30 +60,28 @@ function findAngles(pose: usize, otherPose: usize, bytes: usize): void {
       add(mul(v128.load(to), v128.load(from)), mul(v128.load(to, 16), v128.load(from, 16))),
       add(mul(v128.load(to, 32), v128.load(from, 32)), mul(v128.load(to, 48), v128.load(from, 48))),
     );
-    const signs = v128.load32_splat(SIGN);
-    const square = squaredAngle(sub(v128.load(ONES), v128.andnot(cosine, signs)));
-    v128.store(at >> 2, v128.bitselect(cosine, square, signs), ANGLES);
+    v128.store(at >> 2, v128.bitselect(cosine, sub(ones, v128.andnot(cosine, signs)), signs), GAPS);
   }
 }
 
-function turnByAngles(pose: usize, otherPose: usize, bytes: usize, weights: v128): void {
-  const rest = sub(v128.load(ONES), weights);
+function turnByGaps(pose: usize, otherPose: usize, bytes: usize): void {
+  const signs = v128.load32_splat(SIGN);
   for (let at: usize = 0; at < bytes; at += QUAD_BYTES) {
-    const signed = v128.load(at >> 2, ANGLES);
-    const signs = v128.load32_splat(SIGN);
-    const square = v128.andnot(signed, signs);
-    const own = slerpShare(square, rest);
-    const other = slerpShare(square, weights);
-    mixQuad(pose + at, otherPose + at, own, v128.xor(other, v128.and(signed, signs)));
+    const signed = v128.load(at >> 2, GAPS);
+    const gap = v128.andnot(signed, signs);
+    const other = v128.xor(slerpShare(OTHER_TERMS, gap), v128.and(signed, signs));
+    mixQuad(pose + at, otherPose + at, slerpShare(OWN_TERMS, gap), other);
   }
 }
 
 /** A slerp the short way. In one loop, each turn would be too long a chain for the next to overlap it. */
 export function blendRotations(pose: usize, otherPose: usize, bytes: usize, shares: usize, isAdditive: usize): void {
   if (v128.any_true(v128.load(isAdditive))) applyDifferences(pose, otherPose, bytes, v128.load(isAdditive));
+  storeShareTerms(OWN_TERMS, sub(v128.load(ONES), v128.load(shares)));
+  storeShareTerms(OTHER_TERMS, v128.load(shares));
   for (let at: usize = 0; at < bytes; at += BLOCK_BYTES) {
     const inBlock = min(BLOCK_BYTES, bytes - at);
-    findAngles(pose + at, otherPose + at, inBlock);
-    turnByAngles(pose + at, otherPose + at, inBlock, v128.load(shares));
+    findGaps(pose + at, otherPose + at, inBlock);
+    turnByGaps(pose + at, otherPose + at, inBlock);
   }
 }

@@ -29,7 +29,7 @@ import {
   STEP_TRANSLATION,
 } from './layout';
 import { dot, normalise, splatW } from './quaternions';
-import { slerpShare, squaredAngle } from './series';
+import { SHARE_TERMS_BYTES, slerpShare, storeShareTerms } from './series';
 
 // A motion is a translation, and then a quaternion.
 const TURN = 16;
@@ -118,6 +118,13 @@ function findClipMotion(rig: usize, job: usize, clip: u32, time: f32, seconds: f
   storeMotion(CLIP_MOTION, rotate(back, sub(v128.load(TO), v128.load(FROM))), turn);
 }
 
+const SHARE_TERMS = memory.data(SHARE_TERMS_BYTES, 16);
+
+function shareOf(weights: v128, gap: v128): v128 {
+  storeShareTerms(SHARE_TERMS, weights);
+  return slerpShare(SHARE_TERMS, gap);
+}
+
 /** Blends CLIP_MOTION into TOTAL, as a layer blends a node's own transform. */
 function blendMotion(weight: f32, isAdditive: bool): void {
   const weights = f32x4.splat(weight);
@@ -126,13 +133,9 @@ function blendMotion(weight: f32, isAdditive: bool): void {
   const own = v128.load(TOTAL, TURN);
   const other = isAdditive ? multiplyQuaternions(own, v128.load(CLIP_MOTION, TURN)) : v128.load(CLIP_MOTION, TURN);
   const cosine = dot(own, other);
-  const square = squaredAngle(f32x4.splat(1 - abs<f32>(cosine)));
+  const gap = f32x4.splat(1 - abs<f32>(cosine));
   const near = cosine < 0 ? f32x4.neg(other) : other;
-  storeMotion(
-    TOTAL,
-    move,
-    normalise(addProduct(mul(own, slerpShare(square, rest)), near, slerpShare(square, weights))),
-  );
+  storeMotion(TOTAL, move, normalise(addProduct(mul(own, shareOf(rest, gap)), near, shareOf(weights, gap))));
 }
 
 // @inline

@@ -19,7 +19,7 @@ fn quaternionAt(offset: u32, stride: u32) -> vec4f {
   return vec4f(vectorAt(offset, stride), floatAt(offset + 3 * stride));
 }
 
-// WGSL's own sin and cos may be off by 2^-11, so these are the polynomials of assembly/animation/series.ts.
+// WGSL's own sin and cos may be off by 2^-11, so these are fitted polynomials, as in assembly/animation/series.ts.
 fn cosOfRoot(square: f32) -> f32 {
   return 1 + square * (-0.49999982 + square * (0.0416614106 - square * 0.0013661167));
 }
