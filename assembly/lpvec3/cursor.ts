@@ -1,6 +1,7 @@
 // Reads fields one after another. The first fault sticks, so a caller reads all its fields and checks once.
 import { FAULT_CUT, FAULT_LONG_VARINT, MAX_VARINT_BYTES } from './layout.js';
 
+// Other files only read these two, as the results of the functions here.
 export let cursor: usize = 0;
 export let fault: i32 = 0;
 let limit: usize = 0;

@@ -1,5 +1,6 @@
 import wasm from '../../build/lpvec3.wasm';
 import { defineKernel } from '../core/kernel.js';
+import { WINDOW_BYTES } from '../core/staging.js';
 
 interface Exports {
   decode(at: number, end: number, out: number, count: number, floatBytes: number, stride: number): number;
@@ -13,5 +14,5 @@ export const kernel = /* @__PURE__ */ defineKernel<Exports>('lpvec3', wasm);
 export const FEW_VECTORS = 2;
 /** Up to this many, one call that looks for no arena and makes no pieces is about 1.5 times as fast. */
 export const SMALL_VECTORS = 48;
-/** Vectors per call of a kernel: few enough that a staged piece is still in cache when it is read. */
-export const PIECE_VECTORS = 1024;
+/** Vectors per call of a kernel: as many as half the window holds, at four f64 each. */
+export const PIECE_VECTORS = WINDOW_BYTES / 64;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { Arena, decodeLpVec3s, encodeLpVec3s } from 'kinevox/lpvec3';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../bench/harness/random.js';
-import { FEW_VECTORS, SMALL_VECTORS } from '../../bindings/lpvec3/kernel.js';
+import { FEW_VECTORS, PIECE_VECTORS, SMALL_VECTORS } from '../../bindings/lpvec3/kernel.js';
 import { guarded } from '../support/arrays.js';
 import { hex, referenceDecode, referenceEncode, referenceValue, vectors, wildVectors, wireBytes } from './reference.js';
 
@@ -66,24 +66,36 @@ test('decodes any well-formed bytes as the reference does, all or a count', () =
   fc.assert(fc.property(lists(encoded), fc.option(fc.nat(), { freq: 2 }), layout, check), { numRuns: 200 });
 });
 
-test.each([FEW_VECTORS, SMALL_VECTORS])('works on both sides of the change of path at %i vectors', (threshold) => {
-  // The decoder goes by bytes: a zero vector has one, and one up to 3 has six.
-  const kinds = [wildVectors, fc.constant([0, 0, 0]), fc.constant([0.25, -3, 1])];
-  const lengths = [threshold, threshold + 1, 6 * threshold, 6 * threshold + 1];
-  for (const list of kinds.flatMap((kind) => lengths.map((length) => fc.sample(kind, length)))) {
-    const encoded = list.map((vector) => referenceEncode(vector));
-    for (const shape of fc.sample(layout, 4)) {
-      checkEncode(list, 'game', shape);
-      checkDecode(encoded, undefined, shape);
+test.each([FEW_VECTORS, PIECE_VECTORS, SMALL_VECTORS])(
+  'works on both sides of the change of path at %i vectors',
+  (threshold) => {
+    // The decoder goes by bytes: a zero vector has one, and one up to 3 has six.
+    const kinds = [wildVectors, fc.constant([0, 0, 0]), fc.constant([0.25, -3, 1])];
+    const lengths = [threshold, threshold + 1, 6 * threshold, 6 * threshold + 1];
+    for (const list of kinds.flatMap((kind) => lengths.map((length) => fc.sample(kind, length)))) {
+      const encoded = list.map((vector) => referenceEncode(vector));
+      for (const shape of fc.sample(layout, 4)) {
+        checkEncode(list, 'game', shape);
+        checkDecode(encoded, undefined, shape);
+      }
     }
-  }
-});
+  },
+);
 
 test('works across blocks and pieces', () => {
-  const sample = fc.sample(wildVectors, 3001);
-  const lengthy = [sample, Array(2500).fill([0, 0, 0]), Array(1100).fill([1e10, -3e9, 7])];
-  for (const [i, shape] of fc.sample(layout, 9).entries()) {
-    const list = lengthy[i % 3];
+  const random = seededRandom(3);
+  const count = PIECE_VECTORS + 301;
+  const tame = Array.from({ length: count }, () => [0, 1, 2].map(() => 9 * random() ** 4 - 0.5));
+  const lengthy = [
+    fc.sample(wildVectors, count),
+    tame,
+    Array(count).fill([0, 0, 0]),
+    Array(count).fill([1e10, -3e9, 7]),
+  ];
+  // A piece of four f64 a vector fills its half of the window to the last byte.
+  const widest = lengthy.map(() => ({ Type: Float64Array, stride: 4 }));
+  for (const [i, shape] of [...widest, ...fc.sample(layout, 8)].entries()) {
+    const list = lengthy[i % 4];
     const encoded = list.map((vector) => referenceEncode(vector));
     checkEncode(list, 'game', shape);
     checkDecode(encoded, undefined, shape);
