@@ -44,21 +44,29 @@ function twiceAt(input: usize, index: u32, isDouble: bool): v128 {
     : f64x2.promote_low_f32x4(v128.load32_splat(input + 4 * index));
 }
 
-/** The first box with a min above its max, or a number that is NaN or too large. -1 if there is none. */
-export function findBadBody(input: usize, count: u32, width: u32, isDouble: bool): i32 {
+// @inline
+function firstBadBody(input: usize, count: u32, width: u32, isDouble: bool): i32 {
   const limit = f64x2.splat(MAX_MAGNITUDE);
-  for (let index: u32 = 0, at: u32 = 0; index < count; index++, at += width) {
-    //   [min x, min y] [min z, max x] [max y, max z] ... [last but one, last]
-    let isGood = f64x2.le(pairAt(input, at, isDouble), pairAt(input, at + 3, isDouble));
-    isGood = v128.and(isGood, f64x2.le(pairAt(input, at + 1, isDouble), pairAt(input, at + 4, isDouble)));
-    isGood = v128.and(isGood, f64x2.le(f64x2.abs(pairAt(input, at, isDouble)), limit));
-    isGood = v128.and(isGood, f64x2.le(f64x2.abs(pairAt(input, at + 2, isDouble)), limit));
-    isGood = v128.and(isGood, f64x2.le(f64x2.abs(pairAt(input, at + 4, isDouble)), limit));
-    isGood = v128.and(isGood, f64x2.le(f64x2.abs(pairAt(input, at + width - 3, isDouble)), limit));
-    isGood = v128.and(isGood, f64x2.le(f64x2.abs(pairAt(input, at + width - 2, isDouble)), limit));
-    if (!i64x2.all_true(isGood)) return index;
+  const least = f64x2.neg(limit);
+  for (let index: u32 = 0, box = input; index < count; index++, box += width * (isDouble ? 8 : 4)) {
+    // Each row is [x, y] and [y, z]. A box without a move has its max there again.
+    const minXY = pairAt(box, 0, isDouble);
+    const minYZ = pairAt(box, 1, isDouble);
+    const maxXY = pairAt(box, 3, isDouble);
+    const maxYZ = pairAt(box, 4, isDouble);
+    const moveXY = pairAt(box, width - 3, isDouble);
+    const moveYZ = pairAt(box, width - 2, isDouble);
+    const isOrdered = v128.and(f64x2.le(minXY, maxXY), f64x2.le(minYZ, maxYZ));
+    const isWithin = v128.and(f64x2.le(least, f64x2.pmin(minXY, minYZ)), f64x2.le(f64x2.pmax(maxXY, maxYZ), limit));
+    const isShort = v128.and(f64x2.le(f64x2.abs(moveXY), limit), f64x2.le(f64x2.abs(moveYZ), limit));
+    if (!i64x2.all_true(v128.and(v128.and(isOrdered, isWithin), isShort))) return index;
   }
   return -1;
+}
+
+/** The first box with a min above its max, or a number that is NaN or too large. -1 if there is none. */
+export function findBadBody(input: usize, count: u32, width: u32, isDouble: bool): i32 {
+  return isDouble ? firstBadBody(input, count, width, true) : firstBadBody(input, count, width, false);
 }
 
 /**

@@ -150,6 +150,43 @@ test.each([false, true])('no walk ends in a voxel, or leaves a room with thin wa
   fc.assert(property, { numRuns: 12 });
 });
 
+test.each([1, 2, 64, 256])('a sparse grid of vsid %i moves bodies as a dense one does, across its borders', (vsid) => {
+  const random = seededRandom(vsid);
+  // Each is a corner of leaves, bricks and sectors, and some are corners of chunks.
+  const corners =
+    vsid < 64
+      ? [[0, 0, 0]]
+      : [
+          [64, 128, 192],
+          [192, 64, 64],
+          [128, 192, 256],
+          [64, 64, 128],
+        ];
+  const near = (corner) => corner.map((value) => value + 12 * random() - 6);
+  const specks = corners.flatMap((corner) => Array.from({ length: 120 }, () => near(corner).map(Math.floor)));
+  const [dense, sparse] = ['dense', 'sparse'].map((storage) => {
+    const scene = new VoxelScene();
+    const side = Math.max(2, (vsid < 64 ? 16 : 256) / vsid);
+    const grid = scene.addGrid({ vsid, poolDims: [side, side, 2], storage });
+    grid.setVoxels(flat(specks), new Uint32Array(specks.length));
+    // Leaves that are solid throughout store no mask.
+    for (const [x, y, z] of corners) grid.fillBox([x + 4, y - 4, z - 4], [x + 7, y - 1, z + 3], 0);
+    return scene;
+  });
+  for (const up of UPS) {
+    const moves = Float64Array.from(
+      Array.from({ length: 3 * BATCH_BODIES }, () => {
+        const min = near(pick(random, corners));
+        const max = min.map((value, axis) => value + 0.2 + random() * (up[axis] ? 4 : 1.5));
+        return [...min, ...max, ...three(() => 2 * random() - 1)];
+      }).flat(),
+    );
+    const moved = dense.moveBoxes(moves, undefined, { up, stepHeight: 1 });
+    expect(sparse.moveBoxes(moves, undefined, { up, stepHeight: 1 })).toEqual(moved);
+    expect(moved.normal.filter(Boolean).length).toBeGreaterThan(BATCH_BODIES / 4);
+  }
+});
+
 test.each([0, 1, BATCH_BODIES + 1, BLOCK_BODIES, 2 * BLOCK_BODIES + 3])(
   '%i bodies in any array end where each ends alone',
   (count) => {

@@ -121,10 +121,9 @@ export function moveOnPatches(box: usize, queue: usize, queueEnd: usize, leftOve
   measureVoxel();
   let end = recordAt(0);
   for (; queue < queueEnd; queue += 4) {
-    const fits = enterPatch(end, load<u32>(queue));
-    leftOver = enqueue(leftOver, load<u32>(queue), fits ^ 1);
     // A branch, so that the next body need not wait for its address.
-    if (fits !== 0) end += PATCH_RECORD_BYTES;
+    if (enterPatch(end, load<u32>(queue))) end += PATCH_RECORD_BYTES;
+    else leftOver = enqueue(leftOver, load<u32>(queue), 1);
   }
   gatherPatches(meta, end);
   leftOver = crossPatches(findFloors(end), leftOver);
