@@ -14,17 +14,29 @@ const SPAN_COLUMNS = 32;
 /** The bit positions of a span's textured voxels, as u16. Listing writes up to three entries past the last. */
 const POSITIONS = memory.data(2 * (SPAN_COLUMNS * (CHUNK_HEIGHT / 2) + 3), 16);
 
+/** The places of a span's words that have a bit set. */
+const WORDS = memory.data(4 * (2 * SPAN_COLUMNS + 1), 16);
+
 const EACH_BYTE = 0x01010101;
 
-/** Lists the set bits of `bytes` bytes, and returns the list's end. Four at a time, so that the loop seldom repeats. */
+/**
+ * Lists the set bits of `bytes` bytes, and returns the list's end. Words without any are left out first, and the others
+ * give four at a time, so that no branch depends on the height of the ground.
+ */
 // @inline
 function listBits(bitmap: usize, bytes: u32): usize {
-  let end = POSITIONS;
+  let wordsEnd: usize = 0;
   for (let at: u32 = 0; at < bytes; at += 8) {
+    store<u32>(wordsEnd, at, WORDS);
+    wordsEnd += 4 * u32(load<u64>(bitmap + at) !== 0);
+  }
+  let end = POSITIONS;
+  for (let word: usize = 0; word < wordsEnd; word += 4) {
+    const at = load<u32>(word, WORDS);
     let bits = bytes === 4 ? <u64>load<u32>(bitmap) : load<u64>(bitmap + at);
     let next = end;
     end += 2 * <u32>popcnt(bits);
-    for (; bits !== 0; next += 8) {
+    do {
       store<u16>(next, 8 * at + <u32>ctz(bits));
       bits &= bits - 1;
       store<u16>(next, 8 * at + <u32>ctz(bits), 2);
@@ -33,7 +45,8 @@ function listBits(bitmap: usize, bytes: u32): usize {
       bits &= bits - 1;
       store<u16>(next, 8 * at + <u32>ctz(bits), 6);
       bits &= bits - 1;
-    }
+      next += 8;
+    } while (bits !== 0);
   }
   return end;
 }

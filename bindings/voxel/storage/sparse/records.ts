@@ -14,7 +14,8 @@ export class Records {
   collect({ heap: { u32 }, scratch }: SceneMemory): void {
     const words = u32[RECORDED / 4];
     if (words === 0) return;
-    this.pieces.push(u32.slice(scratch.base, scratch.base + words));
+    // Unlike `slice`, the constructor does not zero the memory first.
+    this.pieces.push(new Uint32Array(u32.subarray(scratch.base, scratch.base + words)));
     this.words += words;
     this.count += u32[RECORDED / 4 + 1];
   }
