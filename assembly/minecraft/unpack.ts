@@ -35,8 +35,14 @@ function unpackNibbles(): void {
   }
 }
 
-function unpackBytes(width: i32): void {
-  planLanes<u16>(width);
+// @inline
+function valuesOf<Lane>(long: v128, picks: v128, factors: v128, width: i32): v128 {
+  return v128.shr<Lane>(v128.mul<Lane>(i8x16.swizzle(long, picks), factors), 8 * sizeof<Lane>() - width);
+}
+
+/** Fills INDICES from lanes of two bytes, or STATES from lanes of four. */
+function unpackLongs<Lane>(width: i32): void {
+  planLanes<Lane>(width);
   const lowPicks = v128.load(PICKS);
   const highPicks = v128.load(PICKS, 16);
   const lowFactors = v128.load(FACTORS);
@@ -44,9 +50,10 @@ function unpackBytes(width: i32): void {
   const perLong = 64 / width;
   for (let at: usize = 0, block = 0; block < SECTION_BLOCKS; at += 8, block += perLong) {
     const long = v128.load64_zero(at, LONGS);
-    const low = i16x8.shr_u(i16x8.mul(i8x16.swizzle(long, lowPicks), lowFactors), 16 - width);
-    const high = i16x8.shr_u(i16x8.mul(i8x16.swizzle(long, highPicks), highFactors), 16 - width);
-    v128.store(block, i8x16.narrow_i16x8_u(low, high), INDICES);
+    const low = valuesOf<Lane>(long, lowPicks, lowFactors, width);
+    const high = valuesOf<Lane>(long, highPicks, highFactors, width);
+    if (sizeof<Lane>() === 2) v128.store(block, i8x16.narrow_i16x8_u(low, high), INDICES);
+    else v128.store(2 * block, i16x8.narrow_i32x4_u(low, high), STATES);
   }
 }
 
@@ -71,22 +78,11 @@ function greatestIndex(): i32 {
 /** Fills INDICES from a section with a palette, and returns the greatest. */
 export function unpackIndices(width: i32): i32 {
   if (width === MIN_WIDTH) unpackNibbles();
-  else unpackBytes(width);
+  else unpackLongs<u16>(width);
   return greatestIndex();
 }
 
 /** Fills STATES from a section without a palette. A value can touch three bytes, so its lane has four. */
 export function unpackStates(width: i32): void {
-  planLanes<u32>(width);
-  const lowPicks = v128.load(PICKS);
-  const highPicks = v128.load(PICKS, 16);
-  const lowFactors = v128.load(FACTORS);
-  const highFactors = v128.load(FACTORS, 16);
-  const perLong = 64 / width;
-  for (let at: usize = 0, block = 0; block < SECTION_BLOCKS; at += 8, block += perLong) {
-    const long = v128.load64_zero(at, LONGS);
-    const low = i32x4.shr_u(i32x4.mul(i8x16.swizzle(long, lowPicks), lowFactors), 32 - width);
-    const high = i32x4.shr_u(i32x4.mul(i8x16.swizzle(long, highPicks), highFactors), 32 - width);
-    v128.store(2 * block, i16x8.narrow_i32x4_u(low, high), STATES);
-  }
+  unpackLongs<u32>(width);
 }
