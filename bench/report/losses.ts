@@ -4,6 +4,9 @@ import { formatRatio, isRival, targetsOf } from './figures.js';
 
 const OWN_MEMORY = 'Each result gets memory of its own, and the JS fills the same memory again';
 const AHEAD_WITH_REUSE = `${OWN_MEMORY}. With \`reuse\`, kinevox is level or ahead`;
+const CHECKS_BOXES =
+  'kinevox copies and checks every box, and copies the results out, which the JS does not. In a profile that is about the gap';
+const FINDS_LEAVES = 'kinevox also finds the voxels in a tree, where the JS reads a dense bitmap';
 const ONLY_PARSES = 'The JS is `JSON.parse` alone, which is the first step of loading';
 
 /** Only what a measurement has shown, by the name of the case. A loss without one is reported without one. */
@@ -14,6 +17,13 @@ const CAUSES: Record<string, string> = {
   'packets/track': AHEAD_WITH_REUSE,
   'packets/rewrite': AHEAD_WITH_REUSE,
   'packets/write-one': 'It is the fixed cost of a call. In bulk, as packets/write-velocities shows, kinevox is ahead',
+  'animation/crowd-wgsl':
+    'The adapter is software. By timestamp queries nearly all of the time is the shader, which it runs on the processor',
+  'voxel/sweeps': CHECKS_BOXES,
+  'voxel/sweeps-crowded': CHECKS_BOXES,
+  'voxel/sweeps-sparse': `${CHECKS_BOXES}. ${FINDS_LEAVES}`,
+  'voxel/walkers': CHECKS_BOXES,
+  'voxel/walkers-sparse': `${CHECKS_BOXES}. ${FINDS_LEAVES}`,
   'beatmap/load': ONLY_PARSES,
   'beatmap/load-corpus': ONLY_PARSES,
 };

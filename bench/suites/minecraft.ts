@@ -26,10 +26,12 @@ const blocksCase: Case = {
       const words = new Int32Array(out.buffer);
       return { role, run: (batch) => read(batch, out, words), output: () => out };
     }
+    const { states } = readBlocks(packets[0], { protocol: CHUNK_PROTOCOL });
     const contenders = [
       contender('kinevox', (batch, out) => readBlocks(packets[batch], { protocol: CHUNK_PROTOCOL, out })),
       contender('js', (batch, out, words) => baselineBlocks(packets[batch], out, words)),
       ...(peer ? [{ ...contender('peer', (batch, out) => peer(buffers[batch], out)), name: CHUNK_PEERS }] : []),
+      contender('copy', (_, out) => out.set(states)),
     ];
     return { items: 1, batches: packets.length, contenders, note };
   },

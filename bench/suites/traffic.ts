@@ -42,6 +42,22 @@ function peering(
   return [{ ...reading('peer', read), name: PEER_NAME }];
 }
 
+/** What results that are the caller's to keep cost at the least: a new buffer for each push that has a move. */
+function newBuffers(streams: Uint8Array[][]): Contender {
+  const reader = new PacketReader({ ...OPTIONS, track: true });
+  const sizes = streams.map((pieces) =>
+    pieces.map((piece) => reader.push(piece).moves.position.buffer.byteLength).filter((size) => size > 0),
+  );
+  const source = new Uint8Array(sizes.flat().reduce((most, size) => Math.max(most, size), 0));
+  const results = sizes.map((ofStream) => ofStream.map((size) => source.subarray(0, size)));
+  let kept: Uint8Array | undefined;
+  function run(batch: number) {
+    for (const result of results[batch]) kept = new Uint8Array(result);
+    return kept;
+  }
+  return { role: 'copy', name: 'plain copy to a new buffer for each push', run };
+}
+
 const trackers: Contenders = async (streams, environment) => {
   const reader = new PacketReader({ ...OPTIONS, track: true });
   const reusing = new PacketReader({ ...OPTIONS, track: true, reuse: true });
@@ -58,6 +74,7 @@ const trackers: Contenders = async (streams, environment) => {
     ...peering(streams, peer, (rows) => {
       target = rows;
     }),
+    newBuffers(streams),
   ];
 };
 
