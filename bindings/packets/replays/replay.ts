@@ -139,7 +139,7 @@ async function* replayBatches(source: Source, collector: Collector, { metadata, 
 }
 
 /**
- * Streams a ReplayMod recording in constant memory: zipped (`.mcpr`) or bare (`.tmcpr`), and a bare one also as
+ * Streams a ReplayMod recording, a part at a time: zipped (`.mcpr`) or bare (`.tmcpr`), and a bare one also as
  * chunks. Batches are never empty, and belong to the caller.
  *
  * @throws PacketError while iterating, at a malformed record. For a recording that is cut off it comes after every
