@@ -4,7 +4,8 @@ import type { Grid } from '../grid.js';
 import { poolSize } from '../storage/pool-size.js';
 import { sceneTooLarge } from '../storage/scene-memory.js';
 import type { PoolOptions } from '../types.js';
-import { VoxelModel } from './model.js';
+import type { Content } from './content.js';
+import { type AddedPart, VoxelModel } from './model.js';
 import { choosePool, type ModelOptions, type ModelPlan } from './plan.js';
 
 /** What a model needs of a scene. */
@@ -22,13 +23,18 @@ function bytesInUse(pool: ModelPool, chunkCount: number): number {
   return bytes - (slots - chunkCount) * slotBytes;
 }
 
-/** What the other parts of the same split take in the scene. */
-function bytesOfOtherParts(scene: GridOwner, { content, addedParts }: VoxelModel): number {
-  let sum = 0;
-  for (const [part, { id, bytes }] of addedParts.get(scene) ?? []) {
-    if (part !== content && scene.getGrid(id) !== undefined) sum += bytes;
+/** The grids that the parts of a model's split still have in the scene. */
+function partsIn(scene: GridOwner, { addedParts }: VoxelModel): AddedPart[] {
+  return (addedParts.get(scene) ?? []).filter(({ id }) => scene.getGrid(id) !== undefined);
+}
+
+/** Of the copies of one part, the largest counts. */
+function bytesOfOtherParts(scene: GridOwner, model: VoxelModel): number {
+  const largest = new Map<Content, number>();
+  for (const { content, bytes } of partsIn(scene, model)) {
+    if (content !== model.content) largest.set(content, Math.max(bytes, largest.get(content) ?? 0));
   }
-  return sum;
+  return [...largest.values()].reduce((sum, bytes) => sum + bytes, 0);
 }
 
 function expectAllowed(scene: GridOwner, model: VoxelModel, pool: ModelPool): void {
@@ -53,8 +59,8 @@ export function addModel(scene: GridOwner, model: VoxelModel, options: ModelOpti
     expectAllowed(scene, frame, pool);
     for (const { index, chunk } of content.chunks(pool.vsid)) grid.refreshChunk(index, chunk);
     for (const [color, material] of model.materials) grid.setMaterial(color, material);
-    const added = frame.addedParts.get(scene) ?? new Map();
-    frame.addedParts.set(scene, added.set(content, { id: grid.id, bytes: bytesInUse(pool, grid.chunkCount) }));
+    const added = { content, id: grid.id, bytes: bytesInUse(pool, grid.chunkCount) };
+    frame.addedParts.set(scene, [...partsIn(scene, frame), added]);
     return grid;
   } catch (error) {
     if (grid) scene.removeGrid(grid);

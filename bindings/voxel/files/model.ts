@@ -13,8 +13,15 @@ export interface SplitOptions {
   maxParts?: number;
 }
 
-/** By scene: the grid that each part of a split became, and what that counts against `maxBytes`. */
-type AddedParts = WeakMap<object, Map<Content, { id: number; bytes: number }>>;
+/** The grid that a part of a split became, and what that counts against `maxBytes`. @internal */
+export interface AddedPart {
+  content: Content;
+  id: number;
+  bytes: number;
+}
+
+/** By scene. @internal */
+type AddedParts = WeakMap<object, AddedPart[]>;
 
 const DEFAULT_GAP = 128;
 const DEFAULT_MAX_PARTS = 256;

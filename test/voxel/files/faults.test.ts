@@ -90,7 +90,8 @@ describe('.vox', () => {
     const scene = new VoxelScene();
     const grid = scene.addModel(first, options);
     // Copies of a part are the program's choice, and not the file's.
-    for (let copy = 0; copy < 3; copy++) scene.addModel(second, options);
+    const copies = [0, 1, 2, 3].map(() => scene.addModel(second, options));
+    scene.removeGrid(copies[3]);
     for (const part of [third, third.frame(0), ...third.split()]) {
       expect(() => scene.addModel(part, options)).toThrow("The model's parts take over");
     }
