@@ -273,6 +273,27 @@ test.each([
   expect(new Set(out.grid)).toEqual(new Set([7]));
 });
 
+test.each([Float32Array, Float64Array])('every number of a box is checked, up to the limit: %o', (Type) => {
+  const scene = new VoxelScene();
+  // The limit as the type holds it, and the next number.
+  const [most, tooMuch] = Type === Float32Array ? [9.999999e29, 1e30] : [1e30, 1.0000000000000002e30];
+  const widest = [-most, -most, -most, most, most, most, most, -most, most];
+  for (const [method, width] of [
+    ['overlapBoxes', 6],
+    ['sweepBoxes', 9],
+    ['moveBoxes', 9],
+  ]) {
+    const box = widest.slice(0, width);
+    expect(() => scene[method](Type.from([...box, ...box]))).not.toThrow();
+    for (let at = 0; at < width; at++) {
+      for (const bad of [Number.NaN, Infinity, -Infinity, tooMuch, -tooMuch]) {
+        const boxes = Type.from([...box, ...box.with(at, bad), ...box]);
+        expect(thrownBy(() => scene[method](boxes))).toMatchObject({ name: 'RangeError', index: 1 });
+      }
+    }
+  }
+});
+
 test('arrays of a wrong length are refused, and the filled part of out is returned', () => {
   const scene = new VoxelScene();
   expect(() => scene.sweepBoxes(new Float32Array(8))).toThrow('sweeps must hold 9 numbers a box, got 8');

@@ -187,6 +187,36 @@ test.each([1, 2, 64, 256])('a sparse grid of vsid %i moves bodies as a dense one
   }
 });
 
+test.each([1, 2, 1024])('a sparse grid of vsid %i moves a batch of bodies that each fill a patch', (vsid) => {
+  const random = seededRandom(vsid);
+  // Around the origin, a patch lies in the most chunks, and in the last sector of a wide one.
+  const specks = voxelsIn([-6, -6, -6], [5, 5, 5], () => random() < 0.02);
+  const [dense, sparse] = [16, vsid].map((side, index) => {
+    const scene = new VoxelScene();
+    const slots = Math.max(2, 16 / side);
+    const grid = scene.addGrid({ vsid: side, poolDims: [slots, slots, 2], storage: STORAGES[index] });
+    grid.setVoxels(flat(specks), new Uint32Array(specks.length));
+    // No chunk of one column is air, so none is left out of the lists.
+    for (const z of [-99, 99]) grid.fillBox([-8, -8, z], [7, 7, z], 0);
+    return scene;
+  });
+  for (const up of UPS) {
+    const moves = Float64Array.from(
+      Array.from({ length: BATCH_BODIES }, () => {
+        const min = three((axis) => (axis === 2 ? -2 : integerIn(random, -4, 0)) + 0.1);
+        return [
+          ...min,
+          ...min.map((value, axis) => value + (up[axis] ? 6.5 : 2.5)),
+          ...three(() => 0.5 + random() / 2),
+        ];
+      }).flat(),
+    );
+    const moved = dense.moveBoxes(moves, undefined, { up });
+    expect(sparse.moveBoxes(moves, undefined, { up })).toEqual(moved);
+    expect(moved.normal.some(Boolean)).toBe(true);
+  }
+});
+
 test.each([0, 1, BATCH_BODIES + 1, BLOCK_BODIES, 2 * BLOCK_BODIES + 3])(
   '%i bodies in any array end where each ends alone',
   (count) => {
