@@ -99,7 +99,7 @@ export class VoxelScene {
   }
 
   /**
-   * Adds an empty grid. Slots take address space at once, but memory only when they are first used.
+   * Adds an empty grid. Its tables of slots take memory at once, and a dense slot's bitmaps when it is first used.
    *
    * @throws RangeError with code `scene-too-large`, before any allocation, if the scene cannot hold the pool.
    */
@@ -201,7 +201,7 @@ export class VoxelScene {
   /**
    * Moves bodies such as players: each is pushed out of a shallow overlap, slides along what it meets, and climbs steps.
    * A box is 9 numbers in the world: min, max and move. None ends inside a voxel or passes through one. Returns the
-   * filled part of `out`, or new arrays.
+   * filled part of `out`, or new arrays. So if the number of bodies varies, keep the largest result as `out`.
    *
    * @throws RangeError, with the `index` of a box that is inside out or not finite. Nothing is written.
    * @example

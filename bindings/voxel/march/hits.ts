@@ -39,7 +39,7 @@ export const HIT_FIELDS = [
 export const HIT_WORDS = 9;
 
 /**
- * Room for the hits of `count` rays, all misses at first. Pass it to `raycast` again and again, and no new arrays are made.
+ * Room for the hits of `count` rays, all misses at first. Pass it to `raycast` again and again to reuse its arrays.
  *
  * @throws RangeError if `count` is not a whole number from 0 to 2^28.
  */
