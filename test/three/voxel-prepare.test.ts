@@ -1,5 +1,5 @@
 // A VoxelLayer on a real device, with a stand-in for the renderer.
-import { PerspectiveCamera, Scene, Vector3, WebGPUCoordinateSystem } from 'three';
+import { Matrix4, OrthographicCamera, PerspectiveCamera, Scene, WebGPUCoordinateSystem } from 'three';
 import { expect, onTestFinished, vi } from 'vitest';
 import { VoxelLayer } from '../../bindings/three/index.js';
 import { VoxelScene } from '../../bindings/voxel/index.js';
@@ -23,16 +23,29 @@ gpuTest('after `prepare`, the first frame compiles nothing, and has the depth of
   const [blocking, waiting] = ['createRenderPipeline', 'createRenderPipelineAsync'].map((name) =>
     vi.spyOn(device, name),
   );
-  const [layer, camera] = [layerOn(device), new PerspectiveCamera(60, 1, 1, 100)];
+  const [layer, camera] = [layerOn(device), new PerspectiveCamera(90, 1, 1, 100)];
   const reversed = { ...renderer, reversedDepthBuffer: true };
   await layer.prepare(reversed, camera);
   const render = vi.spyOn(await layer.ready, 'render');
   layer.update(reversed, camera);
   expect([blocking.mock.calls.length, waiting.mock.calls.length]).toEqual([0, 1]);
   expect(waiting.mock.calls[0][0].depthStencil.depthCompare).toBe('greater-equal');
-  expect(render.mock.calls[0][0].projection).toEqual(camera.projectionMatrix.elements);
-  const depthAt = (distance) => new Vector3(0, 0, -distance).applyMatrix4(camera.projectionMatrix).z;
-  expect([depthAt(1), depthAt(100)]).toEqual([expect.closeTo(1), expect.closeTo(0)]);
+
+  const sides = [-1, 1, 1, -1, 1, 100];
+  for (const [each, make] of [
+    [camera, 'makePerspective'],
+    [new OrthographicCamera(...sides), 'makeOrthographic'],
+  ]) {
+    const { elements } = new Matrix4()[make](...sides, WebGPUCoordinateSystem, true);
+    const expected = elements.map((value) => expect.closeTo(value, 12));
+    layer.update(reversed, each);
+    expect([render.mock.lastCall[0].projection, each.reversedDepth]).toEqual([expected, false]);
+    // As the renderer leaves a camera after its first frame.
+    vi.spyOn(each, 'reversedDepth', 'get').mockReturnValue(true);
+    each.updateProjectionMatrix();
+    layer.update(reversed, each);
+    expect(render.mock.lastCall[0].projection).toEqual(expected);
+  }
 });
 
 gpuTest('a layer names a wrong renderer or camera, a clone, and a use after dispose', async (device) => {

@@ -39,18 +39,22 @@ function expectWebGpu(renderer: Renderer): void {
   }
 }
 
+/** A projection whose depth runs from 1 to 0, of one whose depth runs from 0 to 1: its row of z becomes w - z. */
+function withReversedDepth(projection: number[]): number[] {
+  return projection.map((value, at) => (at % 4 === 2 ? projection[at + 1] - value : value));
+}
+
 /** Brings the camera's matrices up to date. The renderer does the same, but only after the voxels are drawn. */
 function pictureOptions(renderer: Renderer, camera: ViewCamera, look: VoxelLook): MatrixPictureOptions {
-  const mustReverse = renderer.reversedDepthBuffer === true && !camera.reversedDepth;
-  if (mustReverse || camera.coordinateSystem !== renderer.coordinateSystem) {
-    // `reversedDepth` has no setter.
-    if (mustReverse) Reflect.set(camera, '_reversedDepth', true);
+  if (camera.coordinateSystem !== renderer.coordinateSystem) {
     camera.coordinateSystem = renderer.coordinateSystem;
     camera.updateProjectionMatrix();
   }
   camera.updateWorldMatrix(true, false);
-  const matrices = { view: camera.matrixWorldInverse.elements, projection: camera.projectionMatrix.elements };
-  return { up: camera.up.toArray(), ...look, ...matrices };
+  const { elements } = camera.projectionMatrix;
+  // Only the renderer can reverse a camera, which it does when it first draws with it.
+  const projection = renderer.reversedDepthBuffer && !camera.reversedDepth ? withReversedDepth(elements) : elements;
+  return { up: camera.up.toArray(), ...look, view: camera.matrixWorldInverse.elements, projection };
 }
 
 /**
