@@ -82,6 +82,7 @@ describe('an environment statement', () => {
   test.each([
     [{ id: 'Ring', lookupMethod: 'Exact' }, 'id'],
     [{ id: '', active: false }, 'id'],
+    [{ id: 5 }, 'id'],
     [{ lookupMethod: 'Exact' }, 'lookupMethod'],
   ])('with geometry and %j leaves a bare primitive at the origin', (lookup, key) => {
     const map = mapOf({ geometry, position: [1, 2, 3], track: 'a', ...lookup });
@@ -103,7 +104,8 @@ describe('an environment statement', () => {
     const _environment = [{ _geometry: { _type: 'Cube', _material: {} }, _position: [0, 0, 5], [key]: 'Ring' }];
     const map = { _version: '2.2.0', _customData: { _environment } };
     expect(found(map)).toEqual([`${problem} _customData._environment[0].${key}`]);
-    expect(placeOf(loadBeatmap(map, SONG))).toEqual([0, 0, z]);
+    const beatmap = loadBeatmap(map, SONG);
+    expect([placeOf(beatmap), beatmap.environment[0].id]).toEqual([[0, 0, z], undefined]);
   });
 });
 

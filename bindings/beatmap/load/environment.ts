@@ -100,8 +100,8 @@ export function readEnvironment(reader: Reader, isMirrored: boolean): Piece[] {
     const tracks = readTracks(reader, site);
     const isGeometry = site.data[geometryKey] != null;
     const optional = {
-      id: readText(reader, site, 'id'),
-      lookupMethod: readText(reader, site, 'lookupMethod'),
+      id: isGeometry ? undefined : readText(reader, site, 'id'),
+      lookupMethod: isGeometry ? undefined : readText(reader, site, 'lookupMethod'),
       duplicate: fields.number(site, difficulty.key('duplicate')),
       active: fields.boolean(site, difficulty.key('active')),
       geometry: isGeometry ? readGeometry(reader, difficulty.child(site, geometryKey), materials) : undefined,
