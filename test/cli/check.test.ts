@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ENCODINGS } from '../beatmap/files/encodings.js';
-import { INFO_V4, toBytes } from '../beatmap/files/packages.js';
+import { INFO_V4, toBytes, zipOf } from '../beatmap/files/packages.js';
 import { EXPERT, HARD } from '../beatmap/files/sample-files.js';
 import { kinevox } from '../support/cli.js';
 import { corpusPath, hasCorpus } from '../support/corpus.js';
@@ -37,6 +37,7 @@ test('gives the same JSON for a zip, and for a nested UTF-16 folder with a v4 IN
   const { run } = mapFolder({
     'outer/inner/INFO.DAT': ENCODINGS['UTF-16BE'](JSON.stringify(INFO_V4)),
     'outer/inner/hardstandard.dat': ENCODINGS['UTF-16LE with a mark'](HARD.replaceAll('\n', '\r\n')),
+    'outer/inner/Song.EGG': 'OggS',
     'outer/inner/ExpertStandard.dat': ENCODINGS['UTF-8 with a mark'](EXPERT),
   });
   const [zipped, nested] = ['my-map.zip', 'outer'].map((map) => JSON.parse(run(`check ${map} --json`).stdout));
@@ -47,6 +48,7 @@ test('gives the same JSON for a zip, and for a nested UTF-16 folder with a v4 IN
     places: [{ beat: 2, path: 'customData.customEvents[0].d.dissolve[1]' }],
   });
   const files = ['inner/hardstandard.dat', 'inner/ExpertStandard.dat'];
+  expect(nested.info).toBeUndefined();
   expect(nested.difficulties).toEqual(zipped.difficulties.map((report, i) => ({ ...report, file: files[i] })));
 });
 
@@ -61,7 +63,7 @@ test('shortens long lists unless asked, keeps text as text, and fails on warning
 });
 
 test('checks a difficulty against Info.dat, and the files beside it', () => {
-  const info = { ...INFO_V4, audio: { bpm: 120, audioDataFilename: 'AudioData.dat' } };
+  const info = { ...INFO_V4, audio: { ...INFO_V4.audio, audioDataFilename: 'AudioData.dat' } };
   const { run } = mapFolder({
     'my-map/Info.dat': `// mine\n${JSON.stringify(info).replace('Noodle', 'Nodle')}`,
     'my-map/ExpertStandard.dat': '{"version":"4.1.0"}',
@@ -82,6 +84,22 @@ test('checks a difficulty against Info.dat, and the files beside it', () => {
     ].map((line) => expect.stringMatching(line)),
   );
   expect(JSON.parse(run('check my-map --json').stdout)).toMatchObject({ warnings: 2, info: { warnings: 1 } });
+});
+
+test('warns of a map without its song, but not of a difficulty by itself', () => {
+  const { run, outputOf } = mapFolder({
+    'silent/Info.dat': toBytes(INFO_V4),
+    'silent/HardStandard.dat': HARD,
+    'nameless.zip': zipOf({ 'Info.dat': { ...INFO_V4, song: {}, audio: { bpm: 120 } }, 'HardStandard.dat': HARD }),
+    'loose/HardStandard.dat': HARD,
+  });
+  expect(outputOf('check silent -d Hard').split('\n').slice(0, 2)).toEqual([
+    'Info.dat: 0 errors, 1 warning',
+    '  warning missing-song: Info.dat names the song "song.egg", which is not there; the game cannot play the map',
+  ]);
+  expect(outputOf('check nameless.zip -d Hard')).toContain('missing-song: Info.dat names no song;');
+  const statusOf = (map) => run(`check ${map} --strict`).status;
+  expect(['silent -d Hard', 'silent/HardStandard.dat', 'loose'].map(statusOf)).toEqual([1, 0, 0]);
 });
 
 test('goes on after a file that it cannot load', () => {
@@ -105,6 +123,14 @@ test('says in one line why it cannot start', () => {
 });
 
 describe.skipIf(!hasCorpus)('real maps', () => {
+  test('a map that is kept without its song has no error', () => {
+    const { status, stdout } = kinevox(['check', corpusPath('map-folders', 'v4-heavenly-jumpstyle'), '--json']);
+    expect([status, JSON.parse(stdout)]).toMatchObject([
+      0,
+      { errors: 0, info: { problems: [{ code: 'missing-song' }] } },
+    ]);
+  });
+
   const HYPERCLOCKED = {
     'half-turn': 3,
     'time-above-one': 35,

@@ -1,8 +1,9 @@
-import { KinevoxError, loadBeatmap, type MapDifficulty } from '../../../beatmap/index.js';
+import { type Diagnostic, KinevoxError, loadBeatmap, type MapDifficulty } from '../../../beatmap/index.js';
+import { describe } from '../../../core/arguments.js';
 import { aboutFile, EXIT_FAILURE } from '../../failure.js';
 import { writeOutput } from '../../io/output.js';
 import { jsonText } from '../../io/text.js';
-import { openMap, placeOf } from '../../sources/maps/open.js';
+import { type MapSource, openMap, placeOf } from '../../sources/maps/open.js';
 import { type DifficultyReport, groupProblems, type Problem, tally } from './problems.js';
 import { reportText, type TextOptions } from './text.js';
 
@@ -16,7 +17,7 @@ export async function runCheck(map: string, flags: CheckFlags): Promise<void> {
   const source = await openMap(map, flags.difficulty);
   const isAlone = source.difficulties.length === 1;
   const reports: DifficultyReport[] = [];
-  const infoProblems = groupProblems(source.diagnostics ?? []);
+  const infoProblems = groupProblems([...(source.diagnostics ?? []), ...checkSong(source)]);
   for (const difficulty of source.difficulties) {
     const check = () =>
       checkDifficulty(difficulty).catch((error) => {
@@ -36,6 +37,17 @@ export async function runCheck(map: string, flags: CheckFlags): Promise<void> {
     undefined,
     flags.json ? jsonText({ ...totals, info, difficulties: reports }, 2) : reportText(all, flags),
   );
+}
+
+/** Only a warning, since maps are often kept under version control without their songs. */
+function checkSong({ title, song, missingSong }: MapSource): Diagnostic[] {
+  const hasInfo = title !== undefined;
+  if (!hasInfo || song !== undefined) return [];
+  const lack =
+    missingSong === undefined ? 'names no song' : `names the song ${describe(missingSong)}, which is not there`;
+  return [
+    { severity: 'warning', code: 'missing-song', path: '', message: `Info.dat ${lack}; the game cannot play the map` },
+  ];
 }
 
 async function checkDifficulty(difficulty: MapDifficulty): Promise<DifficultyReport> {

@@ -12,7 +12,7 @@ const ZIP_SIGNATURE = 'PK';
 /** The longest text that the library reads, in UTF-16. Which encoding a file has shows later. */
 const MAX_FILE_BYTES = 1_060_000_000;
 
-export interface MapSource extends Pick<MapPackage, 'diagnostics'> {
+export interface MapSource extends Pick<MapPackage, 'title' | 'song' | 'diagnostics'> {
   type: 'file' | 'folder' | 'zip';
   /** The file, the folder or the zip, or `-` for standard input. */
   path: string;
@@ -20,6 +20,8 @@ export interface MapSource extends Pick<MapPackage, 'diagnostics'> {
   name: string;
   /** Those that `--difficulty` picks, or all; each file once. */
   difficulties: MapDifficulty[];
+  /** The song that Info.dat names, if the map lacks it. */
+  missingSong?: string;
   /** The bytes of a zip. */
   archive?: Uint8Array;
 }
@@ -32,7 +34,8 @@ export async function openMap(path: string, wanted: string | undefined): Promise
   if (all.length === 0) throw new Error(`${name}: Info.dat lists no difficulties`);
   const picked = wanted === undefined ? all : all.filter((each) => namesOf(each).includes(foldName(wanted)));
   if (picked.length === 0) throw new UsageError(`${name} has no difficulty "${wanted}"; it has ${listed(all)}`);
-  return { ...source, name, difficulties: [...new Map(picked.map((each) => [each.file, each])).values()] };
+  const missingSong = source.missingFiles?.find((missing) => !all.some(({ file }) => file === missing));
+  return { ...source, name, missingSong, difficulties: [...new Map(picked.map((each) => [each.file, each])).values()] };
 }
 
 export function onlyDifficulty({ name, difficulties }: MapSource): MapDifficulty {
@@ -66,7 +69,7 @@ function namesOf({ file, difficulty = '', characteristic = '' }: MapDifficulty):
   return [file, name, name.replace(/\.dat$/, ''), difficulty, difficulty + characteristic].map(foldName);
 }
 
-async function openPath(path: string): Promise<Omit<MapSource, 'name'>> {
+async function openPath(path: string): Promise<Omit<MapSource, 'name'> & MapPackage> {
   const isFolder = path !== '-' && (await stat(path)).isDirectory();
   if (isFolder || isInfoFile(path)) {
     const folder = isFolder ? path : dirname(path);
