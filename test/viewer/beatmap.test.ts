@@ -5,6 +5,14 @@ import { difference, isBlue, isGreen, isRed, PATIENCE, share, testsInOneWindow, 
 
 const mapTest = testsInOneWindow(({ open }) => open('?scale=0.5#beatmap'));
 
+/** Plays until `list` records the start of a sound. A page's audio takes a while to wake, and the beat moves on meanwhile. */
+async function wakeAudio(page, list) {
+  await page.keyboard.press('Space');
+  await page.waitForFunction((list) => window[list].length > 0, list);
+  await page.keyboard.press('Space');
+  await page.evaluate(`${list}.length = 0`);
+}
+
 mapTest('the generated map plays, pauses and scrubs', async ({ page, picture, text, expectText }) => {
   const start = await picture();
   expect(Number(await text('live-objects'))).toBeGreaterThan(100);
@@ -230,6 +238,8 @@ mapTest('the bar spans the map and the whole song, and a far problem can still b
       start.call(this, when, offset);
     };
   });
+  await page.keyboard.press('Home');
+  await wakeAudio(page, 'starts');
   await drop({ 'Empty.dat': '{ "version": "3.3.0" }', 'short.wav': silence(1) });
   await expectText('beat').toMatch(/^Beat 0\.00 \/ 2 /);
   await page.keyboard.press('Space');
@@ -282,6 +292,7 @@ viewerTest('the song starts where the beat is, sets its pace, and stops with it'
 
   await drop({ 'map.zip': zip({ ...files, 'song.egg': silence(30) }) });
   await page.waitForSelector('#sound');
+  await wakeAudio(page, 'sounds');
   for (const key of ['Home', 'PageUp', 'ArrowLeft', 'Space']) await page.keyboard.press(key);
   await expectLastSound().toBeCloseTo(10, 5);
   await page.evaluate('heard = 4');

@@ -56,6 +56,15 @@ walkingTest('a walker that leaves a model falls, cannot jump on air, and comes b
   const { page, picture } = viewer;
   await show(viewer, 'edge.vox', PLATE);
   await page.evaluate('heights = heights.slice(-1)');
+  // Once the walker falls, frames wait for the key to come up. Otherwise it could be back and walk on before that.
+  await page.evaluate(() => {
+    const { onSubmittedWorkDone } = GPUQueue.prototype;
+    const released = new Promise((resolve) => addEventListener('keyup', resolve, { once: true }));
+    GPUQueue.prototype.onSubmittedWorkDone = async function () {
+      if (window.heights.at(-1) < window.heights[0] - 2) await released;
+      return onSubmittedWorkDone.call(this);
+    };
+  });
   await page.keyboard.down('w');
   await page.waitForFunction(() => window.heights.at(-1) < window.heights[0] - 2);
   await page.keyboard.up('w');
