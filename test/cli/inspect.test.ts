@@ -10,3 +10,8 @@ test('a file that unpacks to more than --max-bytes is refused, by the name of th
   expect([refused.status, refused.stderr]).toEqual([1, expect.stringContaining('raise --max-bytes')]);
   expect(kinevox(['inspect', 'solid.kvs', '--max-bytes', '2e6'], { cwd }).status).toBe(0);
 });
+
+test('a replay is sent on to the command that reads it', () => {
+  const { status, stderr } = kinevox(['inspect', 'a.mcpr'], { cwd: scratchFolder({ 'a.mcpr': 'PK\x03\x04' }) });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^kinevox: a\.mcpr: .*kinevox packets/)]);
+});

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Paths } from '../../bindings/cli/commands/packets/paths.js';
@@ -223,6 +223,16 @@ test('a long path is thinned, and keeps its shape and its ends', () => {
   expect(points.length).toBeLessThanOrEqual(200_000);
   expect([points[0].x, points.at(-1).x]).toEqual([0, count - 1]);
   expect(points.every(({ x, isJump }, i) => i === 0 || (!isJump && x - points[i - 1].x <= 2))).toBe(true);
+});
+
+test('a path through a link and .. leads to one folder, for a recording and for its metadata', () => {
+  const files = { 'recording.tmcpr': records, 'metaData.json': '{"protocol":774}' };
+  const [far, { cwd, run }] = [scratchFolder(files), setUp({ 'metaData.json': '{"protocol":770}' })];
+  mkdirSync(join(far, 'in'));
+  symlinkSync(join(far, 'in'), join(cwd, 'link'));
+  for (const path of ['link/..', 'link/../recording.tmcpr']) {
+    expect(JSON.parse(run(`${path} --json`).stdout), path).toMatchObject({ protocol: '774', spawns: 2 });
+  }
 });
 
 test("reads ReplayMod's crash folder, and keeps its files", () => {

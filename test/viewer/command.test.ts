@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -46,6 +46,17 @@ test('it serves the one file as plain bytes and as it is now, and none of its ne
   }
   rmSync(join(folder, name));
   expect((await get(address, path)).status).toBe(404);
+});
+
+test('a bare recording comes with the metaData.json beside it, and no other file does', async () => {
+  const cwd = scratchFolder({ 'a b.tmcpr': '', 'a.mcpr': '', 'metaData.json': '{}', 'mods.json': 'private' });
+  const namedFor = async (name) => namedFile((await get(await startViewer(join(cwd, name)), '/')).body);
+  expect(kinevox(['view', 'a b.tmcpr', '-o', 'site'], { cwd }).status).toBe(0);
+  expect(readdirSync(join(cwd, 'site/file')).sort()).toEqual(['a b.tmcpr', 'metaData.json']);
+  expect(namedFile(readFileSync(join(cwd, 'site/index.html'), 'utf8'))).toBe('file/a%20b.tmcpr file/metaData.json');
+  expect(await namedFor('a.mcpr')).toBe('file/a.mcpr');
+  rmSync(join(cwd, 'metaData.json'));
+  expect(await namedFor('a b.tmcpr')).toBe('file/a%20b.tmcpr');
 });
 
 test('a folder, or its Info.dat, gives the files that the map has now, and none of their neighbours', async () => {

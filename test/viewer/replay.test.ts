@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { matchFile, matchRecording, meadowChunk, movement, TYPES } from '../minecraft/sample-files.js';
 import { recordingOf } from '../minecraft/writer.js';
-import { difference, isGreen, PATIENCE, share, testsInOneWindow } from './page.js';
+import { scratchFolder } from '../support/cli.js';
+import { difference, isGreen, PATIENCE, share, testsInOneWindow, viewerTest } from './page.js';
 
 const NAME = '<b>Steve</b>';
 const isLava = (r, g, b) => r > 240 && g < 180 && b < 80;
@@ -54,7 +56,7 @@ replayTest('it plays at the chosen speed, and stops at the end', async ({ page, 
 });
 
 replayTest('the camera follows a player, who has a name, a trail and an arrow, until it is moved', async (viewer) => {
-  const { page, expectText } = viewer;
+  const { page, picture, expectText } = viewer;
   for (const key of ['Home', 'ArrowRight']) await page.keyboard.press(key);
   await expectText('replay-entities').toBe('3');
   await page.selectOption('#replay-follow', { label: NAME });
@@ -76,6 +78,8 @@ replayTest('the camera follows a player, who has a name, a trail and an arrow, u
   await page.keyboard.press('q');
   await expect.poll(followed, { timeout: PATIENCE }).toBe('Nobody');
   await page.keyboard.press('r');
+  // The place may have read the same all along, so it does not show that the camera is back.
+  await picture();
   await expectText('replay-place').toBe('8, 65, 8');
   await page.click('#replay-canvas');
   await expect.poll(followed, { timeout: PATIENCE }).toBe('Alex');
@@ -140,3 +144,15 @@ replayTest('a click follows a creature that can be seen, and none under the grou
     expect(await followed()).toBe(expected);
   }
 });
+
+viewerTest(
+  'a bare recording that the command names opens with its metaData.json',
+  async ({ page, open, expectText }) => {
+    // No picture is needed, and a new window would take seconds to compile for one.
+    await page.addInitScript(() => delete Navigator.prototype.gpu);
+    const folder = scratchFolder({ 'my match.tmcpr': matchRecording(), 'metaData.json': '{"protocol":770}' });
+    await open('', join(folder, 'my match.tmcpr'));
+    await expectText('replay-title').toBe('my match.tmcpr');
+    await expectText('replay-time').toBe('0:01.2 / 0:10');
+  },
+);

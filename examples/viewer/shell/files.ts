@@ -37,21 +37,23 @@ function watchDrops(receive: Receive): void {
   }
 }
 
-/** `kinevox view FILE` names the file in the page. */
-function fetchNamedFile(receive: Receive): void {
-  const address = document.querySelector<HTMLMetaElement>('meta[name=kinevox-file]')?.content;
-  if (!address) return;
-  const name = decodeURIComponent(address.slice(address.lastIndexOf('/') + 1));
-  receive([name], async () => {
-    const response = await fetch(address);
-    if (!response.ok) throw new Error('The file is no longer there.');
-    return fromFiles([new File([await response.blob()], name)]);
-  });
+const nameAt = (address: string) => decodeURIComponent(address.slice(address.lastIndexOf('/') + 1));
+
+async function fetchFile(address: string): Promise<File> {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error('The file is no longer there.');
+  return new File([await response.blob()], nameAt(address));
+}
+
+/** `kinevox view FILE` names the file in the page, and after a space the metadata of a bare recording. */
+function fetchNamedFiles(receive: Receive): void {
+  const addresses = document.querySelector<HTMLMetaElement>('meta[name=kinevox-file]')?.content.match(/\S+/g);
+  if (addresses) receive(addresses.map(nameAt), async () => fromFiles(await Promise.all(addresses.map(fetchFile))));
 }
 
 /**
  * Hands `open` the files and folders that are dropped, chosen or named in the page, and shows what it throws.
- * Resolves when the one named in the page, if any, has been dealt with.
+ * Resolves when those named in the page, if any, have been dealt with.
  */
 export function receiveFiles(open: (files: GivenFile[]) => Promise<void>): Promise<void> {
   let queue = Promise.resolve();
@@ -74,6 +76,6 @@ export function receiveFiles(open: (files: GivenFile[]) => Promise<void>): Promi
   watchChooser('open', 'chooser', receive);
   watchChooser('open-folder', 'folder-chooser', receive);
   watchDrops(receive);
-  fetchNamedFile(receive);
+  fetchNamedFiles(receive);
   return queue;
 }

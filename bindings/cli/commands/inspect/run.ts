@@ -4,6 +4,7 @@ import { writeOutput } from '../../io/output.js';
 import { formatBytes, formatCount, jsonText, table } from '../../io/text.js';
 import type { ModelFlags } from '../../sources/models/arguments.js';
 import { type OpenedScene, openScene } from '../../sources/models/open.js';
+import { isReplayName } from '../../sources/replays/files.js';
 
 const AXES = 'xyz';
 
@@ -80,6 +81,7 @@ function textOf(facts: ReturnType<typeof factsOf>): string {
 }
 
 export async function runInspect(file: string, flags: ModelFlags & { json?: true }): Promise<void> {
+  if (isReplayName(file)) throw new Error(`${file}: inspect reads voxel files; kinevox packets summarises a replay`);
   const facts = factsOf(await openScene(file, flags));
   await writeOutput(undefined, flags.json ? `${jsonText(facts, 2)}\n` : textOf(facts));
 }

@@ -1,6 +1,4 @@
 // Opens what `kinevox packets` is given: a zipped replay, a bare one, or a raw stream.
-import { readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import {
   type EntityBatch,
   type EntityHits,
@@ -15,13 +13,9 @@ import {
   readReplay,
 } from '../../../packets/index.js';
 import { UsageError, warn } from '../../failure.js';
-import { findFile, type Input, protectInput } from '../../io/input.js';
+import type { Input } from '../../io/input.js';
+import { METADATA_NAME, metadataBeside } from '../../sources/replays/files.js';
 import { FileBlob } from './file-blob.js';
-
-const RECORDING_NAME = 'recording.tmcpr';
-const METADATA_NAME = 'metaData.json';
-/** What ReplayMod keeps beside a recording. */
-const COMPANIONS = [METADATA_NAME, `${RECORDING_NAME}.crc32`, 'markers.json', 'mods.json'];
 
 /** A batch of a raw stream has no times. */
 export type Batch = Omit<EntityBatch, 'moves' | 'hits'> & Times & { moves?: Moves & Times; hits?: EntityHits & Times };
@@ -45,19 +39,6 @@ export interface Capture {
 }
 
 export type Progress = (done: number, total: number | undefined) => void;
-
-/** While ReplayMod records, and after a crash, the files lie in the subfolder `changed`. */
-export async function recordingIn(name: string): Promise<string> {
-  if (name === '-' || !(await findFile(name))?.isDirectory()) return name;
-  const unsaved = join(name, 'changed', RECORDING_NAME);
-  return (await findFile(unsaved)) ? unsaved : join(name, RECORDING_NAME);
-}
-
-export async function metadataBeside(path: string | undefined): Promise<Uint8Array | undefined> {
-  if (path === undefined) return undefined;
-  await Promise.all(COMPANIONS.map((name) => protectInput(join(dirname(path), name))));
-  return readFile(join(dirname(path), METADATA_NAME)).catch(() => undefined);
-}
 
 export async function peek(input: Input): Promise<{ head: Uint8Array; chunks: AsyncIterable<Uint8Array> }> {
   const rest = input.chunks()[Symbol.asyncIterator]();

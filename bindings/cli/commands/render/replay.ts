@@ -3,7 +3,8 @@ import { openReplay, type Replay } from '../../../minecraft/index.js';
 import type { Camera, FrameOptions, VoxelScene } from '../../../voxel/index.js';
 import { aboutFile, UsageError, warn } from '../../failure.js';
 import { inputName, openInput } from '../../io/input.js';
-import { expectProtocol, metadataBeside, peek, recordingIn } from '../packets/capture.js';
+import { metadataBeside, recordingIn } from '../../sources/replays/files.js';
+import { expectProtocol, peek } from '../packets/capture.js';
 import { FileBlob } from '../packets/file-blob.js';
 import { ProgressBar } from '../packets/progress.js';
 

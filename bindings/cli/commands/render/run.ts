@@ -13,6 +13,7 @@ import { printReport, writeOutput } from '../../io/output.js';
 import { printable } from '../../io/text.js';
 import type { ModelFlags } from '../../sources/models/arguments.js';
 import { openScene } from '../../sources/models/open.js';
+import { isReplayName } from '../../sources/replays/files.js';
 import { type Backend, draw } from './draw.js';
 import type { ReplayFlags } from './replay.js';
 
@@ -52,7 +53,7 @@ async function openModel(file: string, flags: ModelFlags, framing: FrameOptions)
 async function open(file: string, flags: RenderFlags): Promise<{ scene: VoxelScene; camera: Camera }> {
   const { size, azimuth, elevation, fov, time, follow, protocol } = flags;
   const framing = { fov, azimuth, elevation, aspect: size.width / size.height };
-  const isReplay = /\.t?mcpr(\.(tmp|del))?[\\/]?$/i.test(file) || (time ?? follow ?? protocol) !== undefined;
+  const isReplay = isReplayName(file) || (time ?? follow ?? protocol) !== undefined;
   if (!isReplay) return openModel(file, flags, framing);
   if (flags.frame !== 0 || flags.storage !== undefined)
     throw new UsageError('A recording takes --time, and no --frame or --storage');

@@ -7,7 +7,7 @@ export function addViewCommand(program: Command): void {
     .description('serve the browser viewer on 127.0.0.1, or write it to a folder')
     .argument(
       '[file]',
-      'a .vox, .vxl, saved scene, .mcpr replay, difficulty, map folder or map zip to show first; - is standard input',
+      'a .vox, .vxl, saved scene, .mcpr or .tmcpr replay, difficulty, map folder or map zip to show first; - is standard input',
     )
     .option('--port <number>', 'the port to listen on (default: a free one)', integerParser(0, 65535))
     .addOption(new Option('-o, --output <folder>', 'write a static site instead of serving').conflicts('port'))

@@ -5,6 +5,7 @@ import { aboutFile } from '../../failure.js';
 import { findFile, inputName, protectInput, readInput } from '../../io/input.js';
 import { openMap } from '../../sources/maps/open.js';
 import { MAX_MODEL_BYTES } from '../../sources/models/arguments.js';
+import { findMetadata, METADATA_NAME } from '../../sources/replays/files.js';
 import { zipMapFolder } from './map-folder.js';
 
 /** The path of a file, or what gives the bytes. */
@@ -12,7 +13,7 @@ export type Source = string | (() => Promise<Uint8Array>);
 
 /** All that the viewer consists of. */
 export interface Site {
-  /** index.html, which names the user's file. */
+  /** index.html, which names the user's files. */
   page: string;
   /** By the path below the site's root. */
   files: Map<string, Source>;
@@ -22,7 +23,7 @@ export const PAGE_NAME = 'index.html';
 export const USER_FOLDER = 'file/';
 const FILE_TAG = '<meta name="kinevox-file" content="';
 
-/** The encoding leaves nothing that could end an attribute. */
+/** The encoding leaves nothing that could end an attribute, and no space, which parts two addresses. */
 const addressOf = (name: string) => name.split('/').map(encodeURIComponent).join('/');
 
 /** The page tells maps from voxel files by their names. */
@@ -66,8 +67,12 @@ export async function findSite(userFile: string | undefined): Promise<Site> {
   const page = await readFile(join(folder, PAGE_NAME), 'utf8');
   if (userFile === undefined) return { page, files };
 
-  const [name, source] =
-    (await openUserFolder(userFile)) ?? (await aboutFile(inputName(userFile), () => openUserFile(userFile)));
-  files.set(USER_FOLDER + name, source);
-  return { page: page.replace(FILE_TAG, () => FILE_TAG + addressOf(USER_FOLDER + name)), files };
+  const given = [
+    (await openUserFolder(userFile)) ?? (await aboutFile(inputName(userFile), () => openUserFile(userFile))),
+  ];
+  const metadata = /\.tmcpr$/i.test(given[0][0]) ? await findMetadata(userFile) : undefined;
+  if (metadata !== undefined) given.push([METADATA_NAME, metadata]);
+  for (const [name, source] of given) files.set(USER_FOLDER + name, source);
+  const addresses = given.map(([name]) => addressOf(USER_FOLDER + name)).join(' ');
+  return { page: page.replace(FILE_TAG, () => FILE_TAG + addresses), files };
 }
