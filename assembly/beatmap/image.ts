@@ -1,3 +1,4 @@
+// Nearly every function of a frame reads these three variables, so they are not passed down. Only `startFrame` sets them.
 import { HEADER_CURVES, HEADER_FRAME, HEADER_IS_MIRRORED } from './layout';
 
 /** The address of the beatmap's image during a call. */

@@ -24,7 +24,7 @@ import {
   RECORD_INDEX,
   RUN_OBJECTS,
 } from './layout';
-import { findLiveObjects, liveGroupsEnd } from './live';
+import { findLiveObjects } from './live';
 import { MATRIX_BYTES } from './matrices';
 import { placeNodes, requestNode } from './nodes';
 import { requestPaths } from './paths';
@@ -63,7 +63,8 @@ export function beginFrame(
   const count = findLiveObjects();
   nextGroup = follow(image, HEADER_LIVE_GROUPS);
   nextRecord = follow(image, HEADER_LIVE_RECORDS);
-  for (let at = nextGroup, records = nextRecord; at < liveGroupsEnd; at += 4) {
+  const recordsEnd = nextRecord + (count << 2);
+  for (let at = nextGroup, records = nextRecord; records < recordsEnd; at += 4) {
     const group = load<usize>(at);
     updateGroup(group, records, speed, halfJump);
     records = load<usize>(group, GROUP_LIVE_END);

@@ -23,9 +23,6 @@ const MAX_DEPTH = 32;
 /** The first and the end address of the live leaves of each branch visited. */
 const SPANS = memory.data(MAX_DEPTH * 8, 8);
 
-/** The end of the list of live groups, which holds their addresses. */
-export let liveGroupsEnd: usize = 0;
-
 /** The first of `count` leaves whose key is above `limit`, or also at it if `isStrict`. */
 // @inline
 function findEnd(leaves: usize, count: u32, limit: f64, isStrict: bool): usize {
@@ -64,7 +61,7 @@ function findSpans(): usize {
 
 /**
  * Lists the addresses of the live records group by group, with a counting sort, and returns how many there are.
- * Each live group is left with the end of its part of the list.
+ * The live groups are listed too, in the same order, and each is left with the end of its part of the records.
  */
 export function findLiveObjects(): u32 {
   const base = image;
@@ -81,7 +78,6 @@ export function findLiveObjects(): u32 {
       groupsEnd += usize(count === 0) << 2;
     }
   }
-  liveGroupsEnd = groupsEnd;
 
   const records = follow(base, HEADER_LIVE_RECORDS);
   let recordsEnd = records;
