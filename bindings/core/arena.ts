@@ -12,8 +12,9 @@ export function regionOf(arena: Arena): Region {
 }
 
 /**
- * A fixed block of WASM memory. Kernels work on its arrays in place, and `queue.writeBuffer` takes them as they are.
- * It never grows, so its arrays are never detached. Arrays start zeroed, on a 16-byte boundary.
+ * A fixed block of WASM memory. The bulk calls for LpVec3, the packet writers, and curves, rigs and beatmaps that were
+ * built with it work on its arrays in place. `queue.writeBuffer` takes them as they are. It never grows, so its arrays
+ * are never detached. Arrays start zeroed, on a 16-byte boundary.
  *
  * @example
  * const arena = new Arena(1 << 20);

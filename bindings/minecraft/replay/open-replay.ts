@@ -22,7 +22,7 @@ export interface OpenReplayOptions
     Pick<ReplayOptions, 'state' | 'metadata' | 'onProgress'> {
   /** Puts the entities into the world's scene as boxes, on layer 4. Default: false. */
   boxes?: boolean;
-  /** The most memory that the chunks and moves of the whole recording may take. Default: 1 GiB. */
+  /** The most memory that the chunks and moves of the whole recording may take, by an estimate. Default: 1 GiB. */
   maxBytes?: number;
   /** Gets the error of each malformed chunk or block packet, which is then left out. Without it, opening fails. */
   onError?: OnError;

@@ -116,7 +116,7 @@ export class PacketReader<Track extends boolean = boolean> {
   }
 
   /**
-   * Says that the stream is over, and gives the reader's memory back. `entities` and `players` still answer.
+   * Says that the stream is over, and gives the tracker's memory back. `entities` and `players` still answer.
    * @throws PacketError `truncated` if a frame is unfinished; `encrypted`, `wrong-state` or `wrong-protocol` if the
    * stream showed that it is not what the options say.
    */
