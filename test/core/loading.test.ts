@@ -51,3 +51,9 @@ test.each(MODULE_NAMES)('%s neither grows its memory nor needs relaxed SIMD', (n
   expect(read(`${name}.wat`, 'utf8')).toMatch(/^\(module/);
   expect(read(`${name}.wat`, 'utf8')).not.toMatch(/memory\.grow|\.relaxed_/);
 });
+
+// AssemblyScript 0.28.20 optimises `<u64>(<u32>load<i32>(at))` into this instruction, which extends the sign. So it does
+// where inlining brings the load and the cast together. `load<u32>` is safe, and no kernel needs the instruction.
+test.each(MODULE_NAMES)('%s has no load that the optimiser may have made signed', (name) => {
+  expect(read(`${name}.wat`, 'utf8').match(/i64\.load32_s.*/g)).toBeNull();
+});
