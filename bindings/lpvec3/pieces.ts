@@ -7,6 +7,17 @@ import { WINDOW_START } from '../core/staging.js';
 /** Has a kernel encode `count` items, from item `first` on, at WINDOW_START. Returns the number of bytes. */
 type PieceEncoder = (first: number, count: number) => number;
 
+/** The first item that does not fit into `room` bytes, of a piece that as a whole does not. */
+function firstMisfit(first: number, count: number, room: number, encodePiece: PieceEncoder): number {
+  let [fitting, tooMany] = [0, count];
+  while (tooMany - fitting > 1) {
+    const middle = (fitting + tooMany) >> 1;
+    if (encodePiece(first, middle) <= room) fitting = middle;
+    else tooMany = middle;
+  }
+  return first + fitting;
+}
+
 /**
  * Gathers the bytes of `total` items of varying size in `out`, or else in a new array, and returns the filled part.
  * Kernels store whole words past the end of an item, so their output always passes through the window.
@@ -22,13 +33,11 @@ export function encodeInPieces(
   let length = 0;
   let misfit = -1;
   for (let first = 0; first < total; first += pieceItems) {
-    const size = encodePiece(first, Math.min(pieceItems, total - first));
+    const count = Math.min(pieceItems, total - first);
+    const size = encodePiece(first, count);
     if (out === undefined) pieces.push(heap.u8.slice(WINDOW_START, WINDOW_START + size));
     else if (length + size <= out.length) copyOut(heap, out, length, size, WINDOW_START);
-    else if (misfit < 0) {
-      misfit = first;
-      while (length + encodePiece(first, misfit - first + 1) <= out.length) misfit++;
-    }
+    else if (misfit < 0) misfit = firstMisfit(first, count, out.length - length, encodePiece);
     length += size;
   }
   if (out !== undefined) {
