@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { copyIn, copyOut } from '../../bindings/core/copies.js';
-import { Heap } from '../../bindings/core/heap.js';
+import { stagingHeap } from '../../bindings/core/heap.js';
 import { WINDOW_START } from '../../bindings/core/staging.js';
+import { readBlocks } from '../../bindings/minecraft/index.js';
+import { chunkPacket, statesOf } from '../minecraft/writer.js';
 
 const PAGE = 4096;
-const heap = new Heap(0);
+const heap = stagingHeap();
 const TypedArray = Object.getPrototypeOf(Uint8Array);
 
 /** Runs `work`, and returns how far past its source, within a page, the target of each long copy may lie. */
@@ -62,5 +64,19 @@ test('a fresh array and a round slot take one copy', () => {
   const array = new Float64Array(3072);
   for (const copy of [copyIn, copyOut]) {
     expect(distancesOf(() => copy(heap, array, 0, array.length, WINDOW_START + 8 * PAGE))).toHaveLength(2);
+  }
+});
+
+test("at every offset of out, a chunk's blocks arrive whole and never the slow way", () => {
+  const section = { width: 4, palette: [5, 9, 700], values: Array.from({ length: 4096 }, (_, at) => at % 3) };
+  const packet = chunkPacket(770, { sections: [section] });
+  const expected = Buffer.from(Uint16Array.from(statesOf(section)).buffer);
+  for (let offset = 0; offset < PAGE; offset += 2) {
+    const out = new Uint16Array(new ArrayBuffer(offset + expected.length), offset);
+    const distances = distancesOf(() => readBlocks(packet, { protocol: 770, height: 16, out }));
+    expect([distances.filter(isSlow), expected.equals(Buffer.from(out.buffer, offset))], `${offset}`).toEqual([
+      [],
+      true,
+    ]);
   }
 });

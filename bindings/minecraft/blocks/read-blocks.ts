@@ -1,4 +1,6 @@
 import { expectArray, expectDisjoint, expectObject, outTooSmall } from '../../core/arguments.js';
+import { copyViewOut } from '../../core/copies.js';
+import { stagingHeap } from '../../core/heap.js';
 import { readChunk } from '../packets/chunk.js';
 import { Cursor } from '../packets/cursor.js';
 import { expectHeight, OVERWORLD } from '../packets/dimensions.js';
@@ -65,7 +67,7 @@ export function readBlocks<Memory extends ArrayBufferLike = ArrayBuffer>(
     if (typeof section === 'number') {
       filler = section;
     } else {
-      states.set(unpackedStates(), from);
+      copyViewOut(stagingHeap(), states, from, unpackedStates());
       from += SECTION_BLOCKS;
     }
   });
