@@ -1,6 +1,6 @@
 // What readers and rewriters have in common: their options, and the checks of what can be set later.
 import { STATE_HANDSHAKE } from '../../../assembly/packets/layout.js';
-import { expectChoice, expectInteger, expectObject, mustBe } from '../../core/arguments.js';
+import { expectChoice, expectFunction, expectInteger, expectObject, mustBe } from '../../core/arguments.js';
 import { dialectOf, expectThreshold, type Protocol } from '../protocols/protocol.js';
 import type { Inflate } from '../selecting/compression.js';
 import type { PacketSelection } from '../selecting/selection.js';
@@ -47,9 +47,7 @@ export function stateNumber(state: ConnectionState): number {
 }
 
 export function expectCallback(name: string, value: unknown, isOptional = true): void {
-  if (typeof value !== 'function' && !(isOptional && value === undefined)) {
-    throw new TypeError(mustBe(name, 'a function', value));
-  }
+  if (value !== undefined || !isOptional) expectFunction(name, value);
 }
 
 /** Checks the options that say how results are handed over. */
