@@ -1,8 +1,9 @@
 // A server, a proxy and a player on 127.0.0.1, all three from minecraft-protocol.
 import { once } from 'node:events';
 import { relay } from 'kinevox/minecraft-protocol';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { encryptOffline, useThreshold } from '../../bench/processes/login.js';
+import { noise } from '../packets/arbitraries.js';
 import { dataOf, textOf } from './scripts.js';
 
 export const HOST = '127.0.0.1';
@@ -16,6 +17,17 @@ export const loginOf = (version) => ({ ...dataOf(version).loginPacket, entityId:
 
 /** Unlike `once`, it does not reject at an `error` event. */
 export const next = (emitter, name) => new Promise((resolve) => emitter.once(name, resolve));
+
+export const payload = (length, seed = 1) => ({ channel: 'test:data', data: Buffer.from(noise(length, 40, seed)) });
+export const namesOf = (packets) =>
+  packets.map(([name, params]) => (name === 'system_chat' ? params.content.value : name));
+export const encode = (end, name, params) => end.serializer.createPacketBuffer({ name, params });
+
+/** For what no event announces. `waitFor` by itself gives up after a second, which a busy machine can take. */
+export const until = (check) => vi.waitFor(check, 60_000);
+
+/** Writes bytes to a client's socket as they are, but for the encryption. */
+export const writeWire = ({ socket, cipher }, bytes) => socket.write(cipher?.update(bytes) ?? bytes);
 
 /** A server that closes, with all its sockets, when the test ends. It sends no registries unless it is given some. */
 export async function listen(minecraft, version, { threshold = 256, isEncrypted = false, ...options } = {}) {
