@@ -85,6 +85,10 @@ const fields: Record<string, string> = {
   rounds: String(FULL_EFFORT.rounds),
   processRounds: String(PROCESS_ROUNDS),
   losses: lossTable(node.results),
+  headlineCommands: markdownTable([
+    ['Job', 'Command'],
+    ...headlines.map(({ name }) => [HEADLINES[name], `\`npm run bench -- ${name} --no-sweep\``]),
+  ]),
   startup: markdownTable(startup),
   browser: browser.runtime,
   browserSummary: summarySection(browser.results),

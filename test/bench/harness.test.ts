@@ -40,7 +40,7 @@ test('the manual gets every loss and no target, and the terminal every missed ta
     optInTargets: { js: 1.5, peer: 21 },
     timings: timings.map(([role, nanoseconds]) => ({ role, label: role, nanoseconds })),
   };
-  expect(lossRows([result]).slice(1)).toEqual([['part/work', '0.99x js', 'Not measured']]);
+  expect(lossRows([result]).slice(1)).toEqual([['part/work', '0.99x js; optIn is 1.98x', 'Not measured']]);
   expect(missRows([result]).slice(1)).toEqual([
     ['part/work', 'kinevox is 10.0x peer', '11.0x'],
     ['part/work', 'optIn is 20.0x peer', '21.0x'],
