@@ -7,7 +7,7 @@ import { loadTraffic } from './traffic.js';
 export const CHUNK_PROTOCOL = 770;
 export const CHUNK_RELEASE = '1.21.5';
 export const CHUNK_ID = 0x27;
-export const UNLOAD_ID = 0x21;
+const UNLOAD_ID = 0x21;
 export const [MIN_Y, HEIGHT] = [-64, 384];
 
 /** Stone, air, water, dirt, and then ores and the like. */

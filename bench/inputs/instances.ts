@@ -2,7 +2,7 @@
 import { seededRandom } from '../harness/random.js';
 
 /** In this many frames, each is back where it began. */
-export const LAP_FRAMES = 48;
+const LAP_FRAMES = 48;
 const SPACING = 16;
 const LARGEST_RADIUS = 24;
 

@@ -32,6 +32,8 @@ const blocksCase: Case = {
       contender('js', (batch, out, words) => baselineBlocks(packets[batch], out, words)),
       ...(peer ? [{ ...contender('peer', (batch, out) => peer(buffers[batch], out)), name: CHUNK_PEERS }] : []),
       contender('copy', (_, out) => out.set(states)),
+      // Most sections hold one state and are filled, which reads nothing. So a copy alone would overstate the limit.
+      { ...contender('copy', (_, out) => out.fill(0)), name: 'plain fill' },
     ];
     return { items: 1, batches: packets.length, contenders, note };
   },

@@ -64,7 +64,7 @@ function readCase(
 ): Case {
   return {
     name: `packets/${name}`,
-    description: `Reads ${what}, in pushes of ${pushBytes.toLocaleString('en-US')} bytes. Each of kinevox's batches is the caller's to keep, while the tuned JS reuses one.`,
+    description: `Reads ${what}, in pushes of ${pushBytes.toLocaleString('en-US')} bytes. The packets are those of ${RELEASE}. Each of kinevox's batches is the caller's to keep, while the tuned JS reuses one.`,
     unit: 'packet',
     size: SIZE,
     async prepare(size, environment) {
@@ -147,7 +147,7 @@ export const cases: Case[] = [
   ),
   {
     name: 'packets/write-velocities',
-    description: 'Writes framed Set Entity Velocity packets, with entity ids of one to four bytes.',
+    description: `Writes framed Set Entity Velocity packets of ${RELEASE}, with entity ids of one to four bytes.`,
     unit: 'packet',
     size: SIZE,
     sweep: true,

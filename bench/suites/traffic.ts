@@ -42,7 +42,7 @@ function peering(
   return [{ ...reading('peer', read), name: PEER_NAME }];
 }
 
-/** What results that are the caller's to keep cost at the least: a new buffer for each push that has a move. */
+/** What it costs that results are the caller's to keep: a new buffer, as large as kinevox's, for each push with a move. */
 function newBuffers(streams: Uint8Array[][]): Contender {
   const reader = new PacketReader({ ...OPTIONS, track: true });
   const sizes = streams.map((pieces) =>
@@ -116,7 +116,7 @@ function trafficCase(
 ): Case {
   return {
     name: `packets/${name}`,
-    description: `${work} in a real recording's mix of packets, spread over 200 entities, compressed from 256 bytes on, in pushes of 1,400 bytes. ${peerNote}`,
+    description: `${work} in a real recording's mix of packets of ${TRAFFIC_RELEASE}, spread over 200 entities, compressed from 256 bytes on, in pushes of 1,400 bytes. ${peerNote}`,
     unit: 'packet',
     size: 16384,
     targets,
