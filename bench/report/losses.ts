@@ -16,7 +16,8 @@ const CAUSES: Record<string, string> = {
   'packets/read-velocities-1400': OWN_MEMORY,
   'packets/read-mixed-1400': OWN_MEMORY,
   'packets/track': OWN_MEMORY,
-  'packets/rewrite': OWN_MEMORY,
+  'packets/rewrite':
+    'kinevox gives a callback its rows in memory of their own, and the JS has the scaling built in. `reuse` also saves the new output that the JS makes',
   'packets/write-one': 'It is the fixed cost of a call. packets/write-velocities has the figures in bulk',
   'animation/crowd-wgsl':
     "A software adapter runs the shader on the processor. The case names its adapter, and gives the shader's own time",

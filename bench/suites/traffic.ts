@@ -144,7 +144,7 @@ export const trafficCases: Case[] = [
   trafficCase(
     'rewrite',
     'Scales every velocity',
-    `The peer parses and serialises only the packets that change, ${INFLATES}`,
+    `The tuned JS has the scaling built in, and makes a new buffer for each output, as kinevox does without \`reuse\`. The peer parses and serialises only the packets that change, ${INFLATES}`,
     rewriters,
     { js: 1.5, peer: 50 },
   ),
