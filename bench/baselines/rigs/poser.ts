@@ -13,8 +13,28 @@ const MAX_CLIPS = 8;
 
 const cosOfRoot = (x: number) => 1 + x * (-0.49999982 + x * (0.0416614106 - x * 0.0013661167));
 const sincOfRoot = (x: number) => 1 + x * (-0.166665416 + x * (0.00832419668 - x * 0.000188466731));
-const squaredAngle = (x: number) =>
-  x * (2.00002544 + x * (0.332071593 + x * (0.0985473123 + x * (0.00404461716 + x * 0.0326684195))));
+
+/** The kernel's polynomial for a slerp, with the six powers that the benchmark's tolerance needs. */
+const SHARE = Float64Array.from([
+  0.333217482, 0.000132722, -0.000151907, 0.135784706, -0.0359487, 0.002827153, 0.040941413, -0.004683807, -0.014426353,
+  0.071773488, -0.052479726, 0.039241805, -0.050353826, 0.0449412, -0.039247675, 0.039422419, -0.027076801, 0.016122731,
+]);
+/** For each clip, the terms for what was there before, and from 8 on those for the clip itself. Each starts with its weight. */
+const terms = new Float64Array(16 * MAX_CLIPS);
+
+function fillTerms(at: number): void {
+  const square = terms[at] ** 2;
+  const bulge = terms[at] * (1 - square);
+  for (let power = 0, row = 0; power < 6; power++, row += 3) {
+    terms[at + 1 + power] = bulge * (SHARE[row] + square * (SHARE[row + 1] + square * SHARE[row + 2]));
+  }
+}
+
+const slerpShare = (at: number, x: number) =>
+  terms[at] +
+  x *
+    (terms[at + 1] +
+      x * (terms[at + 2] + x * (terms[at + 3] + x * (terms[at + 4] + x * (terms[at + 5] + x * terms[at + 6])))));
 
 export function createJsPoser(rig: SkinnedRig, out: Float32Array): (crowd: Crowd) => void {
   const { keyTimes, firstKeys, pieces, binds, blendsVectors, isAdditive, worlds, parents } = tablesFor(rig);
@@ -90,10 +110,16 @@ export function createJsPoser(rig: SkinnedRig, out: Float32Array): (crowd: Crowd
           oz = pz;
         }
         const cosine = x * ox + y * oy + z * oz + w * ow;
-        const between = squaredAngle(1 - Math.abs(cosine));
-        const scale = 1 / sincOfRoot(between);
-        const own = scale * rest * sincOfRoot(between * rest * rest);
-        const other = (cosine < 0 ? -scale : scale) * weight * sincOfRoot(between * weight * weight);
+        const ofClip = (16 * clip) & INDEX_MASK;
+        if (terms[ofClip + 8] !== weight) {
+          terms[ofClip] = rest;
+          terms[ofClip + 8] = weight;
+          fillTerms(ofClip);
+          fillTerms(ofClip + 8);
+        }
+        const own = slerpShare(ofClip, 1 - Math.abs(cosine));
+        const size = slerpShare(ofClip + 8, 1 - Math.abs(cosine));
+        const other = cosine < 0 ? -size : size;
         x = own * x + other * ox;
         y = own * y + other * oy;
         z = own * z + other * oz;
