@@ -74,5 +74,9 @@ export async function startupRows(): Promise<string[][]> {
       formatBytes(SIZE_BUDGETS[name]),
     ]);
   }
+  // These two run only beside a peer, so they have no start-up time of their own.
+  for (const name of ['minecraft-protocol', 'three']) {
+    rows.push([`kinevox/${name}`, '', '', formatBytes(await gzippedSize(name)), formatBytes(SIZE_BUDGETS[name])]);
+  }
   return [...rows, ['An empty package', median(entryPoints.length, 'imported'), '', '', '']];
 }
