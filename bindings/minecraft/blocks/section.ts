@@ -60,6 +60,7 @@ export const unpackedIndices = (): Uint8Array => bench().indices;
 /** Unpacks a section into `unpackedStates`, and returns its greatest index, or -1 if it has no palette. */
 export function lookUpStates({ width, palette, longs }: PackedSection): number {
   const staged = bench();
+  // Not `copyIn`: its detour needs to know where a buffer starts, and a packet's is too small to start at a page.
   staged.bytes.set(longs, layout.LONGS);
   if (palette === undefined) {
     staged.kernels.unpackStates(width);
