@@ -100,8 +100,22 @@ desktopTest('edits of a model outlive its frames and other files, and end at a p
 desktopTest('the terrain streams in, is dug and built on, and goes on without end', async (viewer) => {
   const { page, drop, picture, text, expectText, repeatUntilChanged } = viewer;
   const uploaded = async () => Number((await text('uploaded')).replace(/\D/g, ''));
+  // A key that was tapped since the last frame was meant for the scene that is being left.
+  await page.evaluate(() => {
+    const { requestAnimationFrame } = window;
+    const waiting = [];
+    window.requestAnimationFrame = (callback) => waiting.push(callback);
+    window.isHeld = () => waiting.length > 0;
+    window.resumeFrames = () => {
+      window.requestAnimationFrame = requestAnimationFrame;
+      for (const callback of waiting) requestAnimationFrame(callback);
+    };
+  });
+  await expect.poll(() => page.evaluate('isHeld()'), { timeout: PATIENCE }).toBe(true);
+  await page.press('#world-canvas', 'ArrowDown', { delay: 300 });
   await page.selectOption('#scene', 'Endless terrain');
   await expectText('world-title').toBe('Endless terrain');
+  await page.evaluate('resumeFrames()');
   const start = await picture();
   expect(share(rows(start, 0, 0.125), (r, _, b) => b > r + 20)).toBeGreaterThan(0.8);
   expect(share(rows(start, 0.5, 1), isGreen)).toBeGreaterThan(0.15);

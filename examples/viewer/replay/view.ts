@@ -159,6 +159,7 @@ export class ReplayView implements GpuView {
   }
 
   #reset(): void {
+    this.#controls.forget();
     this.#view = undefined;
     this.#follower.reset();
   }

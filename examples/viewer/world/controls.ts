@@ -94,8 +94,13 @@ export class Controls {
       rise: push('rise'),
     };
     for (const axis of ['turn', 'tilt', 'zoom'] as const) motion[axis] += push(axis) * PER_SECOND[axis] * seconds;
+    this.forget();
+    return motion;
+  }
+
+  /** Drops the taps and gestures that no frame has taken, so that they do not move a camera that was just put home. */
+  forget(): void {
     this.#gesture = noGesture();
     this.#tapped.clear();
-    return motion;
   }
 }

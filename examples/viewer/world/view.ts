@@ -60,6 +60,7 @@ export class WorldView implements GpuView {
     resetCamera: () => {
       const { visit } = this.#scenes.current;
       if (visit) visit.view = homeOf(visit.stage);
+      this.#controls.forget();
     },
   });
   readonly #controls = new Controls(this.#canvas, ({ button, offsetX, offsetY }) => {
@@ -172,6 +173,7 @@ export class WorldView implements GpuView {
     this.#gpu = gpu;
     this.#uploadedBytes = 0;
     this.#drawn = '';
+    this.#controls.forget();
     this.#scenes.enter(entry, visit);
 
     const { count = 1, current = 0 } = stage.frames ?? {};
