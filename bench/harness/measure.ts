@@ -13,7 +13,7 @@ export const FULL_EFFORT: Effort = { warmupMs: 300, rounds: 15, turnMs: 20 };
 export const QUICK_EFFORT: Effort = { warmupMs: 100, rounds: 5, turnMs: 12 };
 
 /** A turn of a whole process takes seconds. */
-export const PROCESS_ROUNDS = 5;
+export const PROCESS_ROUNDS = 7;
 
 /** Browsers round their clock to 0.1 ms, so one sample repeats the work until it is this long. */
 const SAMPLE_MS = 4;
@@ -21,7 +21,7 @@ const SAMPLE_MS = 4;
 export interface Timing {
   role: Role;
   label: string;
-  /** Median nanoseconds per item. */
+  /** Per item. `timingOf` says how it is found. */
   nanoseconds: number;
   /** Half the distance between the quartiles, as a fraction of the median. */
   spread: number;
@@ -33,6 +33,7 @@ interface Runner {
   repeats: number;
   /** Runs the next `repeats` batches. */
   sample(): unknown;
+  /** Of a sample, one for each round. */
   milliseconds: number[];
 }
 
@@ -80,16 +81,32 @@ export function quantile(values: readonly number[], fraction: number): number {
 }
 
 async function takeTurn(runner: Runner, turnMs: number): Promise<void> {
-  const bench = new Bench({ time: turnMs, iterations: 1, warmup: false, retainSamples: true, throws: true });
+  const bench = new Bench({ time: turnMs, iterations: 1, warmup: false, throws: true });
   bench.add(labelOf(runner.contender), runner.sample, { async: runner.isAsync });
   const [{ result }] = await bench.run();
   if (result.state !== 'completed') throw new Error(`${labelOf(runner.contender)} ended as ${result.state}`);
-  runner.milliseconds.push(...(result.latency.samples ?? []));
+  runner.milliseconds.push(result.latency.p50);
 }
 
 /** Such a run is long enough to be a sample by itself. */
 async function takeOwnTime(runner: Runner): Promise<void> {
   runner.milliseconds.push(Number(await runner.contender.run(0)));
+}
+
+type Figure = Pick<Timing, 'nanoseconds' | 'spread'>;
+
+function medianOf(values: number[]): Figure {
+  const median = quantile(values, 0.5);
+  return { nanoseconds: median, spread: (quantile(values, 0.75) - quantile(values, 0.25)) / 2 / median };
+}
+
+/**
+ * A shared machine changes its speed by half within seconds, so two medians may come from different spells. Each of
+ * a contender's times is therefore held against kinevox's of the same round, and the median ratio gives its figure.
+ */
+export function timingOf(times: number[], ours: number[]): Figure {
+  const { nanoseconds: ratio, spread } = medianOf(times.map((time, round) => time / ours[round]));
+  return { nanoseconds: ratio * quantile(ours, 0.5), spread };
 }
 
 export async function measure(
@@ -104,13 +121,11 @@ export async function measure(
   for (let round = 0; round < (isSelfTimed ? PROCESS_ROUNDS : effort.rounds); round++) {
     for (const [turn] of runners.entries()) await take(runners[(turn + round) % runners.length], effort.turnMs);
   }
-  return runners.map(({ contender, repeats, milliseconds }) => {
-    const median = quantile(milliseconds, 0.5);
-    return {
-      role: contender.role,
-      label: labelOf(contender),
-      nanoseconds: (median * 1e6) / (repeats * items),
-      spread: (quantile(milliseconds, 0.75) - quantile(milliseconds, 0.25)) / 2 / median,
-    };
+  const perItem = ({ repeats, milliseconds }: Runner) => milliseconds.map((time) => (time * 1e6) / (repeats * items));
+  const ours = perItem(runners.find(({ contender }) => contender.role === 'kinevox') ?? runners[0]);
+  return runners.map((runner) => {
+    const { role } = runner.contender;
+    const timing = role === 'kinevox' ? medianOf(ours) : timingOf(perItem(runner), ours);
+    return { role, label: labelOf(runner.contender), ...timing };
   });
 }

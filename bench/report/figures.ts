@@ -42,7 +42,7 @@ export function timingRows(result: CaseResult): string[][] {
     `±${(timing.spread * 100).toFixed(1)}%`,
     timing.role === 'kinevox' ? '' : formatRatio(speedup(result, timing)),
   ]);
-  return [['Contender', 'Median', 'Spread', 'kinevox is'], ...rows];
+  return [['Contender', 'Time', 'Spread', 'kinevox is'], ...rows];
 }
 
 export function sweepRows(sweep: Measurement[]): string[][] {

@@ -26,6 +26,8 @@ const CAUSES: Record<string, string> = {
   'voxel/sweeps-sparse': `${CHECKS_BOXES}. ${FINDS_LEAVES}`,
   'voxel/walkers': CHECKS_BOXES,
   'voxel/walkers-sparse': `${CHECKS_BOXES}. ${FINDS_LEAVES}`,
+  'voxel/moving-instances':
+    'kinevox checks each pose and stores it on its instance in JavaScript, before a kernel refits the tree',
   'beatmap/load': ONLY_PARSES,
   'beatmap/load-corpus': ONLY_PARSES,
 };

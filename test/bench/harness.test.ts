@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { checkAgreement } from '../../bench/harness/agreement.js';
-import { quantile } from '../../bench/harness/measure.js';
+import { quantile, timingOf } from '../../bench/harness/measure.js';
 import { breakEvenSize, formatRatio } from '../../bench/report/figures.js';
 import { lossRows, missRows } from '../../bench/report/losses.js';
 
@@ -45,4 +45,10 @@ test('the manual gets every loss and no target, and the terminal every missed ta
     ['part/work', 'kinevox is 10.0x peer', '11.0x'],
     ['part/work', 'optIn is 20.0x peer', '21.0x'],
   ]);
+});
+
+test('a ratio holds when the machine slows down in the middle of a round', () => {
+  // The rival takes four times as long. In the third round only kinevox met the slow spell, so the medians are 20 and 40.
+  const ours = [10, 10, 20, 20, 20];
+  expect(timingOf([40, 40, 40, 80, 80], ours)).toEqual({ nanoseconds: 80, spread: 0 });
 });
