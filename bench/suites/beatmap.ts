@@ -112,7 +112,11 @@ export const cases: Case[] = [
   frameCase('straight', 100_000),
   corpusCase('straight'),
   frameCase('game', 10_000, { js: 4 }),
-  corpusCase('game', { js: 4 }),
+  {
+    ...corpusCase('game', { js: 4 }),
+    caveat:
+      'The tuned JS is markedly slower in some runs than in others, so repeat this case and trust the lowest ratio.',
+  },
   {
     name: 'beatmap/game-vanilla',
     description:

@@ -76,7 +76,7 @@ const WALKERS = {
   size: 10_000,
   targets: { js: 2, peer: 20 },
   caveat:
-    "Rapier's character controller takes any shape, works in f32 and keeps a gap. Tuned JS reads a dense grid, takes only narrow boxes in one grid that is not posed, and pushes none out.",
+    "Rapier's character controller takes any shape, works in f32 and keeps a gap. Tuned JS reads a dense grid, takes only narrow boxes in one grid that is not posed, and pushes none out. The ratio to it differs widely between runs, and kinevox loses some of them.",
 };
 
 export const cases: Case[] = [
